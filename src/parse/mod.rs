@@ -1,0 +1,16 @@
+//! Parsers. They turn text into values with spans, and know nothing of targets or rules.
+
+pub(crate) mod forgiving;
+pub(crate) mod frame;
+pub(crate) mod keys;
+pub(crate) mod markdown;
+pub(crate) mod slip;
+pub(crate) mod strict;
+pub(crate) mod suppression;
+pub(crate) mod written;
+pub(crate) mod yaml;
+
+/// The largest SKILL.md that is read.
+pub(crate) const MAX_FILE_BYTES: u64 = 8 << 20;
+/// The largest header that is parsed.
+pub(crate) const MAX_HEADER_BYTES: usize = 256 << 10;

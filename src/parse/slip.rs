@@ -1,0 +1,79 @@
+use crate::text::{Edit, Span};
+
+/// A place where the header does not say, to every reader, what its author meant.
+#[derive(Clone, Debug)]
+pub(crate) struct Slip {
+    pub cause: Cause,
+    pub span: Span,
+    /// The key that it belongs to, or "".
+    pub key: String,
+    /// Rewrites the text to what was meant. Readers are compared with the result.
+    pub repair: Vec<Edit>,
+    pub certainty: Certainty,
+}
+
+/// How far a repair can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Certainty {
+    Sure,
+    Guess,
+    /// It only takes the fault out of the way, so that the rest can be read.
+    Bypass,
+}
+
+impl Certainty {
+    pub(crate) fn sure_if(sure: bool) -> Self {
+        if sure { Self::Sure } else { Self::Guess }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Bom,
+    NoHeader,
+    BeforeHeader,
+    Unclosed,
+    FenceSpace,
+    FenceText,
+    LoneCarriageReturn,
+    Colon,
+    Hash,
+    /// ` # words` after a plain description: more likely a comment than text.
+    TrailingComment,
+    Indicator,
+    TwoBracketGroups,
+    UnclosedBracket,
+    TextAfterQuote,
+    InnerQuote,
+    UnclosedQuote,
+    Escape,
+    /// Valid YAML that reads as this kind of value, where text is meant.
+    NotText(&'static str),
+    RunOnKey(String),
+    UnindentedLine,
+    IndentedKey,
+    /// A tab or another blank that YAML does not take as indentation.
+    IndentCharacter,
+    Separator,
+    ControlCharacter,
+    Duplicate { first: Span },
+    Other(&'static str),
+}
+
+impl Cause {
+    /// Whether it is in or around the fences, and so matters to readers that are not YAML too.
+    pub(crate) fn is_framing(&self) -> bool {
+        use Cause::{BeforeHeader, Bom, FenceSpace, FenceText, LoneCarriageReturn, NoHeader, Unclosed};
+        matches!(self, Bom | NoHeader | BeforeHeader | Unclosed | FenceSpace | FenceText | LoneCarriageReturn)
+    }
+}
+
+impl Slip {
+    pub(crate) fn new(cause: Cause, span: Span, repair: impl IntoIterator<Item = Edit>, certainty: Certainty) -> Self {
+        Self { cause, span, key: String::new(), repair: repair.into_iter().collect(), certainty }
+    }
+
+    pub(crate) fn on(self, key: &str) -> Self {
+        Self { key: key.to_owned(), ..self }
+    }
+}

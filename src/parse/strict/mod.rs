@@ -1,0 +1,12 @@
+//! The registry's strict header format: a parser, and a validator for its fields.
+
+mod fault;
+mod fields;
+mod header;
+mod parser;
+
+pub use fault::{Fault, FaultKind};
+pub(crate) use fields::{KEYS, correct_license};
+pub use fields::validate;
+pub use header::{Header, Status, load};
+pub use parser::{Document, Value, parse};

@@ -1,0 +1,142 @@
+//! What the author wrote: the header as a person reads it, and each slip that makes a program read it otherwise.
+//!
+//! Slips are found line by line, each with a repair. The repaired header, parsed as YAML, is what was meant.
+
+mod quoted;
+mod scan;
+mod value;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use granit_parser::ErrorKind;
+
+use super::frame::Frame;
+use super::slip::{Cause, Certainty, Slip};
+use super::yaml::{self, Document, Error, Feature, Node, Schema, Type, Value};
+use crate::text::{Edit, Patched, Span, line_at, lines_in};
+
+/// Each fault that the scan cannot name costs another parse.
+const MAX_UNNAMED_FAULTS: usize = 16;
+
+pub(crate) const CONFLICT_START: &str = "<<<<<<<";
+
+pub(crate) struct Written {
+    /// A mapping without repeated keys. Spans point into the file.
+    pub fields: Node,
+    pub features: Vec<(Feature, Span)>,
+    pub slips: Vec<Slip>,
+    /// False if a part of the header could not be read, so that a key may be there though `fields` lacks it.
+    pub complete: bool,
+    /// Which limit the header is past, and where.
+    pub over_limit: Option<(&'static str, usize)>,
+}
+
+impl Written {
+    /// `as_is` is the parse of the header's own text, which the readers share.
+    pub(crate) fn read(text: &str, frame: &Frame, as_is: &Result<Rc<Document>, Error>) -> Self {
+        let slips = frame.slips.clone();
+        let mut written = Self { fields: Node::empty_map(), features: Vec::new(), slips, complete: false, over_limit: None };
+        let Some(header) = frame.header else { return written };
+        if let Err(Error::OverLimit { what, offset }) = as_is {
+            written.over_limit = Some((what, header.start + offset));
+            return written;
+        }
+        if as_is.is_err() && lines_in(text, header).any(|line| line.text.starts_with(CONFLICT_START)) {
+            // A merge conflict is one cause, not a slip on each of its lines.
+            return written;
+        }
+        let valid = as_is.as_ref().ok().filter(|document| {
+            document.root.kind(Schema::Core) == Type::Map && document.features.iter().all(|&(used, _)| used != Feature::LooseIndent)
+        });
+        let mut slips = scan::slips(text, header, valid.is_some());
+        match valid {
+            Some(document) if slips.is_empty() => written.adopt(Document::clone(document), |span| span.shifted(header.start)),
+            _ => written.parse_repaired(text, header, &mut slips),
+        }
+        written.complete &= slips.iter().all(|slip| slip.certainty != Certainty::Bypass);
+        if written.features.iter().any(|&(used, _)| used == Feature::DuplicateKey) {
+            written.fields.visit_mut(&mut |node| remove_duplicates(text, node, &mut slips));
+        }
+        written.slips.append(&mut slips);
+        written
+    }
+
+    fn adopt(&mut self, mut document: Document, locate: impl Fn(Span) -> Span) {
+        document.root.visit_mut(&mut |node| node.span = locate(node.span));
+        self.features = document.features.into_iter().map(|(feature, span)| (feature, locate(span))).collect();
+        if let Value::Map(_) = document.root.value {
+            self.fields = document.root;
+        }
+        self.complete = true;
+    }
+
+    fn parse_repaired(&mut self, text: &str, header: Span, slips: &mut Vec<Slip>) {
+        for _ in 0..MAX_UNNAMED_FAULTS {
+            let patched = Patched::new(&text[..header.end], slips.iter().flat_map(|slip| &slip.repair));
+            let locate = |span: Span| patched.original(span.shifted(header.start));
+            let (problem, offset) = match yaml::parse(&patched.text[header.start..]) {
+                Ok(document) if matches!(document.root.kind(Schema::Core), Type::Map | Type::Null) => {
+                    return self.adopt(document, locate);
+                }
+                Ok(document) => ("This is not a `key: value` line", document.root.span.start),
+                Err(Error::Syntax { kind, offset }) => (explain(&kind), offset),
+                Err(Error::OverLimit { what, offset }) => {
+                    self.over_limit = Some((what, locate(Span::at(offset, 0)).start));
+                    return;
+                }
+            };
+            let offset = locate(Span::at(offset, 0)).start.min(header.end);
+            let is_bypassed = |start| slips.iter().any(|slip| slip.certainty == Certainty::Bypass && slip.repair.iter().any(|edit| edit.span.contains(start)));
+            // The parser may notice a fault only on a later, empty line.
+            let candidates = lines_in(text, header).take_while(|line| line.start <= offset);
+            let Some(line) = candidates.filter(|line| !line.is_blank() && !is_bypassed(line.start)).last() else { return };
+            let below = lines_in(text, Span::new(line.next, header.end));
+            let last = below.take_while(|below| below.indent().len() > line.indent().len()).last().unwrap_or(line);
+            let span = if line.span().contains(offset) { Span::new(offset, line.span().end) } else { line.span() };
+            slips.push(Slip::new(Cause::Other(problem), span, [Edit::delete(Span::new(line.start, last.next))], Certainty::Bypass));
+        }
+    }
+}
+
+fn explain(kind: &ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::SimpleKeyExpected | ErrorKind::InvalidSimpleKey => "This is not a `key: value` line",
+        ErrorKind::MappingValueNotAllowed => "This `:` starts a mapping where none can start",
+        ErrorKind::ExpectedBlockMappingKey | ErrorKind::ExpectedBlockSequenceEntry | ErrorKind::InvalidIndentation => {
+            "This line does not line up with the ones before it"
+        }
+        ErrorKind::BlockSequenceEntryNotAllowed => "This `-` starts a list where none can start",
+        ErrorKind::UnknownAnchor => "This `*` refers to an anchor that does not exist",
+        ErrorKind::UnclosedQuotedScalar => "This quote is never closed",
+        ErrorKind::UnclosedFlowCollection { .. } => "This bracket is never closed",
+        ErrorKind::UnexpectedCharacter { .. } => "YAML does not allow this character here",
+        ErrorKind::TabNotAllowed | ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation | ErrorKind::TabInPlainScalar => {
+            "YAML does not allow a tab here"
+        }
+        _ => "The header stops being valid YAML here",
+    }
+}
+
+/// Keeps the first of each key in a mapping.
+fn remove_duplicates(text: &str, node: &mut Node, slips: &mut Vec<Slip>) {
+    let Value::Map(entries) = &mut node.value else { return };
+    let mut seen = HashMap::new();
+    entries.retain(|(key, value)| {
+        let Some(name) = key.text() else { return true };
+        let end = value.span.end.max(key.span.end);
+        let entry = Span::of(text, text[key.span.start..end].trim_end());
+        let Some(&(first, first_entry)) = seen.get(name) else {
+            seen.insert(name.clone(), (key.span, entry));
+            return true;
+        };
+        let (first_line, last_line) = (line_at(text, entry.start), line_at(text, entry.end));
+        let alone = text[first_line.start..entry.start].trim().is_empty();
+        let lines = Span::new(first_line.start, last_line.next);
+        let removed = if alone { lines } else { entry };
+        // Which of two different values is right is for the author to say.
+        let certainty = if text[lines].trim() == &text[first_entry] { Certainty::Sure } else { Certainty::Bypass };
+        slips.push(Slip::new(Cause::Duplicate { first }, key.span, [Edit::delete(removed)], certainty).on(name));
+        false
+    });
+}

@@ -1,0 +1,101 @@
+//! Slips in a value that starts with a quote.
+
+use super::value::{RawValue, fold, parse_alone};
+use crate::parse::keys::{self, KeyLine, before_comment};
+use crate::parse::slip::{Cause, Certainty, Slip};
+use crate::text::{Edit, Span};
+
+pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
+    let source = raw.source;
+    let quote = &source[..1];
+    let Some(close) = closing_quote(source) else {
+        let text = raw.meant_source();
+        return Some(match text.strip_suffix("\\\"") {
+            Some(_) if quote == "\"" => {
+                let meant = fold(&text[1..text.len() - 1]);
+                raw.requote(Cause::Escape, raw.span(&text[text.len() - 2..]), text, &meant, Certainty::Guess)
+            }
+            _ => raw.requote(Cause::UnclosedQuote, raw.span(quote), text, &fold(&text[1..]), Certainty::Guess),
+        });
+    };
+    let (scalar, after) = source.split_at(close + 1);
+    let is_comment = after.starts_with([' ', '\t']) && after.lines().all(|line| before_comment(line.trim_start()).is_empty());
+    if after.is_empty() || is_comment {
+        return well_closed(raw, scalar);
+    }
+    let after = after.trim_start();
+    if KeyLine::parse(after).is_some_and(|entry| keys::is_known(entry.key)) {
+        return Some(raw.split_line(scalar, after));
+    }
+    let text = if source.ends_with(quote) || raw.meant_source().len() <= close { source } else { raw.meant_source() };
+    let opens = source[..close].ends_with([' ', '(', '[']) || source[close + 1..].starts_with(char::is_alphanumeric);
+    let unpaired = text.matches(quote).count() % 2 == 1;
+    if text.len() > close + 1 && text.ends_with(quote) && (opens || unpaired) {
+        let meant = fold(&unescape_quotes(&text[1..text.len() - 1], quote));
+        return Some(raw.requote(Cause::InnerQuote, raw.span(&source[close..=close]), text, &meant, Certainty::Sure));
+    }
+    let is_text = raw.is_text() || keys::is_prose(raw.key);
+    let list = format!("[{text}]");
+    if !is_text && after.starts_with(',') && parse_alone(&list).is_some() {
+        let span = raw.span(after).first_line(raw.file);
+        return Some(Slip::new(Cause::TextAfterQuote, span, [Edit::replace(raw.span(text), list)], Certainty::Guess));
+    }
+    Some(raw.requote(Cause::TextAfterQuote, raw.span(after), text, &fold(text), Certainty::Sure))
+}
+
+fn well_closed(raw: &RawValue<'_>, scalar: &str) -> Option<Slip> {
+    let inner = &scalar[1..scalar.len() - 1];
+    if let Some(escape) = scalar.starts_with('"').then(|| unmeant_escape(inner, raw.is_text())).flatten() {
+        // With `\\` in it, the author knew about escapes, and which were meant is unclear.
+        let sure = !inner.contains("\\\\");
+        let meant = fold(&unescape_quotes(inner, "\"").replace("\\\\", "\\"));
+        return Some(raw.requote(Cause::Escape, raw.span(escape), scalar, &meant, Certainty::sure_if(sure)));
+    }
+    let line: Span = raw.unindented?;
+    let document = parse_alone(scalar)?;
+    Some(raw.requote(Cause::UnindentedLine, line, scalar, document.root.get("k")?.as_str()?, Certainty::Sure))
+}
+
+/// The offset of the quote that ends the scalar at the start of `text`.
+pub(super) fn closing_quote(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let mut at = 1;
+    loop {
+        at += memchr::memchr2(bytes[0], b'\\', bytes.get(at..)?)?;
+        at += match (bytes[0], bytes[at], bytes.get(at + 1)) {
+            (b'"', b'\\', _) | (b'\'', b'\'', Some(b'\'')) => 2,
+            (_, b'\\', _) => 1,
+            _ => return Some(at),
+        };
+    }
+}
+
+/// The first escape that YAML refuses or, in text, that is surely part of a path or pattern.
+fn unmeant_escape(inner: &str, is_text: bool) -> Option<&str> {
+    let mut from = 0;
+    loop {
+        let at = from + inner[from..].find('\\')?;
+        let letter = inner[at + 1..].chars().next()?;
+        from = at + 1 + letter.len_utf8();
+        let hex = |digits| inner.get(from..from + digits).is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let word = inner[..at].rsplit([' ', '(', '`', '\'']).next().unwrap_or("");
+        let in_path = matches!(word.as_bytes(), [b'A'..=b'Z', b':'] | [b'.'] | [b'.', b'.'] | [b'%', .., b'%']);
+        let meant = match letter {
+            '"' | '\\' | '/' | ' ' | '\t' | '\r' | '\n' => true,
+            'n' | 't' | 'r' => !(is_text && in_path),
+            '0' | 'a' | 'b' | 'e' | 'f' | 'v' | 'N' | '_' | 'L' | 'P' => !is_text,
+            'x' => hex(2),
+            'u' => hex(4),
+            'U' => hex(8),
+            _ => false,
+        };
+        if !meant {
+            return Some(&inner[at..from]);
+        }
+    }
+}
+
+fn unescape_quotes(inner: &str, quote: &str) -> String {
+    let unescaped = inner.replace(&format!("\\{quote}"), quote);
+    if quote == "'" { unescaped.replace("''", "'") } else { unescaped }
+}

@@ -1,0 +1,197 @@
+//! Walks the header's lines, decides which belong to which key, and names the slips in their layout.
+
+use super::value::{self, RawValue};
+use crate::parse::keys::{self, KeyLine};
+use crate::parse::slip::{Cause, Certainty, Slip};
+use crate::parse::yaml;
+use crate::text::{Edit, Line, Span, lines_in};
+
+/// In a `valid` header, only slips that YAML reads without complaint are looked for.
+pub(super) fn slips(text: &str, header: Span, valid: bool) -> Vec<Slip> {
+    let lines: Vec<_> = lines_in(text, header).collect();
+    let content = lines.iter().filter(|line| !line.is_blank() && !line.is_comment());
+    let margin = content.map(|line| line.indent().len()).min().unwrap_or(0);
+    let mut scan = Scan { text, header, valid, margin, rest: &lines, nested: false, slips: Vec::new() };
+    while let Some((&line, rest)) = scan.rest.split_first() {
+        scan.rest = rest;
+        if !line.is_blank() && !line.is_comment() {
+            scan.line(line);
+        }
+    }
+    if !valid {
+        let controls = text[header].matches(|c: char| c.is_control() && !"\t\r\n\u{85}".contains(c));
+        let spans = controls.map(|control| Span::of(text, control));
+        scan.slips.extend(spans.map(|span| Slip::new(Cause::ControlCharacter, span, [Edit::delete(span)], Certainty::Guess)));
+    }
+    scan.slips
+}
+
+struct Scan<'a> {
+    text: &'a str,
+    header: Span,
+    valid: bool,
+    /// The indentation of top-level keys.
+    margin: usize,
+    rest: &'a [Line<'a>],
+    /// Whether the last top-level key opened a list or mapping.
+    nested: bool,
+    slips: Vec<Slip>,
+}
+
+impl<'a> Scan<'a> {
+    fn line(&mut self, line: Line<'a>) {
+        let mut content = line.text.trim_start();
+        while let Some(item) = content.strip_prefix("- ") {
+            content = item.trim_start();
+        }
+        let column = line.text.len() - content.len();
+        let is_item = column > line.indent().len();
+        let Some(entry) = KeyLine::parse(content).filter(|entry| entry.is_well_separated() || !is_item) else {
+            self.indentation(line);
+            if is_item && !self.valid {
+                self.value("", false, content, line.indent().len());
+            }
+            return;
+        };
+        let top_level = !is_item && (column == self.margin || !self.nested);
+        if top_level && column > self.margin && !self.valid {
+            let extra = Span::of(self.text, line.indent());
+            let repair = Edit::replace(extra, " ".repeat(self.margin));
+            self.slips.push(Slip::new(Cause::IndentedKey, extra, [repair], Certainty::sure_if(keys::is_known(entry.key))).on(entry.key));
+        } else {
+            self.indentation(line);
+        }
+        if !entry.is_well_separated() {
+            let span = Span::of(self.text, entry.separator);
+            self.slips.push(Slip::new(Cause::Separator, span, [Edit::replace(span, ": ")], Certainty::Sure).on(entry.key));
+        }
+        let opens = self.value(entry.key, top_level, entry.rest, column);
+        if top_level {
+            self.nested = opens;
+        }
+    }
+
+    /// Takes the value that starts at `inline`. Returns whether it is a nested structure instead.
+    fn value(&mut self, key: &str, top_level: bool, inline: &'a str, column: usize) -> bool {
+        let is_text = top_level && (keys::is_text(key) || keys::is_prose(key));
+        let bare = keys::before_comment(inline);
+        if is_block_indicator(bare) {
+            self.block(key, column, is_text);
+            return false;
+        }
+        let only_properties = !is_text && bare.starts_with(['&', '!']) && !bare.contains(' ');
+        let hash_word = top_level && key == "description" && inline.starts_with('#') && value::hash_word(inline).is_some();
+        let mut first = inline;
+        if bare.is_empty() && !hash_word || only_properties {
+            let below = self.rest.first().filter(|below| below.indent().len() > column && !below.is_comment());
+            let Some(below) = below.filter(|below| self.starts_scalar(below.text.trim_start(), key, is_text)) else {
+                return true;
+            };
+            if !only_properties {
+                self.indentation(*below);
+            }
+            first = below.text.trim_start();
+            self.rest = &self.rest[1..];
+            if is_block_indicator(first.trim_end()) {
+                self.block(key, column, is_text);
+                return false;
+            }
+        }
+        let (continued, rest) = self.rest.split_at(self.continuation(first, column, is_text));
+        self.rest = rest;
+        let start = Span::of(self.text, first);
+        let end = continued.last().map_or(start.end, |last| last.span().end);
+        let raw = RawValue {
+            file: self.text,
+            header: &self.text[self.header],
+            key,
+            top_level,
+            source: self.text[start.start..end].trim_end_matches([' ', '\t']),
+            unindented: continued.iter().find(|line| !line.is_blank() && line.indent().len() <= column).map(|line| line.span()),
+            header_is_valid: self.valid,
+        };
+        match raw.slip() {
+            Some(slip) => self.slips.push(slip.on(key)),
+            None => continued.iter().for_each(|&line| self.indentation(line)),
+        }
+        false
+    }
+
+    fn starts_scalar(&self, below: &str, key: &str, is_text: bool) -> bool {
+        match KeyLine::parse(below) {
+            _ if below.is_empty() || below.starts_with("- ") || below == "-" => false,
+            Some(entry) => is_text && key == "description" && entry.key.starts_with(char::is_uppercase),
+            None => is_text || below.starts_with(['[', '{']) || !below.contains(':'),
+        }
+    }
+
+    /// How many of the next lines continue the value that begins with `first`.
+    fn continuation(&self, first: &str, column: usize, is_text: bool) -> usize {
+        let mut closed = None;
+        let mut is_open = || !*closed.get_or_insert_with(|| !first.starts_with(['"', '\'', '[', '{']) || value::looks_closed(first));
+        let mut taken = 0;
+        for (index, line) in self.rest.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
+            let content = line.text.trim_start();
+            let entry = KeyLine::parse(content);
+            let continues = if line.is_comment() {
+                line.indent().len() > column && (is_open() || is_text && value::hash_word(content).is_some())
+            } else if line.indent().len() > column {
+                self.valid || entry.is_none_or(|entry| is_text && !keys::is_known(entry.key)) || is_open()
+            } else if entry.is_some() || content.starts_with("- ") || content.starts_with("---") || content.trim_end() == "..." {
+                false
+            } else {
+                is_open() || index == taken && is_text && (!self.valid && !content.contains(": ") || is_sentence(content))
+            };
+            if !continues {
+                break;
+            }
+            taken = index + 1;
+        }
+        taken
+    }
+
+    fn block(&mut self, key: &str, column: usize, is_text: bool) {
+        let belongs = |line: &Line<'_>| {
+            let stray = || !line.is_comment() && KeyLine::parse(line.text).is_none() && (!self.valid || is_sentence(line.text));
+            line.is_blank() || line.indent().len() > column || is_text && stray() && !line.text.starts_with(['.', '-'])
+        };
+        let (block, rest) = self.rest.split_at(self.rest.iter().take_while(|line| belongs(line)).count());
+        self.rest = rest;
+        let content = || block.iter().filter(|line| !line.is_blank());
+        let depth = content().map(|line| line.indent().len()).find(|&depth| depth > column).unwrap_or(column + 2);
+        let has_tab = |line: &Line<'_>| line.indent().bytes().take(depth).any(|byte| byte != b' ');
+        content().filter(|line| has_tab(line)).for_each(|&line| self.indentation(line));
+        let shallow = content().filter(|line| line.indent().len() < depth && !has_tab(line) && !line.is_comment());
+        let shallow: Vec<_> = shallow.filter(|line| !self.valid || line.indent().len() <= column).collect();
+        if let Some(first) = shallow.first() {
+            let repair = shallow.iter().map(|line| Edit::replace(Span::of(self.text, line.indent()), " ".repeat(depth)));
+            self.slips.push(Slip::new(Cause::UnindentedLine, first.span(), repair, Certainty::sure_if(!self.valid)).on(key));
+        }
+    }
+
+    /// One slip covers a run of lines that are indented with the wrong character.
+    fn indentation(&mut self, line: Line<'_>) {
+        let indent = line.indent();
+        if indent.bytes().all(|byte| byte == b' ') || self.valid && indent.is_ascii() || line.is_blank() {
+            return;
+        }
+        let span = Span::of(self.text, indent);
+        let spaces: String = indent.chars().map(|c| if c == '\t' { "  " } else { " " }).collect();
+        let repair = Edit::replace(span, spaces);
+        let previous_line = |edit: &Edit| self.text[edit.span.end..line.start].trim_end().lines().count() <= 1;
+        match self.slips.last_mut() {
+            Some(last) if last.cause == Cause::IndentCharacter && last.repair.last().is_some_and(previous_line) => last.repair.push(repair),
+            _ => self.slips.push(Slip::new(Cause::IndentCharacter, span, [repair], Certainty::Sure)),
+        }
+    }
+}
+
+fn is_block_indicator(text: &str) -> bool {
+    text.strip_prefix(['|', '>']).is_some_and(|marks| marks.len() <= 2 && yaml::is_block_marks(marks))
+}
+
+/// Words before a colon that read as the start of a sentence, not as a key: "Use when: ...".
+fn is_sentence(line: &str) -> bool {
+    let mut words = line.split(':').next().unwrap_or(line).split_whitespace();
+    words.nth(1).is_some_and(|second| !second.starts_with(char::is_uppercase) || words.next().is_some())
+}

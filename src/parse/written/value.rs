@@ -1,0 +1,202 @@
+//! Names the slip in one value, and works out the text that was meant.
+
+use super::quoted;
+use crate::parse::keys::{self, KeyLine, hashes};
+use crate::parse::slip::{Cause, Certainty, Slip};
+use crate::parse::yaml::{self, Feature, Schema, Type};
+use crate::text::{Edit, Span, newline};
+
+/// A value as typed, with its continuation lines and trailing comment.
+pub(super) struct RawValue<'a> {
+    pub file: &'a str,
+    pub header: &'a str,
+    pub key: &'a str,
+    pub top_level: bool,
+    pub source: &'a str,
+    /// The first continuation line that lacks indentation.
+    pub unindented: Option<Span>,
+    pub header_is_valid: bool,
+}
+
+impl RawValue<'_> {
+    pub(super) fn slip(&self) -> Option<Slip> {
+        if self.source.starts_with(['"', '\'']) {
+            return quoted::slip(self);
+        }
+        let text = self.meant_source();
+        let at = |offset, len| Span::at(self.span(text).start + offset, len);
+        let cut = self.is_description().then(|| hash_word(text)).flatten();
+        let (cause, span) = match text.chars().next()? {
+            '[' | '{' => return self.bracketed(text),
+            '&' | '*' | '!' if self.is_deliberate_property(text) => return None,
+            '#' => (Cause::Hash, at(0, word_length(text))),
+            '&' | '*' | '!' | '@' | '`' | '%' | ',' | ']' | '}' | '|' | '>' => (Cause::Indicator, at(0, 1)),
+            '-' | '?' | ':' if text[1..].chars().next().is_none_or(char::is_whitespace) => (Cause::Indicator, at(0, 1)),
+            _ => match (mapping_colon(text), cut, self.unindented) {
+                (_, _, Some(line)) => (Cause::UnindentedLine, line),
+                (Some(colon), _, _) if cut.is_none_or(|cut| colon < cut) => match self.run_on_key(text, colon) {
+                    Some(slip) => return Some(slip),
+                    None => (Cause::Colon, at(colon, 1)),
+                },
+                (_, Some(cut), _) => (Cause::Hash, at(cut, word_length(&text[cut..]))),
+                _ => return self.valid_plain(text),
+            },
+        };
+        // "Use when: x" on a line of its own is also a valid key.
+        let sure = !(cause == Cause::UnindentedLine && self.header_is_valid) && !self.has_doubtful_comment(text);
+        Some(self.requote(cause, span, text, &fold(text), Certainty::sure_if(sure)))
+    }
+
+    pub(super) fn span(&self, part: &str) -> Span {
+        Span::of(self.file, part)
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        self.top_level && keys::is_text(self.key)
+    }
+
+    fn is_description(&self) -> bool {
+        self.top_level && self.key == "description"
+    }
+
+    /// The source without its trailing comment. In a description, ` #word` is text.
+    pub(super) fn meant_source(&self) -> &str {
+        let last_line = self.source.rfind('\n').map_or(0, |at| at + 1);
+        let is_comment = |&at: &usize| at >= last_line && !(self.is_description() && starts_word(&self.source[at + 1..]));
+        self.source[..hashes(self.source).find(is_comment).unwrap_or(self.source.len())].trim_end()
+    }
+
+    fn has_doubtful_comment(&self, text: &str) -> bool {
+        let comment = self.source[text.len()..].trim();
+        self.is_description() && !comment.is_empty() && !comment.contains("skillcomb:")
+    }
+
+    pub(super) fn requote(&self, cause: Cause, span: Span, source: &str, meant: &str, certainty: Certainty) -> Slip {
+        let keep_quotes = source.starts_with(['"', '\'']) || matches!(cause, Cause::NotText(_));
+        let scalar = if keep_quotes { yaml::quote(meant) } else { yaml::write_scalar(meant) };
+        Slip::new(cause, span.first_line(self.file), [Edit::replace(self.span(source), scalar)], certainty)
+    }
+
+    fn valid_plain(&self, text: &str) -> Option<Slip> {
+        if !self.is_text() {
+            return None;
+        }
+        if let Some(kind) = [Schema::Timestamps, Schema::Legacy].iter().map(|schema| schema.resolve(text)).find(|&kind| kind != Type::Text) {
+            return Some(self.requote(Cause::NotText(kind.noun()), self.span(text), text, text, Certainty::Sure));
+        }
+        let comment = self.span(self.source[text.len()..].trim_start());
+        let inner = self.is_description().then(|| hashes(text).next()).flatten();
+        match inner {
+            Some(at) => Some(self.requote(Cause::Hash, self.span(&text[at..=at]), text, &fold(text), Certainty::Guess)),
+            None => self.has_doubtful_comment(text).then(|| Slip::new(Cause::TrailingComment, comment, [], Certainty::Guess)),
+        }
+    }
+
+    fn is_deliberate_property(&self, text: &str) -> bool {
+        let name = &text[1..word_length(text)];
+        let has = |sigil: char| !name.is_empty() && self.header.contains(&format!(" {sigil}{name}"));
+        match text.as_bytes()[0] {
+            b'*' => name.len() + 1 == text.len() && (self.header_is_valid || has('&')),
+            _ if !self.is_text() => self.header_is_valid || parse_alone(text).is_some(),
+            b'&' => has('*'),
+            _ => name == "!str",
+        }
+    }
+
+    fn bracketed(&self, text: &str) -> Option<Slip> {
+        let whole = self.span(text);
+        let quote = |cause, span, sure| Some(self.requote(cause, span, text, &fold(text), Certainty::sure_if(sure)));
+        if self.header_is_valid && !self.is_text() {
+            return None;
+        } else if let Some(document) = parse_alone(self.source) {
+            let kind = document.root.get("k")?.kind(Schema::Core);
+            // Quoted items show that a list was meant.
+            let sure = !text[1..].trim_start().starts_with(['"', '\'']) && text.len() > 2;
+            return if self.is_text() { quote(Cause::NotText(kind.noun()), whole, sure) } else { None };
+        }
+        let is_text = self.is_text() || keys::is_prose(self.key);
+        match group_end(text).map(|end| text[end..].trim_start()) {
+            Some(after) if after.starts_with(['[', '{']) => quote(Cause::TwoBracketGroups, self.span(&after[..1]), true),
+            Some(after) => quote(Cause::Indicator, Span::at(whole.start, 1), is_text || !after.is_empty()),
+            None if is_text => quote(Cause::Indicator, Span::at(whole.start, 1), true),
+            None => {
+                let repair = Edit::insert(whole.end, if text.starts_with('[') { "]" } else { "}" });
+                Some(Slip::new(Cause::UnclosedBracket, Span::at(whole.start, 1), [repair], Certainty::Guess))
+            }
+        }
+    }
+
+    /// The next key, left on this line by a lost line break.
+    fn run_on_key(&self, text: &str, first_colon: usize) -> Option<Slip> {
+        let colons = std::iter::once(first_colon).chain(text.rfind(": ").filter(|&last| last > first_colon));
+        let start = colons.filter_map(|colon| {
+            let start = text[..colon].trim_end_matches(|c: char| c.is_ascii_lowercase() || "-_".contains(c)).len();
+            let (head, entry) = (&text[..start], KeyLine::parse(&text[start..])?);
+            let glued = head.ends_with(['.', '。', '!', '?', ')', '）']) || head.ends_with(|c: char| !c.is_ascii());
+            let short = !entry.rest.contains(char::is_whitespace) && entry.rest.is_ascii();
+            let after_sentence = head.ends_with(' ') && (!keys::is_prose(self.key) || head.ends_with(". ") && short || entry.key.contains('-'));
+            let likely = if keys::is_known(entry.key) { glued || after_sentence } else { glued && short && !entry.rest.is_empty() };
+            (self.top_level && likely).then_some(start)
+        }).next()?;
+        Some(self.split_line(&yaml::write_scalar(&fold(text[..start].trim_end())), &text[start..]))
+    }
+
+    /// Moves `entry`, the end of this value, to a line of its own.
+    pub(super) fn split_line(&self, head: &str, entry: &str) -> Slip {
+        let key = entry.split(':').next().unwrap_or(entry);
+        let replaced = Span::new(self.span(self.source).start, self.span(entry).start);
+        let repair = Edit::replace(replaced, format!("{head}{}", newline(self.file)));
+        Slip::new(Cause::RunOnKey(key.to_owned()), self.span(key), [repair], Certainty::Guess)
+    }
+}
+
+/// Parses `source` as the value of the key `k`.
+pub(super) fn parse_alone(source: &str) -> Option<yaml::Document> {
+    let document = yaml::parse(&format!("k: {source}")).ok()?;
+    (document.root.entries().len() == 1 && document.features.iter().all(|&(used, _)| used != Feature::SecondDocument)).then_some(document)
+}
+
+/// Whether a value that opens with a quote or bracket also ends on its first line.
+pub(super) fn looks_closed(line: &str) -> bool {
+    if line.starts_with(['[', '{']) { group_end(line).is_some() } else { quoted::closing_quote(line).is_some() }
+}
+
+/// The offset after the bracket that closes the first one.
+fn group_end(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    let closer = text.bytes().position(|byte| {
+        depth += i32::from(b"[{".contains(&byte)) - i32::from(b"]}".contains(&byte));
+        depth == 0
+    });
+    closer.map(|at| at + 1)
+}
+
+fn starts_word(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_whitespace())
+}
+
+pub(super) fn hash_word(text: &str) -> Option<usize> {
+    hashes(text).find(|&at| starts_word(&text[at + 1..]))
+}
+
+fn mapping_colon(text: &str) -> Option<usize> {
+    memchr::memchr_iter(b':', text.as_bytes()).find(|&at| text.as_bytes().get(at + 1).is_none_or(u8::is_ascii_whitespace))
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(char::is_whitespace).unwrap_or(text.len())
+}
+
+/// Joins lines as YAML does: a break becomes a space, and an empty line a break.
+pub(super) fn fold(text: &str) -> String {
+    let mut folded = String::new();
+    for line in text.lines().map(|line| line.trim_matches([' ', '\t'])) {
+        if line.is_empty() {
+            folded.push('\n');
+        } else if !folded.is_empty() && !folded.ends_with('\n') {
+            folded.push(' ');
+        }
+        folded.push_str(line);
+    }
+    folded
+}

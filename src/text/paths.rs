@@ -1,0 +1,24 @@
+use std::path::{MAIN_SEPARATOR, Path};
+
+/// `path` as seen from `base`, with `/` on every platform. Both must be absolute and free of `..`.
+pub(crate) fn relative_bytes(path: &Path, base: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let rest = base.ancestors().find_map(|shared| {
+        let rest = path.strip_prefix(shared).ok();
+        if rest.is_none() {
+            bytes.extend(b"../");
+        }
+        rest
+    });
+    // On another drive there is no shared ancestor.
+    if rest.is_none() {
+        bytes.clear();
+    }
+    let rest = rest.unwrap_or(path).as_os_str().as_encoded_bytes();
+    bytes.extend(rest.iter().map(|&byte| if byte == MAIN_SEPARATOR as u8 { b'/' } else { byte }));
+    if bytes.is_empty() { b".".to_vec() } else { bytes }
+}
+
+pub(crate) fn relative(path: &Path, base: &Path) -> String {
+    String::from_utf8_lossy(&relative_bytes(path, base)).into_owned()
+}

@@ -1,0 +1,109 @@
+//! Small helpers for messages that people read.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::secrets;
+
+/// A user's text, fit for a message: credentials masked, one line, and the middle cut if it is past `max` characters.
+pub(crate) fn shorten_to(text: &str, max: usize) -> String {
+    let text = secrets::redact(text);
+    let length = text.chars().count();
+    if length <= max {
+        return visible(&text).into_owned();
+    }
+    let offset = |chars| text.char_indices().nth(chars).map_or(0, |(at, _)| at);
+    format!("{}…{}", visible(&text[..offset(max / 2)]), visible(&text[offset(length - max / 2 + 1)..]))
+}
+
+pub(crate) fn shorten(text: &str) -> String {
+    shorten_to(text, 100)
+}
+
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", shorten(text))
+}
+
+pub(crate) fn code(text: &str) -> String {
+    let text = shorten(text);
+    if text.contains('`') { format!("\"{text}\"") } else { format!("`{text}`") }
+}
+
+/// Controls, and characters that reorder or hide the text around them.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
+}
+
+/// Spells out each unprintable character, so that it cannot act on a terminal or start a line.
+pub(crate) fn visible(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for c in text.chars() {
+        match c {
+            '\n' => shown.push_str("\\n"),
+            '\r' => shown.push_str("\\r"),
+            '\t' => shown.push_str("\\t"),
+            c if is_unprintable(c) => _ = write!(shown, "<U+{:04X}>", u32::from(c)),
+            c => shown.push(c),
+        }
+    }
+    shown.into()
+}
+
+pub(crate) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether two texts differ in spacing alone.
+pub(crate) fn same_words(a: &str, b: &str) -> bool {
+    a.trim() == b.trim() || a.split_whitespace().eq(b.split_whitespace())
+}
+
+/// "a", "a and b", "a, b and c".
+pub(crate) fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    let items: Vec<T> = items.into_iter().collect();
+    let mut text = String::new();
+    for (index, item) in items.iter().enumerate() {
+        if index + 1 == items.len() && index > 0 {
+            text.extend([" ", conjunction, " "]);
+        } else if index > 0 {
+            text.push_str(", ");
+        }
+        text.push_str(item.as_ref());
+    }
+    text
+}
+
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The candidate that `word` most likely misspells, if any is close.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest_within(word, (word.len() / 3).clamp(1, 4), candidates)
+}
+
+/// The closest candidate at most `edits` away. Case and separators are free.
+pub(crate) fn nearest_within<'a>(
+    word: &str,
+    edits: usize,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let letters = |text: &'_ str| text.replace(['-', '_', ' '], "").to_lowercase();
+    let word = letters(word);
+    let distances = candidates.into_iter().filter_map(|candidate| {
+        let other = letters(candidate);
+        (other.len().abs_diff(word.len()) <= edits).then(|| (strsim::osa_distance(&word, &other), candidate))
+    });
+    distances.filter(|&(distance, _)| distance <= edits).min_by_key(|&(distance, _)| distance).map(|(_, found)| found)
+}
+
+/// Lower-case words joined by hyphens, to suggest as a name or tag.
+pub(crate) fn slug(text: &str) -> String {
+    let text = secrets::redact(text);
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").to_lowercase()
+}
