@@ -1,0 +1,105 @@
+//! Links: each skill is checked once, at its real path, and remembers the other paths that lead to it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::context::{Context, Contexts};
+use super::location::{Entry, Location, Place, is_skill_file};
+use super::tree::{Kind, Listing};
+use super::walk::Harvest;
+use super::Options;
+use crate::targets::Targets;
+
+/// Links that lead through each other give a skill endless paths. A few say all there is to know.
+const MAX_PLACES: usize = 32;
+
+/// The linked folders that lie outside all that was walked, which join `walked`.
+pub(super) fn unwalked(harvest: &Harvest, walked: &mut Vec<PathBuf>, options: &Options<'_>, contexts: &mut Contexts) -> Vec<(PathBuf, Context)> {
+    let mut pending = Vec::new();
+    for real in harvest.folder_links.iter().map(|(_, real)| real).collect::<BTreeSet<_>>() {
+        let is_git_data = real.components().any(|part| part.as_os_str() == ".git");
+        if !walked.iter().any(|folder| real.starts_with(folder)) && !(options.excluded)(real) && !is_git_data {
+            walked.push(real.clone());
+            pending.push((real.clone(), contexts.of(real)));
+        }
+    }
+    pending
+}
+
+pub(super) fn resolve(mut harvest: Harvest, walked: &[PathBuf], options: &Options<'_>, contexts: &mut Contexts) -> Vec<Location> {
+    let mut locations = std::mem::take(&mut harvest.locations);
+    sort(&mut locations);
+    let found = locations.len();
+    harvest.file_links.sort_by(|a, b| a.0.file.cmp(&b.0.file));
+    for (mut link, real) in std::mem::take(&mut harvest.file_links).into_iter().filter(|(_, real)| !(options.excluded)(real)) {
+        link.places.iter_mut().for_each(|place| place.is_linked_file = true);
+        if let Ok(known) = locations[..found].binary_search_by(|known| known.file.as_os_str().cmp(real.as_os_str())) && locations[known].entry == Entry::Skill {
+            locations[known].places.append(&mut link.places);
+        } else if is_skill_file(&real) {
+            let mut location = Location::new(real.clone(), Entry::Skill, &contexts.of(real.parent().unwrap_or(&real)));
+            location.places.append(&mut link.places);
+            locations.push(location);
+        } else {
+            locations.push(Location { file: real.into(), ..link });
+        }
+    }
+    sort(&mut locations);
+    // A run on part of a repository has not seen the agents' folders, whose links choose the targets.
+    let roots: BTreeSet<_> = locations.chunk_by(|a, b| a.root == b.root).map(|group| &group[0]).filter(|first| first.in_git).map(|first| first.root.clone()).collect();
+    for root in roots.iter().filter(|root| !walked.iter().any(|folder| root.starts_with(folder))) {
+        harvest.folder_links.extend(links_in_homes(root));
+    }
+    add_places(&mut locations, harvest.folder_links);
+    locations
+}
+
+fn sort(locations: &mut Vec<Location>) {
+    locations.sort_by(|a, b| (a.file.as_os_str(), a.entry).cmp(&(b.file.as_os_str(), b.entry)));
+    locations.dedup_by(|later, kept| {
+        let same = later.file.as_os_str() == kept.file.as_os_str();
+        if same {
+            kept.places.extend(later.places.drain(..).filter(|place| place.is_linked_file));
+        }
+        same
+    });
+}
+
+fn links_in_homes(root: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let homes: BTreeSet<_> = Targets::all().iter().flat_map(|target| target.discovery.homes).collect();
+    let mut links = Vec::new();
+    for home in homes.iter().map(|name| root.join(format!(".{name}")).join("skills")) {
+        let Some(real) = dunce::canonicalize(&home).ok().filter(|real| real.starts_with(root)) else { continue };
+        let listing = Listing::read(&real).unwrap_or_default();
+        let inside = listing.iter().filter(|&(_, kind)| kind == Kind::Link).map(|(name, _)| real.join(name));
+        links.extend(inside.filter_map(|link| Some((link.clone(), dunce::canonicalize(&link).ok().filter(|real| !link.starts_with(real))?))));
+        links.extend((real != home).then_some((home, real)));
+    }
+    links
+}
+
+fn add_places(locations: &mut [Location], mut links: Vec<(PathBuf, PathBuf)>) {
+    if links.is_empty() {
+        return;
+    }
+    links.sort();
+    links.dedup();
+    let mut links_to: HashMap<_, Vec<_>> = HashMap::new();
+    for (link, real) in &links {
+        links_to.entry(real.as_os_str()).or_default().push(link);
+    }
+    for location in locations.iter_mut().filter(|location| matches!(location.entry, Entry::Skill | Entry::Flat)) {
+        let mut next = 0;
+        while let Some(place) = location.places.get(next).filter(|_| next < MAX_PLACES).cloned() {
+            for real in place.path.ancestors().skip(1) {
+                for link in links_to.get(real.as_os_str()).into_iter().flatten().take(MAX_PLACES) {
+                    let path = link.join(place.path.strip_prefix(real).unwrap_or(&place.path));
+                    if location.places.len() < MAX_PLACES && location.places.iter().all(|known| *known.path != path) {
+                        let root = location.in_git.then_some(&*location.root);
+                        location.places.push(Place { is_linked_file: place.is_linked_file, ..Place::new(path.into(), root, None) });
+                    }
+                }
+            }
+            next += 1;
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Where a skill is, and which readers that implies.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::SKILL_FILE;
+use super::context::Context;
+use crate::targets::{Target, Targets};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Entry {
+    Skill,
+    /// `NAME.md`, directly in an agent's skills folder.
+    Flat,
+    Dangling,
+    LeavesRoot,
+    /// A FIFO, a device or a socket.
+    Special,
+}
+
+#[derive(Clone)]
+pub(crate) struct Location {
+    /// Absolute, and free of links unless it cannot be followed.
+    pub file: Arc<Path>,
+    pub entry: Entry,
+    pub root: Arc<Path>,
+    pub in_git: bool,
+    /// The folder of the skill that this one is inside.
+    pub outer_skill: Option<Arc<Path>>,
+    /// Every path by which a reader may reach it. The first is in its own folder.
+    pub places: Vec<Place>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Place {
+    pub path: Arc<Path>,
+    pub is_linked_file: bool,
+    pub home: Option<Home>,
+    pub plugin: Option<Arc<Path>>,
+}
+
+/// An agent's `.NAME/skills` folder.
+#[derive(Clone)]
+pub(crate) struct Home {
+    pub name: String,
+    pub folder: PathBuf,
+    /// 1 for `skills/SKILL/SKILL.md`.
+    pub depth: usize,
+}
+
+impl Location {
+    pub(super) fn new(file: PathBuf, entry: Entry, context: &Context) -> Self {
+        let file: Arc<Path> = file.into();
+        let outer_skill = context.skills.iter().flatten().find(|&folder| Some(&**folder) != file.parent()).cloned();
+        let place = Place::new(file.clone(), context.in_git.then_some(&*context.root), context.plugin.clone());
+        Self { file, entry, root: context.root.clone(), in_git: context.in_git, outer_skill, places: vec![place] }
+    }
+
+    /// A skill at `path` with nothing around it, for text that is not on disk.
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn detached(path: &Path) -> Self {
+        Self::new(path.to_owned(), Entry::Skill, &Context::new(path.parent().unwrap_or(path), false))
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.places[0].path.parent().unwrap_or(&self.root)
+    }
+
+    pub(crate) fn folder_name(&self) -> Cow<'_, str> {
+        self.folder().file_name().unwrap_or_default().to_string_lossy()
+    }
+
+    pub(crate) fn is_repository_root(&self) -> bool {
+        self.in_git && self.folder() == &*self.root
+    }
+
+    /// The readers that its places name, if any.
+    pub(crate) fn implied_targets(&self) -> Targets {
+        let implied = |place: &Place| match (&place.home, &place.plugin) {
+            (Some(home), _) => Some(home.owners()).filter(|owners| !owners.is_empty()).unwrap_or(Target::SPEC.into()),
+            (None, Some(_)) => Targets::agents(),
+            (None, None) => Targets::NONE,
+        };
+        self.places.iter().map(implied).collect()
+    }
+}
+
+impl Place {
+    /// Only folders inside `repository` count.
+    pub(super) fn new(path: Arc<Path>, repository: Option<&Path>, plugin: Option<Arc<Path>>) -> Self {
+        let home = path.ancestors().skip(1).enumerate().find_map(|(depth, folder)| {
+            let name = home_name(folder)?;
+            let inside = repository.is_none_or(|root| folder.ancestors().nth(2).is_some_and(|project| project.starts_with(root)));
+            inside.then(|| Home { name: name.to_owned(), folder: folder.to_owned(), depth })
+        });
+        Self { path, is_linked_file: false, home, plugin }
+    }
+}
+
+impl Home {
+    /// The readers whose own folder this is.
+    pub(crate) fn owners(&self) -> Targets {
+        Targets::all().filter(|target| target.discovery.homes.contains(&self.name.as_str()))
+    }
+
+    pub(crate) fn readers(&self) -> Targets {
+        self.owners() | Targets::all().filter(|target| target.discovery.also_reads.contains(&self.name.as_str()))
+    }
+}
+
+/// The `NAME`, if `folder` is `.NAME/skills`.
+pub(super) fn home_name(folder: &Path) -> Option<&str> {
+    let last = folder.file_name().filter(|&last| last == "skills" || last == "skill")?;
+    let name = folder.parent()?.file_name()?.to_str()?.strip_prefix('.')?;
+    (last == "skills" || name == "opencode").then_some(name)
+}
+
+pub(super) fn is_skill_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE))
+}
+
+pub(super) fn is_flat_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "md") && path.parent().and_then(home_name).is_some()
+}

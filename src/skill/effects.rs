@@ -1,0 +1,187 @@
+//! How each target's reading differs from what was written, and which slip is to blame.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::Skill;
+use crate::parse::keys::{IN_MENU, MANUAL_ONLY, meant_boolean};
+use crate::parse::slip::Slip;
+use crate::targets::model::{Loaded, Skip, Standing};
+use crate::targets::{Target, Targets};
+use crate::text::words::{code, list, quoted, same_words};
+use crate::text::{Patched, floor_boundary};
+
+/// With more slips than this, each is blamed for everything, since telling them apart costs a read per slip.
+const MAX_SLIPS_TOLD_APART: usize = 12;
+/// Readers take at most a description from the body.
+const BODY_SAMPLE: usize = 8192;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Skips(Skip),
+    DropsHeader,
+    Name(Rc<str>),
+    Description(Option<Rc<str>>),
+    LosesBody,
+    OffersToModel,
+    /// Another key that the reader acts on is lost or changed.
+    Field(&'static str),
+}
+
+/// The effects on some targets. A target that loads the skill as written is left out.
+#[derive(Clone, Default)]
+pub(crate) struct Impact(Vec<(Target, Effect)>);
+
+impl Impact {
+    pub(crate) fn targets(&self) -> Targets {
+        self.0.iter().map(|&(target, _)| target).collect()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(Target, Effect)> {
+        self.0.iter()
+    }
+
+    pub(crate) fn filter(&self, keep: impl Fn(Target, &Effect) -> bool) -> Self {
+        Self(self.iter().filter(|(target, effect)| keep(*target, effect)).cloned().collect())
+    }
+
+    pub(crate) fn on(&self, targets: Targets) -> Self {
+        self.filter(|target, _| targets.contains(target))
+    }
+
+    pub(crate) fn of(target: Target, effect: Effect) -> Self {
+        Self(vec![(target, effect)])
+    }
+
+    pub(crate) fn extend(&mut self, other: Option<Self>) {
+        self.0.extend(other.into_iter().flat_map(|other| other.0));
+    }
+
+    pub(crate) fn renames(&self, target: Target) -> bool {
+        self.iter().any(|(affected, effect)| *affected == target && matches!(effect, Effect::Name(_)))
+    }
+
+    /// What `target` does, as verbs with their objects.
+    fn phrases(&self, target: Target) -> Vec<(&'static str, String)> {
+        let effects = || self.iter().filter(|(affected, _)| *affected == target).map(|(_, effect)| effect);
+        let dropped = effects().any(|effect| *effect == Effect::DropsHeader);
+        let phrase = |effect: &Effect| match effect {
+            Effect::Skips(_) if target.standing == Standing::Agent => Some(("skip", "the skill".into())),
+            Effect::Skips(_) => Some(("reject", "it".into())),
+            Effect::DropsHeader => Some(("ignore", "the whole header".into())),
+            Effect::OffersToModel => Some(("let", format!("the model run the skill despite `{MANUAL_ONLY}`"))),
+            Effect::LosesBody => Some(("load", "it without its body".into())),
+            _ if dropped => None,
+            Effect::Name(name) => Some(("read", format!("the name as {}", quoted(name)))),
+            Effect::Description(Some(text)) if !text.trim().is_empty() => Some(("read", format!("the description as {}", quoted(text.trim())))),
+            Effect::Description(_) => Some(("load", "it without a description".into())),
+            Effect::Field(key) => Some(("misread", code(key))),
+        };
+        effects().filter_map(phrase).collect()
+    }
+}
+
+/// One sentence for each group of targets that do the same, with a space before each.
+impl fmt::Display for Impact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut groups: Vec<(Targets, Vec<_>)> = Vec::new();
+        for target in self.targets().iter() {
+            let phrases = self.phrases(target);
+            match groups.iter_mut().find(|(_, same)| *same == phrases) {
+                Some((targets, _)) => *targets |= target.into(),
+                None => groups.push((target.into(), phrases)),
+            }
+        }
+        groups.sort_by_key(|(targets, _)| (*targets & Targets::loaders()).is_empty());
+        groups.iter().try_for_each(|(targets, phrases)| {
+            let ending = if targets.iter().count() == 1 { "s" } else { "" };
+            let actions = list(phrases.iter().map(|(verb, object)| format!("{verb}{ending} {object}")), "and");
+            write!(f, " {} {actions}.", list(targets.ids(), "and"))
+        })
+    }
+}
+
+impl Skill<'_> {
+    /// The selected targets that are compared with the header as a person reads it. `strict` has its own word on that.
+    fn compared(&self) -> Targets {
+        self.targets - Target::STRICT.into()
+    }
+
+    /// What the selected targets make of the file as it is.
+    pub(crate) fn impact(&self) -> &Impact {
+        self.impact.get_or_init(|| self.impact_on(self.text, self.compared()))
+    }
+
+    /// What would still be wrong with every slip repaired.
+    pub(crate) fn settled_impact(&self) -> &Impact {
+        match self.written().slips.is_empty() {
+            true => self.impact(),
+            false => self.settled_impact.get_or_init(|| self.impact_on(&self.repaired(None), self.compared())),
+        }
+    }
+
+    /// What `slip` does to `targets`: how the file with that slip alone reads worse than with none.
+    pub(crate) fn impact_of(&self, slip: &Slip, targets: Targets) -> Impact {
+        let all_selected = (targets - self.compared()).is_empty();
+        let actual = if all_selected { self.impact().on(targets) } else { self.impact_on(self.text, targets) };
+        if slip.repair.is_empty() || self.written().slips.len() > MAX_SLIPS_TOLD_APART {
+            return actual;
+        }
+        let settled = if all_selected { self.settled_impact().clone() } else { self.impact_on(&self.repaired(None), targets) };
+        self.impact_on(&self.repaired(Some(slip)), actual.targets()).filter(|target, effect| !settled.0.contains(&(target, effect.clone())))
+    }
+
+    fn repaired(&self, except: Option<&Slip>) -> String {
+        let slips = self.written().slips.iter().filter(|&slip| except.is_none_or(|except| !std::ptr::eq(slip, except)));
+        let edits: Vec<_> = slips.flat_map(|slip| &slip.repair).collect();
+        let end = edits.iter().map(|edit| edit.span.end).fold(self.frame.body_start + BODY_SAMPLE, usize::max);
+        Patched::new(&self.text[..floor_boundary(self.text, end)], edits).text
+    }
+
+    fn impact_on(&self, text: &str, targets: Targets) -> Impact {
+        let mut impact = Impact::default();
+        for target in targets.iter() {
+            match self.reading_of(text, target) {
+                Ok(loaded) => self.compare(target, loaded, &mut |effect| impact.0.push((target, effect))),
+                Err(why) => impact.0.push((target, Effect::Skips(why))),
+            }
+        }
+        impact
+    }
+
+    fn compare(&self, target: Target, loaded: Loaded, found: &mut impl FnMut(Effect)) {
+        let written = self.written();
+        let known = written.complete || self.frame.header.is_none();
+        if loaded.header_dropped && self.frame.header.is_some() {
+            found(Effect::DropsHeader);
+        }
+        if self.field_text("name").or(known.then(|| self.folder_name())).is_some_and(|name| !same_words(name, &loaded.name)) {
+            found(Effect::Name(loaded.name));
+        }
+        let description_differs = match self.field_text("description") {
+            Some(meant) => !loaded.description.as_ref().is_some_and(|read| same_words(meant, read)),
+            // An agent without a description makes one up, or never offers the skill.
+            None => known && target != Target::FORGIVING,
+        };
+        if description_differs {
+            found(Effect::Description(loaded.description));
+        }
+        if loaded.body_empty == Some(true) && !self.body().trim_start().is_empty() {
+            found(Effect::LosesBody);
+        }
+        let flag = |key| self.field_text(key).and_then(meant_boolean);
+        if loaded.manual_only == Some(false) && flag(MANUAL_ONLY) == Some(true) {
+            found(Effect::OffersToModel);
+        }
+        if loaded.in_menu.is_some_and(|shown| flag(IN_MENU) == Some(!shown)) {
+            found(Effect::Field(IN_MENU));
+        }
+        let Some((header, format)) = loaded.header.zip(target.yaml()).filter(|_| !written.slips.is_empty()) else { return };
+        for key in format.fields.iter().map(|field| field.key).filter(|key| !["name", "description", MANUAL_ONLY, IN_MENU].contains(key)) {
+            let read = header.root.get(key).and_then(|value| value.as_str());
+            if self.field_text(key).zip(read).is_some_and(|(meant, read)| !same_words(meant, read)) {
+                found(Effect::Field(key));
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+use std::fs::File;
+use std::io::{self, Read};
+
+use crate::discover::{Entry, Location};
+use crate::parse::MAX_FILE_BYTES;
+
+/// A file's text. It is empty if the file must not be read.
+#[derive(Default)]
+pub(crate) struct Source {
+    pub text: String,
+    pub flaw: Option<Flaw>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    TooLarge { bytes: u64 },
+    /// The text has U+FFFD here, and for each later bad byte.
+    NotUtf8 { offset: usize, byte: u8 },
+}
+
+impl Source {
+    pub(crate) fn read(location: &Location) -> io::Result<Self> {
+        if !matches!(location.entry, Entry::Skill | Entry::Flat) {
+            return Ok(Self::default());
+        }
+        let file = File::open(&location.file)?;
+        let size = file.metadata()?.len();
+        if size > MAX_FILE_BYTES {
+            return Ok(Self { text: String::new(), flaw: Some(Flaw::TooLarge { bytes: size }) });
+        }
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(size).read_to_end(&mut bytes)?;
+        Ok(bytes.into())
+    }
+}
+
+impl From<Vec<u8>> for Source {
+    fn from(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map(Self::from).unwrap_or_else(|error| {
+            let offset = error.utf8_error().valid_up_to();
+            let flaw = Some(Flaw::NotUtf8 { offset, byte: error.as_bytes()[offset] });
+            Self { text: String::from_utf8_lossy(error.as_bytes()).into_owned(), flaw }
+        })
+    }
+}
+
+impl From<String> for Source {
+    fn from(text: String) -> Self {
+        Self { text, flaw: None }
+    }
+}

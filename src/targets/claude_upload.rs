@@ -1,0 +1,43 @@
+//! Upload to claude.ai or the API. Modelled from its documentation and its packaging script: the service was not run.
+
+use super::model::*;
+use crate::parse::yaml::{Feature, Schema};
+
+
+pub(super) static READER: Reader = Reader {
+    id: "claude-upload",
+    title: "upload to claude.ai and the API (from its documentation only)",
+    standing: Standing::Other,
+    format: Format::Yaml(YamlFormat {
+        fence: Fence { skips_bom: false, opener: Opener::Exact, closer: Closer::LinePrefix },
+        dialect: Dialect {
+            schema: Schema::Legacy,
+            refuses: &[Feature::UnknownTag, Feature::BareTab, Feature::ComplexKey, Feature::SecondDocument],
+            ..Dialect::YAML_1_2
+        },
+        repair: None,
+        fields: &[
+            Field::new("name", Wanted::Text).required().max(64, Unit::TrimmedCodePoints).check(name),
+            Field::new("description", Wanted::Text).required().max(1024, Unit::TrimmedCodePoints).check(no_tag),
+            Field::new("compatibility", Wanted::Text).max(500, Unit::TrimmedCodePoints),
+            Field::new("license", Wanted::Anything),
+            Field::new("metadata", Wanted::Anything),
+            Field::new("allowed-tools", Wanted::Anything),
+        ],
+        rejects_unknown_keys: true,
+        needs_utf8: true,
+        read: YamlFormat::read_plainly,
+    }),
+    discovery: Discovery { loads_nested_skills: false, ..Discovery::ANYWHERE },
+};
+
+fn name(name: &str, _folder: Option<&str>) -> Option<Complaint> {
+    let reserved = || ["anthropic", "claude"].into_iter().find(|word| name.contains(word)).map(Complaint::Reserved);
+    portable_name(name.trim(), char::is_ascii_alphanumeric).or_else(reserved)
+}
+
+fn no_tag(text: &str, _folder: Option<&str>) -> Option<Complaint> {
+    let mut openers = text.match_indices('<').map(|(at, _)| at);
+    let start = openers.find(|at| text[at + 1..].starts_with(|c: char| c.is_alphabetic() || c == '/'))?;
+    Some(Complaint::Markup(text[start..=start + text[start..].find('>')?].to_owned()))
+}

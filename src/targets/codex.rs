@@ -1,0 +1,75 @@
+//! Codex, which reads three keys into a typed record with serde_yaml.
+
+use super::model::*;
+use crate::parse::keys::before_comment;
+use crate::parse::yaml::{self, Feature, Node, Schema};
+use crate::text::Span;
+use crate::text::words::one_line;
+
+pub(super) static READER: Reader = Reader {
+    id: "codex",
+    title: "OpenAI Codex",
+    standing: Standing::Agent,
+    format: Format::Yaml(YamlFormat {
+        fence: Fence { skips_bom: false, opener: Opener::AnySpace, closer: Closer::AnySpace },
+        dialect: Dialect { schema: Schema::Serde, refuses: &[Feature::ComplexKey, Feature::SecondDocument], ..Dialect::YAML_1_2 },
+        repair: Some(repair),
+        fields: &[
+            Field::new("name", Wanted::Scalar).nullable().max(64, Unit::TrimmedCodePoints),
+            Field::new("description", Wanted::Scalar).required(),
+            Field::new("metadata", Wanted::Map).nullable(),
+            Field::new("metadata.short-description", Wanted::Scalar).nullable(),
+        ],
+        rejects_unknown_keys: false,
+        needs_utf8: true,
+        read,
+    }),
+    discovery: Discovery { homes: &["codex", "agents"], depth: 6, loads_linked_files: false, loads_dot_folders: false, ..Discovery::ANYWHERE },
+};
+
+fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
+    let (_, document) = format.accept(input).or_else(|first| {
+        // A value of the wrong type triggers the repair too, since parsing and typing are one step.
+        let header = format.fence.split(input.text)?.header;
+        let repaired = format!("---\n{}---", repair(header));
+        format.accept(&Input { text: &repaired, ..*input }).map(|(_, document)| (Split { header, rest: "" }, document)).map_err(|_| first)
+    })?;
+    let root = &document.root;
+    let repeats = |map: &Node, key| map.entries().iter().filter(|(name, _)| name.as_str() == Some(key)).count() > 1;
+    if ["name", "description", "metadata"].iter().any(|key| repeats(root, key))
+        || root.get("metadata").is_some_and(|metadata| repeats(metadata, "short-description"))
+    {
+        return Err("a key that it reads is there twice".into());
+    }
+    let loaded = format.name_and_description(root, input);
+    let name = match &*loaded.name {
+        name if name.trim().is_empty() => input.folder.into(),
+        name if name.contains(char::is_whitespace) => one_line(name).into(),
+        _ => loaded.name.clone(),
+    };
+    Ok(Loaded { name, one_line: true, ..loaded })
+}
+
+/// Single-quotes each unquoted value, outside blocks, that has a `: ` or is a broken list or mapping.
+fn repair(header: &str) -> String {
+    let mut block_owner = None;
+    let mut repaired = String::new();
+    for line in header.lines() {
+        let indent = line.len() - line.trim_start_matches(' ').len();
+        block_owner = block_owner.filter(|&owner| indent > owner || line.trim().is_empty());
+        let entry = line.split_once(':').filter(|(key, rest)| !key.trim().is_empty() && rest.starts_with(char::is_whitespace));
+        let value = entry.filter(|_| block_owner.is_none()).map_or(&line[..0], |(_, rest)| before_comment(rest.trim_start()));
+        if value.starts_with(['|', '>']) {
+            block_owner = Some(indent);
+        }
+        let has_colon = value.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace));
+        let is_broken = value.starts_with(['[', '{', '@', '`']) && yaml::parse(value).is_err();
+        if !value.starts_with(['|', '>', '"', '\'']) && (has_colon || is_broken) {
+            let Span { start, end } = Span::of(line, value);
+            repaired.extend([&line[..start], "'", &value.replace('\'', "''"), "'", &line[end..], "\n"]);
+        } else {
+            repaired.extend([line, "\n"]);
+        }
+    }
+    repaired
+}

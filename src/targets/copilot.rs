@@ -1,0 +1,63 @@
+//! GitHub Copilot CLI: no repairs, and one value of the wrong type skips the whole skill.
+
+use super::model::*;
+use crate::parse::keys::{IN_MENU, MANUAL_ONLY};
+use crate::parse::yaml::{Feature, Schema};
+
+pub(super) static READER: Reader = Reader {
+    id: "copilot",
+    title: "GitHub Copilot CLI",
+    standing: Standing::Agent,
+    format: Format::Yaml(YamlFormat {
+        fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::TrailingSpace },
+        dialect: Dialect {
+            schema: Schema::Serde,
+            refuses: &[Feature::DuplicateKey, Feature::ComplexKey, Feature::SecondDocument],
+            trims_final_block: true,
+            ..Dialect::YAML_1_2
+        },
+        repair: None,
+        fields: &[
+            Field::new("name", Wanted::Text).max(64, Unit::Utf16).check(name),
+            Field::new("description", Wanted::Text).max(DESCRIPTION_LIMIT, Unit::Utf16),
+            Field::new("argument-hint", Wanted::Text).nullable(),
+            Field::new("allowed-tools", Wanted::TextOrList),
+            Field::new(IN_MENU, Wanted::Boolean),
+            Field::new(MANUAL_ONLY, Wanted::Boolean),
+        ],
+        rejects_unknown_keys: false,
+        needs_utf8: false,
+        read,
+    }),
+    discovery: Discovery {
+        homes: &["github", "agents"],
+        also_reads: &["claude"],
+        max_bytes: 1 << 20,
+        loads_dot_folders: false,
+        loads_nested_skills: false,
+        keeps_namesakes: false,
+        ..Discovery::ANYWHERE
+    },
+};
+
+const DESCRIPTION_LIMIT: usize = 1024;
+
+fn name(name: &str, _folder: Option<&str>) -> Option<Complaint> {
+    let allowed = |index, c: char| c.is_ascii_alphanumeric() || index > 0 && "-_.: ".contains(c);
+    let bad = name.char_indices().find(|&(index, c)| !allowed(index, c)).map(|(_, c)| c);
+    let rule = "must start with an ASCII letter or digit, and hold only those, `-`, `_`, `.`, `:` and spaces";
+    if name.is_empty() { Some(Complaint::Blank) } else { bad.map(|bad| Complaint::Spelling(rule, Some(bad))) }
+}
+
+fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
+    let (split, document) = format.accept(input)?;
+    let Loaded { name: listed, description, .. } = format.name_and_description(&document.root, input);
+    if name(&listed, None).is_some() {
+        return Err("the folder's name, which stands in for `name`, is not a valid name".into());
+    }
+    let description = description.unwrap_or_else(|| {
+        let prose = split.rest.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+        prose.take(3).collect::<Vec<_>>().join(" ").chars().take(DESCRIPTION_LIMIT).collect::<String>().into()
+    });
+    Ok(Loaded::new(if listed.contains(' ') { listed.replace(' ', "-").into() } else { listed }, Some(description)))
+}

@@ -1,0 +1,133 @@
+//! The parts from which a reader is put together.
+
+mod dialect;
+mod fence;
+mod fields;
+mod reading;
+
+pub(crate) use dialect::{Dialect, Parses};
+pub(crate) use fence::{Closer, Fence, Opener, Split};
+pub(crate) use fields::{Complaint, Field, Objection, Unit, Wanted, portable_name};
+pub(crate) use reading::{Input, Loaded, Reading, Skip};
+
+use std::rc::Rc;
+
+use crate::parse::yaml::{Document, Node, Schema, Type};
+
+pub(crate) struct Reader {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub standing: Standing,
+    pub format: Format,
+    pub discovery: Discovery,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// A real loader, in the `agents` group.
+    Agent,
+    Other,
+}
+
+pub(crate) enum Format {
+    Lines(fn(&Input<'_>) -> Reading),
+    Yaml(YamlFormat),
+}
+
+/// Where a reader looks, and what it does with what it finds there.
+pub(crate) struct Discovery {
+    /// The `NAME` of each `.NAME/skills` folder that chooses this reader.
+    pub homes: &'static [&'static str],
+    /// Other such folders that it reads.
+    pub also_reads: &'static [&'static str],
+    /// How many folders deep under `skills` it looks.
+    pub depth: usize,
+    pub max_bytes: usize,
+    /// Names of folders that it keeps for itself.
+    pub reserved_folders: &'static [&'static str],
+    pub loads_linked_files: bool,
+    pub loads_dot_folders: bool,
+    pub loads_nested_skills: bool,
+    /// Whether both of two skills with one name stay usable.
+    pub keeps_namesakes: bool,
+    /// Characters of names and descriptions that it lists in full, if it has such a limit.
+    pub listing_budget: Option<usize>,
+}
+
+impl Discovery {
+    /// For a reader that is handed its files.
+    pub(crate) const ANYWHERE: Self = Self {
+        homes: &[],
+        also_reads: &[],
+        depth: usize::MAX,
+        max_bytes: usize::MAX,
+        reserved_folders: &[],
+        loads_linked_files: true,
+        loads_dot_folders: true,
+        loads_nested_skills: true,
+        keeps_namesakes: true,
+        listing_budget: None,
+    };
+}
+
+pub(crate) struct YamlFormat {
+    pub fence: Fence,
+    pub dialect: Dialect,
+    /// Rewrites a header that failed to parse, for one more try.
+    pub repair: Option<fn(&str) -> String>,
+    pub fields: &'static [Field],
+    pub rejects_unknown_keys: bool,
+    pub needs_utf8: bool,
+    pub read: fn(&YamlFormat, &Input<'_>) -> Reading,
+}
+
+impl Reader {
+    pub(crate) fn yaml(&self) -> Option<&YamlFormat> {
+        match &self.format {
+            Format::Yaml(format) => Some(format),
+            Format::Lines(_) => None,
+        }
+    }
+
+    pub(crate) fn read(&self, input: &Input<'_>) -> Reading {
+        match &self.format {
+            _ if input.bytes > self.discovery.max_bytes => Err(Skip::from("the file is too large")),
+            _ if self.discovery.reserved_folders.contains(&input.folder) => Err(Skip::from("the folder's name is reserved")),
+            Format::Lines(read) => read(input),
+            Format::Yaml(format) if format.needs_utf8 && !input.is_utf8 => Err(Skip::from("the file is not UTF-8")),
+            Format::Yaml(format) => (format.read)(format, input),
+        }
+    }
+}
+
+impl YamlFormat {
+    /// What most readers do: split, parse, check the fields, and take the name and description.
+    pub(crate) fn read_plainly(&self, input: &Input<'_>) -> Reading {
+        let (_, document) = self.accept(input)?;
+        Ok(self.name_and_description(&document.root, input))
+    }
+
+    pub(crate) fn accept<'a>(&self, input: &Input<'a>) -> Result<(Split<'a>, Rc<Document>), Skip> {
+        let split = self.fence.split(input.text)?;
+        let document = self.parse(split.header, input.parses)?;
+        if !matches!(document.root.kind(Schema::Core), Type::Map | Type::Null) {
+            return Err("the header is not a mapping".into());
+        }
+        match self.objections(&document.root, input.folder_to_match).into_iter().find(|objection| objection.fatal) {
+            Some(objection) => Err(objection.to_string().into()),
+            None => Ok((split, document)),
+        }
+    }
+
+    pub(crate) fn parse(&self, header: &str, parses: &Parses) -> Result<Rc<Document>, Skip> {
+        self.dialect.parse(header, parses).or_else(|first| match self.repair {
+            Some(repair) => self.dialect.parse(&repair(header), parses).map_err(|_| first),
+            None => Err(first),
+        })
+    }
+
+    pub(crate) fn name_and_description(&self, root: &Node, input: &Input<'_>) -> Loaded {
+        let text = |key| root.get(key).filter(|node| node.kind(self.dialect.schema) != Type::Null).and_then(|node| self.dialect.text(node));
+        Loaded::new(text("name").unwrap_or_else(|| input.folder.into()), text("description"))
+    }
+}

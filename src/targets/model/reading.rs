@@ -1,0 +1,44 @@
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::Parses;
+use crate::parse::yaml::Document;
+
+/// A file, as a reader gets it.
+pub(crate) struct Input<'a> {
+    pub text: &'a str,
+    pub bytes: usize,
+    /// If false, `text` has U+FFFD in place of the bad bytes.
+    pub is_utf8: bool,
+    pub folder: &'a str,
+    /// `None` at a repository's root, since a clone's name is arbitrary.
+    pub folder_to_match: Option<&'a str>,
+    pub parses: &'a Parses,
+}
+
+pub(crate) type Reading = Result<Loaded, Skip>;
+
+/// Why a reader leaves a skill out.
+pub(crate) type Skip = Cow<'static, str>;
+
+/// What a reader holds after loading a skill. An `Option` is `None` where this reader has no such notion.
+#[derive(Clone, Debug)]
+pub(crate) struct Loaded {
+    pub name: Rc<str>,
+    pub description: Option<Rc<str>>,
+    /// Whether it shows the description with its whitespace collapsed.
+    pub one_line: bool,
+    pub body_empty: Option<bool>,
+    pub manual_only: Option<bool>,
+    pub in_menu: Option<bool>,
+    /// It gave up on the header, and loaded the skill without it.
+    pub header_dropped: bool,
+    /// The whole header, for a reader that acts on other keys and may have rewritten them.
+    pub header: Option<Rc<Document>>,
+}
+
+impl Loaded {
+    pub(crate) fn new(name: Rc<str>, description: Option<Rc<str>>) -> Self {
+        Self { name, description, one_line: false, body_empty: None, manual_only: None, in_menu: None, header_dropped: false, header: None }
+    }
+}
