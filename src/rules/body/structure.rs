@@ -1,0 +1,92 @@
+//! The body as a whole.
+
+use crate::rules::model::*;
+use crate::text::words::{quoted, same_words};
+use crate::text::{Line, line_at};
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        id: "empty-body",
+        tier: Tier::Warning,
+        summary: "There is nothing after the header.",
+        explanation: "The skill is listed, and gives the model no instructions when it is used.",
+        basis: "The Agent Skills specification, which makes the body the skill's instructions.",
+        example: Example::file("---\nname: demo\ndescription: Tidies notes.\n---"),
+        check: Check::Text(empty),
+    },
+    Rule {
+        id: "unclosed-code-fence",
+        tier: Tier::Warning,
+        summary: "A code block is never closed.",
+        explanation: "The rest of the file is then code, both where it is rendered and to a reader that parses it.",
+        basis: "CommonMark's rule for fenced code blocks.",
+        example: Example::body("```sh\nsort notes.txt\n\nThen save.", "```sh\nsort notes.txt\n```\n\nThen save."),
+        check: Check::Text(unclosed),
+    },
+    Rule {
+        id: "required-heading",
+        tier: Tier::Error,
+        summary: "The body lacks a heading that your config requires.",
+        explanation: "List the headings in `required-headings` under `[house]`. Level and letter case do not count.",
+        basis: basis::CONFIG,
+        example: Example::body("Sort them.", "## Usage\n\nSort them.").config("[house]\nrequired-headings = [\"Usage\"]"),
+        check: Check::Text(headings),
+    },
+];
+
+fn empty(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let closed = skill.frame.slips.iter().all(|slip| slip.cause != crate::parse::slip::Cause::Unclosed);
+    if let Some(header) = skill.frame.header.filter(|_| closed && skill.body().trim_start().is_empty()) {
+        sink.report(line_at(skill.text, header.end).span(), || Problem::new("The skill has no body.", "Write its instructions below the header."));
+    }
+}
+
+/// A line that opens or closes a code block: its fence characters, and the text after them.
+fn fence(line: Line<'_>) -> Option<(&str, &str)> {
+    let content = line.text.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-*.".contains(c));
+    let mark = content.chars().next().filter(|c| "`~".contains(*c))?;
+    let (marks, info) = content.split_at(content.len() - content.trim_start_matches(mark).len());
+    (marks.len() >= 3 && !info.contains('`')).then_some((marks, info.trim()))
+}
+
+/// The fence left over when they are paired as an author pairs them, who may put one block inside another.
+fn unpaired<'a>(skill: &Skill<'a>) -> Option<Line<'a>> {
+    let (text, mut next) = (skill.text, skill.frame.body_start);
+    let finders = ["```", "~~~"].map(memchr::memmem::Finder::new);
+    let mut starts: Vec<_> = finders.iter().flat_map(|finder| finder.find_iter(skill.body().as_bytes())).collect();
+    starts.sort_unstable();
+    let mut open: Vec<(Line<'_>, &str)> = Vec::new();
+    for at in starts.into_iter().map(|at| at + skill.frame.body_start) {
+        let line = if at < next { continue } else { line_at(text, at) };
+        next = line.next;
+        match (fence(line), open.last()) {
+            (Some((marks, _)), Some((_, outer))) if !marks.starts_with(outer) => {}
+            (Some((_, "")), Some(_)) => _ = open.pop(),
+            (Some((marks, _)), _) => open.push((line, marks)),
+            (None, _) => {}
+        }
+    }
+    open.pop().map(|(line, _)| line)
+}
+
+fn unclosed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let Some(line) = unpaired(skill) else { return };
+    let Some(&last) = skill.markdown().fenced_blocks.last() else { return };
+    let mut lines = crate::text::lines_in(skill.text, last).filter(|line| !line.is_blank());
+    let (opener, closer) = (lines.next().and_then(fence), lines.last().and_then(fence));
+    let closed = opener.zip(closer).is_some_and(|((opened, _), (marks, info))| marks.starts_with(opened) && info.is_empty());
+    if !closed && skill.text[last.end..].trim().is_empty() {
+        let help = "Close the block, or remove the fence. A block that holds other fences needs a longer one of its own.";
+        sink.report(skill.span(line.text.trim()), || Problem::new("This code fence has no partner, so the file ends inside a code block.", help));
+    }
+}
+
+fn headings(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    for wanted in &sink.policy.house.required_headings {
+        let words = wanted.trim_start_matches('#').to_lowercase();
+        if !skill.markdown().headings.iter().any(|heading| same_words(&heading.to_lowercase(), &words)) {
+            let message = format!("This repository requires the heading {}.", quoted(wanted));
+            sink.report(skill.frame.opener, || Problem::new(message, "Add that section to the body.").about(wanted));
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Rules about the file itself, and where it lies.
+
+family! {
+    unreadable,
+    layout,
+}

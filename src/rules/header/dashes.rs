@@ -1,0 +1,42 @@
+use crate::rules::model::*;
+use crate::skill::Effect;
+use crate::targets::model::Closer;
+
+pub(super) const RULES: &[Rule] = &[Rule {
+    id: "dashes-in-header",
+    tier: Tier::Error,
+    summary: "Three dashes inside the header end it early for some readers.",
+    explanation: "Claude Code and skills-ref end the header at the next `---`, even inside a quoted value or a comment. \
+        Codex does so at an indented one. The value is cut and every later key is lost, `disable-model-invocation` \
+        included. Quotes do not help.",
+    basis: basis::LOADERS,
+    example: Example::header("description: Tidies notes --- and lists.", "description: Tidies notes -- and lists."),
+    check: Check::Text(check),
+}];
+
+fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let Some(header) = skill.frame.header.filter(|&header| skill.text[header].contains("---")) else { return };
+    let mut reported = Targets::NONE;
+    for (at, _) in skill.text[header].match_indices("---").take(100) {
+        let start = header.start + at;
+        let span = Span::at(start, skill.text[start..header.end].bytes().take_while(|&byte| byte == b'-').count());
+        let alone = crate::text::line_at(skill.text, start).text.trim() == "---";
+        let stops = |target: Target| match target.yaml().map(|format| format.fence.closer) {
+            Some(Closer::Anywhere) => true,
+            Some(Closer::AnySpace) => alone,
+            _ => false,
+        };
+        let targets = skill.targets.filter(stops) - reported;
+        if targets.is_empty() {
+            continue;
+        }
+        reported |= targets;
+        sink.report(span, || {
+            let impact = skill.settled_impact().on(targets).filter(|_, effect| !matches!(effect, Effect::Field(_)));
+            let runs = skill.text[header].split(|c| c != '-').filter(|run| run.len() >= 3);
+            let message = format!("{} the header at these dashes, and the rest of it becomes body.{impact}", targets.doing("end"));
+            let fix = Fix::guess("Write two dashes", runs.map(|run| Edit::replace(skill.span(run), "--")));
+            Problem::new(message, "Write `--` or `—` instead.").on(targets).fix(fix)
+        });
+    }
+}

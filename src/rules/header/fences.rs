@@ -1,0 +1,98 @@
+//! The two `---` lines, and what comes before them.
+
+use super::faults;
+use super::slips::{self, words};
+use crate::parse::slip::Cause;
+use crate::parse::strict::FaultKind;
+use crate::rules::model::*;
+use crate::text::words::code;
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        id: "missing-frontmatter",
+        tier: Tier::Error,
+        summary: "The file does not start with a header.",
+        explanation: "Readers look for `---` on the very first line. After a blank line or a comment, most skip the \
+            skill, and Claude Code takes the first line that it finds as the description.",
+        basis: basis::STRICT_AND_LOADERS,
+        example: Example::file("<!-- generated -->\n---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
+        check: Check::Text(missing),
+    },
+    Rule {
+        id: "unterminated-frontmatter",
+        tier: Tier::Error,
+        summary: "The header has no closing `---` line.",
+        explanation: "Without it, a reader skips the skill, loses its fields, or takes the whole body for header.",
+        basis: basis::STRICT_AND_LOADERS,
+        example: Example::file("---\nname: demo\ndescription: Tidies notes.\n\nSort them."),
+        check: Check::Text(unterminated),
+    },
+    Rule {
+        id: "byte-order-mark",
+        tier: Tier::Error,
+        summary: "A byte-order mark hides the header from a selected target.",
+        explanation: "Some Windows editors put three invisible bytes at the start of a UTF-8 file. Readers that do not \
+            expect them find no header. Nothing is reported if every selected target accepts the mark.",
+        basis: basis::LOADERS,
+        example: Example::file("<U+FEFF>---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
+        check: Check::Text(byte_order_mark),
+    },
+    Rule {
+        id: "malformed-fence",
+        tier: Tier::Error,
+        summary: "A `---` line has something else on it.",
+        explanation: "A space after the opening dashes makes Gemini CLI and `npx skills` skip the skill. After the \
+            closing dashes, it makes Gemini CLI load the skill with an empty body.",
+        basis: basis::LOADERS,
+        example: Example::file("---<U+0020>\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
+        check: Check::Text(malformed),
+    },
+];
+
+fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    faults::report_with(skill, sink, &[FaultKind::MissingFrontmatter], |_| {
+        let before = |cause: &Cause| matches!(cause, Cause::BeforeHeader | Cause::LoneCarriageReturn | Cause::FenceSpace | Cause::FenceText);
+        let slip = skill.frame.slips.iter().rfind(|slip| before(&slip.cause) && slip.span.start <= skill.frame.opener.end)?;
+        slips::fix(slip, "Start the file with the header")
+    });
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::NoHeader => {
+            let name = code(&format!("name: {}", skill.folder_name()));
+            words("The file has no header", format!("Start it with four lines: `---`, {name}, `description: ...` and `---`."), "")
+        }
+        Cause::BeforeHeader if skill.text[slip.span].trim().is_empty() => {
+            words("A blank line comes before the header", "Make `---` the very first line.", "Remove the blank lines")
+        }
+        Cause::BeforeHeader => words("This comes before the header", "Move it below the closing `---`.", "Move this below the header"),
+        Cause::LoneCarriageReturn => words("The lines end in a lone CR", "Save the file with LF or CRLF line endings.", "End the lines with LF"),
+        _ => None,
+    });
+}
+
+fn unterminated(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    const TITLE: &str = "Close the header";
+    faults::report_with(skill, sink, &[FaultKind::UnterminatedFrontmatter], |_| {
+        let at_end = |span: Span| span.start > skill.frame.opener.end;
+        slips::fix(skill.frame.slips.iter().find(|slip| slip.cause == Cause::Unclosed || at_end(slip.span))?, TITLE)
+    });
+    slips::report(skill, sink, |slip| {
+        let last_line = || skill.text[..skill.frame.body_start].lines().count();
+        (slip.cause == Cause::Unclosed).then(|| ("The header is never closed".into(), format!("Add a `---` line after line {}.", last_line()), TITLE))
+    });
+}
+
+fn byte_order_mark(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::Bom => words("The file starts with a byte-order mark", "Save it as UTF-8 without BOM.", "Remove the byte-order mark"),
+        _ => None,
+    });
+}
+
+fn malformed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    const HELP: &str = "Write exactly `---`, with nothing else on the line.";
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::FenceSpace => words("There is whitespace on this `---` line", HELP, "Remove the whitespace"),
+        Cause::FenceText => words(format!("This fence is {}, not `---`", code(&skill.text[slip.span])), HELP, "Write `---`"),
+        _ => None,
+    });
+}

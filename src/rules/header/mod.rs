@@ -1,0 +1,21 @@
+//! Rules about the header.
+
+mod faults;
+mod objections;
+mod slips;
+
+family! {
+    fences,
+    dashes,
+    quoting,
+    hash,
+    yaml_syntax,
+    strict_syntax,
+    presence,
+    types,
+    names,
+    unknown_keys,
+    strict_fields,
+    forgiving,
+    house,
+}

@@ -1,0 +1,130 @@
+//! The skill's name.
+
+use super::{faults, objections};
+use crate::parse::strict::FaultKind;
+use crate::parse::yaml;
+use crate::rules::model::*;
+use crate::targets::model::{Complaint, Objection, portable_name};
+use crate::text::words::{code, quoted, slug};
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        id: "name-format",
+        tier: Tier::Error,
+        summary: "`name` has characters that a selected target does not accept.",
+        explanation: "Lowercase letters, digits and single hyphens suit every reader. Others refuse such a name, or list \
+            the skill under a different one.",
+        basis: basis::SPEC,
+        example: Example::header("name: Demo", "name: demo"),
+        check: Check::Text(format),
+    },
+    Rule {
+        id: "name-folder",
+        tier: Tier::Error,
+        summary: "`name` differs from the folder's name.",
+        explanation: "The specification and the registry require the two to be equal. A skill at the root of a repository \
+            is exempt, since a clone can have any name.",
+        basis: basis::SPEC,
+        example: Example::header("name: tidy", "name: demo"),
+        check: Check::Text(folder),
+    },
+    Rule {
+        id: "reserved-name",
+        tier: Tier::Error,
+        summary: "A selected target keeps this name for itself.",
+        explanation: "The registry reserves `all` and `cli`. Upload to claude.ai refuses names with `claude` or `anthropic` \
+            in them. Claude Code passes over a folder called `synced`.",
+        basis: "The registry's strict header format, the upload documentation, and the recorded answers of Claude Code.",
+        example: Example::tree(".claude/skills/synced/SKILL.md", ".claude/skills/sync-notes/SKILL.md"),
+        check: Check::Text(reserved),
+    },
+    Rule {
+        id: "shadowed-command",
+        tier: Tier::Warning,
+        summary: "The skill has the name of one of Claude Code's own commands.",
+        explanation: "A project's skill takes the place of the built-in command in the menu. A plugin's skills have a \
+            prefix, and are not reported.",
+        basis: "Claude Code's menu with such skills installed, and public reports.",
+        example: Example::tree(".claude/skills/status/SKILL.md", ".claude/skills/build-status/SKILL.md"),
+        check: Check::Text(shadowed),
+    },
+];
+
+const COMMANDS: [&str; 22] = [
+    "agents", "clear", "compact", "config", "context", "cost", "doctor", "effort", "exit", "help", "hooks", "init", "login", "logout", "mcp",
+    "memory", "model", "permissions", "rename", "resume", "status", "usage",
+];
+
+/// The folder's name, if it would do as the skill's.
+fn usable_folder<'a>(skill: &'a Skill<'_>) -> Option<&'a str> {
+    let folder = skill.folder_name();
+    let valid = (1..=64).contains(&folder.len()) && portable_name(folder, char::is_ascii_alphanumeric).is_none();
+    (valid && !skill.location.is_repository_root()).then_some(folder)
+}
+
+fn use_folder(skill: &Skill<'_>, value: Span) -> Option<Fix> {
+    Some(Fix::guess("Use the folder's name", [Edit::replace(value, yaml::write_scalar(usable_folder(skill)?))]))
+}
+
+fn is_misspelt(objection: &Objection) -> bool {
+    matches!(objection.complaint, Complaint::Spelling(..)) && objection.key == "name"
+}
+
+fn format(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    faults::report_with(skill, sink, &[FaultKind::InvalidName], |fault| use_folder(skill, fault.span));
+    if skill.targets.yaml().is_empty() {
+        return;
+    }
+    let refusing: Targets = skill.objections().iter().filter(|(_, objection)| is_misspelt(objection)).map(|&(target, _)| target).collect();
+    // Others accept the name, and change it.
+    let renames = |target| skill.settled_impact().renames(target) && !skill.name().chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    let targets = refusing | skill.targets.yaml().filter(renames);
+    let Some(value) = skill.field("name").filter(|_| !targets.is_empty()) else { return };
+    let first = skill.objections().iter().map(|(_, objection)| objection).find(|objection| is_misspelt(objection));
+    sink.report(first.map_or(value.span, |objection| objection.shown(skill.text)), || {
+        let what = first.map_or("`name` has characters that are not kept".to_owned(), ToString::to_string);
+        let help = match (usable_folder(skill), slug(skill.name())) {
+            (Some(folder), _) => format!("Write `{folder}`, the folder's name."),
+            (None, slug) if slug.is_empty() => "Choose such a name, and give it to the folder too.".to_owned(),
+            (None, slug) => format!("Write {}, and give the folder the same name.", code(&slug)),
+        };
+        Problem::new(format!("{what}.{}", objections::consequence(skill, targets, "name")), help).on(targets).fix(use_folder(skill, value.span))
+    });
+}
+
+fn folder(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    faults::report_with(skill, sink, &[FaultKind::NameMismatch], |fault| use_folder(skill, fault.span));
+    // For a name that is malformed as well, `name-format` already says to write the folder's.
+    let told = |target| usable_folder(skill).is_some() && skill.objections().iter().any(|(other, objection)| *other == target && is_misspelt(objection));
+    objections::report(
+        skill,
+        sink,
+        |target, objection| objection.complaint == Complaint::NotFolder && !told(target),
+        |objection, problem| {
+            let effect = objections::consequence(skill, problem.targets, "name");
+            let message = format!("The name {} differs from the folder's, {}.{effect}", quoted(skill.name()), quoted(skill.folder_name()));
+            let help = usable_folder(skill).map_or("Rename the folder.".to_owned(), |folder| format!("Write `name: {folder}`, or rename the folder."));
+            Problem { message, help, ..problem }.fix(use_folder(skill, objection.span))
+        },
+    );
+}
+
+fn reserved(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    const HELP: &str = "Choose another name, and give it to the folder too.";
+    faults::report(skill, sink, &[FaultKind::ReservedName]);
+    objections::report(skill, sink, |_, objection| matches!(objection.complaint, Complaint::Reserved(_)), |_, problem| Problem { help: HELP.into(), ..problem });
+    let targets = skill.targets.filter(|target| target.discovery.reserved_folders.contains(&skill.folder_name()));
+    if !targets.is_empty() {
+        let message = format!("The folder name {} is reserved. {} the skill.", code(skill.folder_name()), targets.doing("skip"));
+        sink.report(skill.name_span(), || Problem::new(message, HELP).on(targets));
+    }
+}
+
+fn shadowed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let claude = skill.targets.filter(|target| target.id == "claude-code");
+    let unprefixed = skill.location.places.iter().any(|place| place.home.as_ref().map_or(place.plugin.is_none(), |home| home.name == "claude"));
+    if !claude.is_empty() && unprefixed && COMMANDS.contains(&skill.name()) {
+        let message = format!("claude-code has a `/{}` command of its own, which this skill replaces.", skill.name());
+        sink.report(skill.name_span(), || Problem::new(message, "Choose a more specific name, and give it to the folder too.").on(claude));
+    }
+}

@@ -1,0 +1,105 @@
+//! Values that need quotes, or have the wrong ones.
+
+use super::slips::{self, advise_quotes, words};
+use crate::parse::slip::Cause;
+use crate::rules::model::*;
+use crate::text::words::code;
+
+const QUOTE: &str = "Quote the value";
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        id: "unquoted-colon",
+        tier: Tier::Error,
+        summary: "An unquoted value holds `: `, which YAML reads as the start of a mapping.",
+        explanation: "Some readers repair this and others skip the skill, so it works for its author and vanishes for \
+            somebody else. If every selected target repairs it, it is a warning.",
+        basis: basis::LOADERS,
+        example: Example::header("description: Tidies notes: sorts them.", "description: \"Tidies notes: sorts them.\""),
+        check: Check::Text(colon),
+    },
+    Rule {
+        id: "leading-indicator",
+        tier: Tier::Error,
+        summary: "An unquoted value starts with a character that means something in YAML.",
+        explanation: "Text cannot start with `*`, `&`, `!`, `@`, `%`, a backtick, a bracket, `|`, `>` or `- `. The header \
+            is then invalid, or the first word is dropped in silence.",
+        basis: basis::LOADERS,
+        example: Example::header("description: @mentions are tidied.", "description: \"@mentions are tidied.\""),
+        check: Check::Text(indicator),
+    },
+    Rule {
+        id: "bracket-groups",
+        tier: Tier::Error,
+        summary: "An unquoted value has two bracket groups.",
+        explanation: "YAML reads the first group as a whole list, and nothing may follow a list on its line.",
+        basis: basis::LOADERS,
+        example: Example::header("argument-hint: [file] [mode]", "argument-hint: \"[file] [mode]\""),
+        check: Check::Text(brackets),
+    },
+    Rule {
+        id: "broken-quotes",
+        tier: Tier::Error,
+        summary: "A quoted value ends too early, or never.",
+        explanation: "A value that starts with a quote ends at the next one of that kind, and only a comment may follow.",
+        basis: basis::LOADERS,
+        example: Example::header("description: \"Tidy\" notes and lists.", "description: '\"Tidy\" notes and lists.'"),
+        check: Check::Text(quotes),
+    },
+    Rule {
+        id: "bad-escape",
+        tier: Tier::Error,
+        summary: "A backslash in double quotes starts an escape that was not meant.",
+        explanation: "Between double quotes, `\\d` is invalid and the `\\n` of `C:\\notes` is a line break. Between single \
+            quotes a backslash is only a backslash.",
+        basis: basis::LOADERS,
+        example: Example::header("description: \"Finds \\d+ in notes.\"", "description: 'Finds \\d+ in notes.'"),
+        check: Check::Text(escape),
+    },
+];
+
+fn colon(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::Colon => words("This `: ` starts a nested mapping", advise_quotes(slip), QUOTE),
+        _ => None,
+    });
+}
+
+fn indicator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| {
+        let first = (slip.cause == Cause::Indicator).then(|| &skill.text[slip.span])?;
+        let meaning = match first {
+            "*" => "starts an alias in YAML",
+            "&" => "starts an anchor in YAML",
+            "!" => "starts a tag in YAML",
+            "[" | "-" => "starts a list in YAML",
+            "{" | "?" | ":" => "starts a mapping in YAML",
+            "|" | ">" => "starts a block, whose text belongs on the next line",
+            _ => "cannot start an unquoted value in YAML",
+        };
+        words(format!("This {} {meaning}", code(first)), advise_quotes(slip), QUOTE)
+    });
+}
+
+fn brackets(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::TwoBracketGroups => words("This second bracket group follows what YAML reads as a finished list", advise_quotes(slip), QUOTE),
+        _ => None,
+    });
+}
+
+fn quotes(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::TextAfterQuote => words("This text follows the closing quote", advise_quotes(slip), "Quote the whole value"),
+        Cause::InnerQuote => words("This quote ends the value early", advise_quotes(slip), "Use the other kind of quotes"),
+        Cause::UnclosedQuote => words("This quote is never closed", "Add the closing quote at the end of the value.", "Close the quote"),
+        _ => None,
+    });
+}
+
+fn escape(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| {
+        let typed = (slip.cause == Cause::Escape).then(|| code(&skill.text[slip.span]))?;
+        words(format!("Between double quotes, {typed} is read as an escape"), "Use single quotes, or double each backslash.", "Use single quotes")
+    });
+}

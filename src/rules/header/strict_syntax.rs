@@ -1,0 +1,115 @@
+//! What the strict parser rejects, and how to say the same in its subset.
+
+use super::faults;
+use crate::parse::keys::hashes;
+use crate::parse::strict::{Fault, FaultKind};
+use crate::parse::yaml::{self, Node, Value};
+use crate::rules::model::*;
+use crate::text::line_at;
+use crate::text::words::one_line;
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        id: "multi-line-value",
+        tier: Tier::Error,
+        summary: "A value is not on its key's line, as `strict` requires.",
+        explanation: "The strict parser has no indentation: no nested mappings, no block lists, no `|` or `>` blocks, \
+            and no wrapped lines.",
+        basis: basis::STRICT,
+        example: Example::strict("tags:\n  - notes\n  - lists", "tags: [notes, lists]"),
+        check: Check::Text(|skill, sink| {
+            faults::report_with(skill, sink, &[FaultKind::NeedsInlineValue, FaultKind::Indentation], |fault| on_one_line(skill, fault));
+        }),
+    },
+    Rule {
+        id: "malformed-line",
+        tier: Tier::Error,
+        summary: "A header line is not `key: value`, as `strict` requires.",
+        explanation: "A key starts with a letter, and holds only letters, digits, `_` and `-`.",
+        basis: basis::STRICT,
+        example: Example::strict("Tidies notes", "# Tidies notes"),
+        check: Check::Text(|skill, sink| {
+            let kinds = [FaultKind::ExpectedKeyValue, FaultKind::InvalidKey];
+            faults::report_with(skill, sink, &kinds, |fault| faults::fix_of_slip(skill, fault, "Write `key: value`"));
+        }),
+    },
+    Rule {
+        id: "malformed-list",
+        tier: Tier::Error,
+        summary: "An inline list is not closed, or has a quoted or empty entry.",
+        explanation: "The strict parser splits a list at every comma, so it accepts neither quotes nor spare commas.",
+        basis: basis::STRICT,
+        example: Example::strict("tags: [notes, \"lists\",]", "tags: [notes, lists]"),
+        check: Check::Text(|skill, sink| {
+            let kinds = [FaultKind::UnterminatedList, FaultKind::QuotedListEntry, FaultKind::EmptyListEntry];
+            faults::report_with(skill, sink, &kinds, |fault| mend_list(skill, fault));
+        }),
+    },
+    Rule {
+        id: "comment-after-quote",
+        tier: Tier::Warning,
+        summary: "A comment after a quoted value becomes part of the value.",
+        explanation: "The strict parser strips no comment from a value that starts with a quote, so the quotes stay too.",
+        basis: basis::STRICT,
+        example: Example::strict("description: \"Tidies notes.\" # short", "# short\ndescription: \"Tidies notes.\""),
+        check: Check::Text(|skill, sink| faults::report(skill, sink, &[FaultKind::CommentAfterQuote])),
+    },
+];
+
+fn mend_list(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
+    match fault.kind {
+        FaultKind::EmptyListEntry => {
+            let before = skill.text[..fault.span.start].trim_end_matches(' ');
+            let spaces_after = skill.text[fault.span.end..].bytes().take_while(|&byte| byte == b' ' && before.ends_with('[')).count();
+            Some(Fix::safe("Remove the comma", [Edit::delete(Span::new(before.len(), fault.span.end + spaces_after))]))
+        }
+        FaultKind::QuotedListEntry => {
+            let entry = &skill.text[fault.span];
+            let inner = entry[1..].strip_suffix(&entry[..1]).filter(|inner| is_bare_item(inner))?;
+            Some(Fix::safe("Remove the quotes", [Edit::replace(fault.span, inner)]))
+        }
+        _ => faults::fix_of_slip(skill, fault, "Finish the value").or_else(|| on_one_line(skill, fault)),
+    }
+}
+
+fn is_bare_item(text: &str) -> bool {
+    yaml::is_plain_text(text) && !text.contains([',', '[', ']', '{', '}', '\\', '"', '\''])
+}
+
+/// Rewrites a value in a form that the strict parser and YAML read alike.
+fn on_one_line(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
+    let line = line_at(skill.text, fault.span.start);
+    if line.is_comment() {
+        let in_value = skill.field(&fault.key).is_some_and(|value| value.span.contains(line.span().end - 1));
+        return (!in_value).then(|| Fix::safe("Remove the indentation", [Edit::delete(skill.span(line.indent()))]));
+    }
+    let rewritten = skill.written().fields.entry(&fault.key).filter(|(_, value)| value.span.end > line.start).and_then(|(key, value)| {
+        let (inline, safe) = inline_form(value)?;
+        let start = key.span.end + skill.text[key.span.end..].find(':')? + 1;
+        let old = skill.text.get(start..value.span.end)?.trim_end();
+        // A comment has no place on the one line.
+        let hashes_kept = old.matches('#').count() == inline.matches('#').count();
+        let ends_line = hashes(&line_at(skill.text, start + old.len()).text[..]).next().is_none() || !inline.starts_with(['"', '\'']) || inline.contains('#');
+        (hashes_kept && ends_line).then(|| Fix { title: "Write the value on one line", edits: vec![Edit::replace(skill.span(old), format!(" {inline}"))], safe })
+    });
+    rewritten.filter(|_| skill.written().complete).or_else(|| faults::fix_of_slip(skill, fault, "Remove the indentation"))
+}
+
+/// With whether it keeps every line break that the value has.
+fn inline_form(value: &Node) -> Option<(String, bool)> {
+    match &value.value {
+        Value::List(items) => {
+            let items: Option<Vec<_>> = items.iter().map(|item| item.as_str().filter(|text| is_bare_item(text))).collect();
+            Some((format!("[{}]", items?.join(", ")), true))
+        }
+        Value::Scalar(text, style) if !text.trim().is_empty() => {
+            let whole = !text.trim().contains('\n');
+            let text = if whole { text.trim().to_owned() } else { one_line(text) };
+            let typed = *style == yaml::Style::Plain && value.kind(yaml::Schema::Legacy) != yaml::Type::Text;
+            let scalar = if typed { text.clone() } else { yaml::write_scalar(&text) };
+            // The strict parser knows no escapes.
+            (scalar == text || scalar.len() == text.len() + 2).then_some((scalar, whole))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,143 @@
+//! Faults in how the header's lines are laid out.
+
+use super::faults;
+use super::slips::{self, words};
+use crate::parse::slip::Cause;
+use crate::parse::strict::FaultKind;
+use crate::parse::yaml::Feature;
+use crate::rules::model::*;
+use crate::skill::Impact;
+use crate::text::words::code;
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        id: "duplicate-key",
+        tier: Tier::Error,
+        summary: "A key is there twice.",
+        explanation: "Some readers keep the last value, and others skip the skill.",
+        basis: basis::STRICT_AND_LOADERS,
+        example: Example::header("license: MIT\nlicense: ISC", "license: MIT"),
+        check: Check::Text(duplicate),
+    },
+    Rule {
+        id: "run-on-key",
+        tier: Tier::Error,
+        summary: "A key has run onto the line before it.",
+        explanation: "When a line break is lost, the next key becomes part of a value, and its colon breaks the header.",
+        basis: basis::LOADERS,
+        example: Example::header("description: Tidies notes.license: MIT", "description: Tidies notes.\nlicense: MIT"),
+        check: Check::Text(run_on),
+    },
+    Rule {
+        id: "bad-indentation",
+        tier: Tier::Error,
+        summary: "A header line is indented wrongly, or with a tab.",
+        explanation: "YAML indents with spaces only. A value's later lines must be indented, and top-level keys must not.",
+        basis: basis::LOADERS,
+        example: Example::header("metadata:\n<U+0009>team: docs", "metadata:\n  team: docs"),
+        check: Check::Text(indentation),
+    },
+    Rule {
+        id: "missing-space",
+        tier: Tier::Error,
+        summary: "A key is not followed by a colon and an ordinary space.",
+        explanation: "Without the space, or with a full-width colon or a no-break space, YAML sees no key.",
+        basis: basis::LOADERS,
+        example: Example::header("license:MIT", "license: MIT"),
+        check: Check::Text(separator),
+    },
+    Rule {
+        id: "invalid-yaml",
+        tier: Tier::Error,
+        summary: "The header is not valid YAML, for a reason that has no rule of its own.",
+        explanation: "The lines at fault are set aside, so that the rest of the header is still checked.",
+        basis: basis::LOADERS,
+        example: Example::header("allowed-tools: [Read, Grep", "allowed-tools: Read Grep"),
+        check: Check::Text(invalid),
+    },
+    Rule {
+        id: "unsupported-yaml",
+        tier: Tier::Error,
+        summary: "The header uses a part of YAML that a selected target refuses.",
+        explanation: "skills-ref refuses inline lists and mappings, anchors and tags. Several loaders refuse unknown tags.",
+        basis: basis::LOADERS,
+        example: Example::header("metadata: {team: docs}", "metadata:\n  team: docs").target("skills-ref"),
+        check: Check::Text(unsupported),
+    },
+];
+
+fn duplicate(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    const TITLE: &str = "Remove the repeat";
+    faults::report_with(skill, sink, &[FaultKind::DuplicateKey], |fault| faults::fix_of_slip(skill, fault, TITLE));
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::Duplicate { .. } => words(format!("{} is there twice", code(&slip.key)), "Keep one of the two.", TITLE),
+        _ => None,
+    });
+}
+
+fn run_on(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| match &slip.cause {
+        Cause::RunOnKey(key) => {
+            let help = "Start a new line here. If this is part of the text, quote the value.";
+            words(format!("The key {} has run onto the line before it", code(key)), help, "Start a new line")
+        }
+        _ => None,
+    });
+}
+
+fn indentation(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::UnindentedLine => {
+            let what = format!("This line continues {}, but is not indented enough", code(&slip.key));
+            words(what, "Indent it, or join it to the line above.", "Make it part of the value")
+        }
+        Cause::IndentedKey => words(format!("{} is indented, so it is not a key of its own", code(&slip.key)), "Line it up with the other keys.", "Remove the indentation"),
+        Cause::IndentCharacter => {
+            let odd = skill.text[slip.span].chars().find(|&c| c != ' ').unwrap_or('\t');
+            let name = if odd == '\t' { "a tab".to_owned() } else { format!("U+{:04X}", u32::from(odd)) };
+            words(format!("This line is indented with {name}"), "Indent with spaces.", "Indent with spaces")
+        }
+        _ => None,
+    });
+}
+
+fn separator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| {
+        let what = match (slip.cause == Cause::Separator).then(|| &skill.text[slip.span])? {
+            ":" => "This colon has no space after it",
+            typed if typed.starts_with('：') => "This is a full-width colon",
+            _ => "The space after this colon is not an ordinary one",
+        };
+        words(format!("{what}, so {} is not read as a key", code(&slip.key)), "Write `: `, a colon and a space.", "Write `: `")
+    });
+}
+
+fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::UnclosedBracket => words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket"),
+        Cause::ControlCharacter => words(format!("YAML does not allow the control character {}", code(&skill.text[slip.span])), "Remove it.", "Remove the character"),
+        Cause::Other(what) => words(what, "Write `key: value` lines, and quote any value with punctuation in it.", ""),
+        _ => None,
+    });
+}
+
+fn unsupported(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let features = (!skill.targets.yaml().is_empty()).then(|| &skill.written().features);
+    for &(feature, span) in features.into_iter().flatten().filter(|(feature, _)| *feature != Feature::DuplicateKey) {
+        let refuses = |target: Target| target.yaml().is_some_and(|format| format.dialect.refuses.contains(&feature));
+        let refusing = skill.targets.filter(refuses);
+        let impact: Impact = if refusing.is_empty() { continue } else { skill.settled_impact().on(refusing) };
+        let help = match feature {
+            Feature::Flow => "Write one indented line for each entry, or quote the value if it is text.",
+            Feature::Anchor => "Write the value out in each place.",
+            Feature::Tag | Feature::UnknownTag => "Remove the tag, or quote the value if the `!` is part of it.",
+            Feature::LooseIndent => "Indent the line.",
+            Feature::BareTab => "Write a space.",
+            Feature::SecondDocument => "Remove the `...` or `---` line.",
+            Feature::ComplexKey | Feature::DuplicateKey => "Quote the value, if its brackets are part of the text.",
+        };
+        if !impact.targets().is_empty() {
+            sink.report(span, || Problem::new(format!("The header has {}.{impact}", feature.noun()), help).on(impact.targets()));
+        }
+    }
+}
