@@ -1,1 +1,51 @@
-mod parse; mod targets; mod text; mod discover; mod skill; mod policy; mod rules;
+//! A linter for agent skills that knows what each agent makes of a `SKILL.md`.
+//!
+//! The linter is the `skillcomb` binary. The library offers the two line-based header formats:
+//!
+//! - [`strict`], a registry's parser and validator, which reports every fault with its span;
+//! - [`forgiving`], a runtime's parser, which never fails, and a catalogue of skills on top of it.
+
+// Each module imports only from those listed after it.
+#[rustfmt::skip]
+mod cli;
+
+mod output;
+
+mod run;
+
+mod catalogue;
+mod config;
+mod report;
+
+mod lint;
+
+mod rules;
+
+mod policy;
+mod skill;
+
+mod discover;
+
+mod targets;
+
+mod parse;
+
+mod disk;
+
+mod text;
+
+#[doc(hidden)]
+pub use cli::main;
+
+pub mod strict {
+    //! The registry's strict header format. [`load`] is [`parse`] and [`validate`] in one step.
+
+    pub use crate::parse::strict::{Document, Fault, FaultKind, Header, Status, Value, load, parse, validate};
+}
+
+pub mod forgiving {
+    //! The forgiving header format, and a catalogue of the skills that use it.
+
+    pub use crate::catalogue::{Catalogue, EmbeddedSkill, ReadError, SkillInfo};
+    pub use crate::parse::forgiving::{Frontmatter, parse};
+}

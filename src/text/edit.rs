@@ -20,9 +20,7 @@ impl Edit {
         Self::replace(span, "")
     }
 
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        self.span.start < other.span.end && other.span.start < self.span.end || self.span == other.span
-    }
+    
 }
 
 /// Text after edits, with the way back to the original's offsets.

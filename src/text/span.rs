@@ -38,6 +38,16 @@ impl Span {
         self.start <= offset && offset < self.end
     }
 
+    /// The shortest span that holds both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self::new(self.start.min(other.start), self.end.max(other.end))
+    }
+
+    /// Two insertions at one place overlap too.
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end || self.start == other.start
+    }
+
     /// Cut at the first line break, since a pull request shows an alert only if all its lines are in the diff.
     pub(crate) fn first_line(self, text: &str) -> Self {
         Self::at(self.start, memchr::memchr2(b'\n', b'\r', text[self].as_bytes()).unwrap_or(self.len()))

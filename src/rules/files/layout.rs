@@ -43,7 +43,7 @@ pub(super) const RULES: &[Rule] = &[
         explanation: "Codex, Gemini CLI and Copilot pass over such folders inside their skills folder.",
         basis: basis::DISCOVERY,
         example: Example::tree(".codex/skills/.drafts/demo/SKILL.md", ".codex/skills/drafts/demo/SKILL.md"),
-        check: Check::Entry(|skill, sink| blocked(skill, sink, Obstacle::DotFolder, "is in a hidden folder", "Rename the folder without the dot.")),
+        check: Check::Entry(|skill, sink| _ = blocked(skill, sink, Obstacle::DotFolder, "is in a hidden folder", "Rename the folder without the dot.")),
     },
     Rule {
         id: "linked-skill-file",

@@ -1,0 +1,150 @@
+//! The shape of `skillcomb.toml`. The doc comments here become the descriptions in its JSON Schema.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use globset::Glob;
+use serde::Deserialize;
+
+use crate::policy::{Budgets, House, Level};
+use crate::rules::{self, Severity};
+use crate::targets::Targets;
+use crate::text::glob::PathFilter;
+use crate::text::words::{nearest, visible};
+use crate::text::{LineIndex, Span, floor_boundary};
+
+/// Settings for skillcomb.
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "skillcomb.toml"))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct File {
+    /// The readers to check every skill for. Without this, a skill's place chooses them.
+    pub targets: Vec<TargetName>,
+    /// Files and folders to leave out, as globs relative to this file.
+    pub exclude: Vec<PathGlob>,
+    /// The least severity that makes a run fail.
+    pub fail_on: Option<FailOn>,
+    /// The baseline file, relative to this file.
+    pub baseline: Option<PathBuf>,
+    /// A level for each rule id.
+    pub rules: BTreeMap<RuleId, Level>,
+    pub budgets: Budgets,
+    pub house: House,
+    /// Other settings for some paths. Of several that match, the last wins.
+    pub overrides: Vec<Override>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Override {
+    /// The files and folders that this applies to, as globs relative to this file.
+    pub paths: Vec<PathGlob>,
+    /// Replaces `targets`.
+    #[serde(default)]
+    pub targets: Vec<TargetName>,
+    /// Added to `rules`.
+    #[serde(default)]
+    pub rules: BTreeMap<RuleId, Level>,
+    /// Replaces `budgets`.
+    pub budgets: Option<Budgets>,
+    /// Replaces `house`.
+    pub house: Option<House>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum FailOn {
+    Error,
+    Warning,
+    Never,
+}
+
+impl FailOn {
+    pub(crate) fn is_met_by(self, severity: Severity) -> bool {
+        self == Self::Warning || self == Self::Error && severity == Severity::Error
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct TargetName(pub Targets);
+
+impl TryFrom<String> for TargetName {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        word.parse().map(Self)
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RuleId(pub &'static str);
+
+impl<'de> Deserialize<'de> for RuleId {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        rules::find(&String::deserialize(deserializer)?).map(|rule| Self(rule.id)).map_err(serde::de::Error::custom)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct PathGlob(pub Glob);
+
+impl TryFrom<String> for PathGlob {
+    type Error = String;
+
+    fn try_from(pattern: String) -> Result<Self, String> {
+        PathFilter::glob(&pattern).map(Self)
+    }
+}
+
+impl File {
+    /// The error starts with `LINE:COLUMN: `.
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        toml::from_str(text).map_err(|error| {
+            let offset = floor_boundary(text, error.span().map_or(0, |span| span.start));
+            let at = LineIndex::new(text, offset).region(Span::at(offset, 0)).start;
+            format!("{}:{}: {}", at.line, at.column, visible(&with_suggestion(error.message())))
+        })
+    }
+}
+
+/// Serde says "unknown field `a`, expected one of `b`, `c`", and the same of variants.
+fn with_suggestion(message: &str) -> String {
+    let message = message.replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
+    let Some((unknown, expected)) = message.split_once("`, expected ") else { return message };
+    let typed = unknown.split_once('`').map_or("", |(_, typed)| typed);
+    match nearest(typed, expected.split('`').skip(1).step_by(2)) {
+        Some(near) => format!("{unknown}`; did you mean `{near}`?"),
+        None => message,
+    }
+}
+
+#[cfg(test)]
+mod schema {
+    use std::borrow::Cow;
+
+    use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
+    use super::*;
+
+    macro_rules! described_by {
+        ($type:ident, $schema:tt) => {
+            impl JsonSchema for $type {
+                fn schema_name() -> Cow<'static, str> {
+                    stringify!($type).into()
+                }
+
+                fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                    json_schema!($schema)
+                }
+            }
+        };
+    }
+
+    described_by!(TargetName, {"type": "string", "enum": Targets::vocabulary()});
+    described_by!(RuleId, {"type": "string", "enum": rules::all().map(|rule| rule.id).collect::<Vec<_>>()});
+    described_by!(PathGlob, {"type": "string"});
+}

@@ -1,0 +1,137 @@
+//! Chooses the fixes that hold up when the result is read again.
+
+use super::{Linter, harm};
+use crate::rules::{Fix, Raised};
+use crate::skill::{Skill, Source};
+use crate::text::{Edit, Patched};
+
+/// Each trial lints the file again, so a large file gets fewer.
+const TRIAL_BYTES: usize = 4 << 20;
+const MAX_TRIALS: usize = 64;
+const ROUND_BYTES: usize = 32 << 20;
+const MAX_ROUNDS: usize = 100;
+
+pub(crate) struct Fixed {
+    pub source: Source,
+    pub findings: usize,
+}
+
+impl Linter<'_> {
+    /// Applies fixes until none is left. Guesses come only once the safe ones are done. `None` if there was none.
+    pub(crate) fn fix(&self, source: &Source, guess: bool) -> Option<Fixed> {
+        let mut fixed: Option<Fixed> = None;
+        for _ in 0..(ROUND_BYTES / source.text.len().max(1)).min(MAX_ROUNDS) {
+            let skill = self.skill(fixed.as_ref().map_or(source, |fixed| &fixed.source));
+            let raised = self.lint(&skill);
+            let mut trials = Trials::new(self, &skill, &raised);
+            let mut chosen = trials.choose(true);
+            if chosen.is_empty() && guess {
+                chosen = trials.choose(false);
+            }
+            if chosen.is_empty() {
+                break;
+            }
+            let findings = fixed.as_ref().map_or(0, |fixed| fixed.findings) + chosen.len();
+            fixed = Some(Fixed { source: trials.apply(&chosen), findings });
+        }
+        fixed
+    }
+
+    /// Takes away each fix that does not hold up.
+    pub(crate) fn prove(&self, skill: &Skill<'_>, raised: &mut [Raised]) {
+        let mut trials = Trials::new(self, skill, raised);
+        let mut proven = trials.choose(true);
+        if raised.iter().any(|raised| raised.problem.fix.as_ref().is_some_and(|fix| !fix.safe)) {
+            proven.extend(trials.choose(false).into_iter().filter(|&index| !trials.fix(index).safe));
+        }
+        // One that overlaps a chosen fix would have its turn in a later round.
+        let waiting = trials.candidates(false).filter(|index| !proven.contains(index) && trials.clashes(*index, &proven));
+        let waiting: Vec<_> = waiting.collect();
+        proven.extend(waiting.into_iter().filter(|&index| trials.holds(&[index])));
+        for (_, raised) in raised.iter_mut().enumerate().filter(|(index, _)| !proven.contains(index)) {
+            raised.problem.fix = None;
+        }
+    }
+}
+
+/// Tries sets of fixes, which are indexes into `raised`, on one text.
+struct Trials<'a> {
+    linter: &'a Linter<'a>,
+    skill: &'a Skill<'a>,
+    raised: &'a [Raised],
+    left: usize,
+}
+
+impl<'a> Trials<'a> {
+    fn new(linter: &'a Linter<'a>, skill: &'a Skill<'a>, raised: &'a [Raised]) -> Self {
+        Self { linter, skill, raised, left: (TRIAL_BYTES / skill.text.len().max(1)).clamp(2, MAX_TRIALS) }
+    }
+
+    fn fix(&self, index: usize) -> &'a Fix {
+        self.raised[index].problem.fix.as_ref().expect("a candidate has a fix")
+    }
+
+    fn candidates(&self, only_safe: bool) -> impl Iterator<Item = usize> + use<'a> {
+        let wanted = move |raised: &Raised| raised.problem.fix.as_ref().is_some_and(|fix| fix.safe || !only_safe);
+        self.raised.iter().enumerate().filter(move |(_, raised)| wanted(raised)).map(|(index, _)| index)
+    }
+
+    /// Two findings may share one fix.
+    fn clashes(&self, index: usize, chosen: &[usize]) -> bool {
+        let ours = &self.fix(index).edits;
+        let extent = |edits: &[Edit]| edits.iter().map(|edit| edit.span).reduce(|a, b| a.union(b)).unwrap_or_default();
+        let mut others = chosen.iter().map(|&other| &self.fix(other).edits);
+        others.any(|theirs| theirs != ours && extent(ours).overlaps(extent(theirs)))
+    }
+
+    /// All together if possible, since a reader's repair can make one slip hide another.
+    fn choose(&mut self, only_safe: bool) -> Vec<usize> {
+        let mut all = Vec::new();
+        for index in self.candidates(only_safe) {
+            if !self.clashes(index, &all) {
+                all.push(index);
+            }
+        }
+        if all.is_empty() || self.holds(&all) {
+            return all;
+        }
+        let without = |left_out| all.iter().copied().filter(|&index| index != left_out).collect::<Vec<_>>();
+        let all_but_one = all.iter().filter(|_| (3..=8).contains(&all.len())).map(|&index| without(index));
+        if let Some(most) = all_but_one.into_iter().find(|most| self.holds(most)) {
+            return most;
+        }
+        let mut chosen = Vec::new();
+        for index in self.candidates(only_safe).filter(|&index| all != [index]) {
+            if !self.clashes(index, &chosen) && self.holds(&[&chosen[..], &[index]].concat()) {
+                chosen.push(index);
+            }
+        }
+        chosen
+    }
+
+    fn apply(&self, chosen: &[usize]) -> Source {
+        let first = |&(at, &index): &(usize, &usize)| {
+            chosen[..at].iter().all(|&earlier| self.fix(earlier).edits != self.fix(index).edits)
+        };
+        let edits = chosen.iter().enumerate().filter(first).flat_map(|(_, &index)| &self.fix(index).edits);
+        Patched::new(self.skill.text, edits).text.into()
+    }
+
+    fn holds(&mut self, chosen: &[usize]) -> bool {
+        let Some(left) = self.left.checked_sub(1) else { return false };
+        self.left = left;
+        let source = self.apply(chosen);
+        let after = self.linter.skill(&source);
+        let safe = chosen.iter().all(|&index| self.fix(index).safe);
+        if !after.is_readable() || harm::reads_worse(self.skill, &after) || safe && harm::loses_text(self.skill, &after) {
+            return false;
+        }
+        let remaining = self.linter.lint(&after);
+        chosen.iter().all(|&index| {
+            let of_rule = |raised: &&Raised| raised.rule.id == self.raised[index].rule.id;
+            let count = |all: &[Raised]| all.iter().filter(of_rule).map(|raised| 1 + raised.omitted).sum::<usize>();
+            let claimed = chosen.iter().map(|&index| &self.raised[index]).filter(of_rule).count();
+            count(&remaining) + claimed <= count(self.raised)
+        })
+    }
+}

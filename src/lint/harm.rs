@@ -1,0 +1,51 @@
+//! Compares a skill before and after an edit.
+
+use std::mem::discriminant;
+
+use crate::parse::strict::{Fault, Value};
+use crate::parse::yaml::Node;
+use crate::skill::{Effect, Skill};
+use crate::text::words::same_words;
+
+/// Whether some selected target gets something wrong that it got right before.
+pub(super) fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+    let is_new = |(target, effect): &(_, Effect)| {
+        let mut earlier = before.impact().iter().filter(|(affected, _)| affected == target);
+        !earlier.any(|(_, old)| match (old, effect) {
+            (Effect::Skips(_), _) => true,
+            (_, Effect::Skips(_)) => false,
+            (Effect::Field(old), Effect::Field(new)) => old == new,
+            (Effect::DropsHeader, Effect::Field(_)) => true,
+            _ => discriminant(old) == discriminant(effect),
+        })
+    };
+    after.impact().iter().any(is_new) || strict_reads_worse(before, after) || forgiving_reads_worse(before, after)
+}
+
+fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+    let Some(((_, old_faults), (document, new_faults))) = before.strict().zip(after.strict()) else { return false };
+    // It knows no escapes, so a value that is well quoted for YAML can be wrong for it.
+    let misreads = |skill: &Skill<'_>, key| match (skill.strict().and_then(|(read, _)| read.get(key)), skill.field_text(key)) {
+        (Some(Value::Text(read)), Some(meant)) => !same_words(read, meant),
+        _ => false,
+    };
+    let was_unread = before.strict().is_some_and(|(old, _)| old.entries.is_empty());
+    !old_faults.iter().any(Fault::is_error) && new_faults.iter().any(Fault::is_error)
+        || !was_unread && document.entries.iter().any(|entry| misreads(after, entry.key) && !misreads(before, entry.key))
+}
+
+fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+    let Some((old, new)) = before.forgiving().zip(after.forgiving()) else { return false };
+    old.opened && new.losses.iter().any(|loss| old.losses.iter().all(|known| known.key != loss.key))
+}
+
+/// Whether a key, or the words of a value, went missing or changed. Only a spelling, such as `Yes`, may change.
+pub(super) fn loses_text(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+    let (old, new) = (&before.written().fields, &after.written().fields);
+    let changed = |key| before.field_text(key).is_some_and(|old| !after.field_text(key).is_some_and(|new| same_words(old, new)));
+    changed("name") || changed("description") || size(new) < size(old)
+}
+
+fn size(node: &Node) -> usize {
+    1 + node.items().iter().chain(node.entries().iter().map(|(_, value)| value)).map(size).sum::<usize>()
+}

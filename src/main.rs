@@ -1,0 +1,5 @@
+//! The `skillcomb` command.
+
+fn main() -> std::process::ExitCode {
+    skillcomb::main()
+}

@@ -1,0 +1,60 @@
+//! The result of a run. Every output is a rendering of one `Report`.
+
+mod baseline;
+mod excerpt;
+mod finding;
+mod fingerprint;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use baseline::{BASELINE_FILE, Baseline};
+pub(crate) use finding::{Finding, Novelty, Suggestion};
+
+use crate::discover::Failure;
+use crate::rules::Severity;
+use crate::targets::Targets;
+
+#[derive(Default)]
+pub(crate) struct Report {
+    pub cwd: PathBuf,
+    /// What paths are relative to for a code host.
+    pub root: PathBuf,
+    pub skills: usize,
+    /// The skills that were left out because they have not changed.
+    pub unchanged: usize,
+    pub targets: Targets,
+    /// By path, then position.
+    pub findings: Vec<Finding>,
+    pub baselined: usize,
+    pub rewrites: Vec<Rewrite>,
+    /// The run is incomplete if there is any.
+    pub failures: Vec<Failure>,
+    /// The fallback to `strict` failed a skill that `agents` would pass.
+    pub agents_would_pass: bool,
+}
+
+/// A file that was fixed, or would be.
+pub(crate) struct Rewrite {
+    pub file: Arc<Path>,
+    pub findings: usize,
+    /// The text before and after, if it was only previewed.
+    pub preview: Option<(String, String)>,
+}
+
+impl Report {
+    pub(crate) fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub(crate) fn fixable(&self, safe: bool) -> usize {
+        self.findings.iter().filter(|finding| finding.fixable == Some(safe)).count()
+    }
+
+    /// For an output that shows only so many: errors first, and of those the ones on changed lines.
+    pub(crate) fn by_importance(&self) -> Vec<&Finding> {
+        let mut findings: Vec<_> = self.findings.iter().collect();
+        findings.sort_by_key(|finding| (finding.severity, finding.novelty));
+        findings
+    }
+}

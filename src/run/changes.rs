@@ -1,0 +1,94 @@
+//! What has changed in a repository, and so which skills and lines.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::discover::{Entry, Location, SKILL_FILE, git};
+use crate::report::{Finding, Novelty};
+use crate::text::words::quoted;
+
+/// A diff that no setting or attribute of the repository can bend, or use to run a program.
+const DIFF: [&str; 6] = ["diff", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-color", "--ignore-submodules=dirty"];
+const WHOLE_FILE: Range<usize> = 0..usize::MAX;
+
+pub(crate) struct Changes {
+    /// Added, modified or deleted.
+    files: HashSet<PathBuf>,
+    /// Those files, and every folder above one.
+    touched: HashSet<PathBuf>,
+    lines: HashMap<PathBuf, Vec<Range<usize>>>,
+}
+
+impl Changes {
+    fn new(files: Vec<PathBuf>) -> Self {
+        let touched = files.iter().flat_map(|file| file.ancestors()).collect::<HashSet<_>>();
+        let touched = touched.into_iter().map(Path::to_owned).collect();
+        Self { touched, files: files.into_iter().collect(), lines: HashMap::new() }
+    }
+
+    /// From where `reference` and `HEAD` part, to the working tree.
+    pub(crate) fn since(root: &Path, reference: &str) -> Result<Self, String> {
+        if reference.starts_with('-') {
+            return Err(format!("{} is not a git reference: it starts with a dash", quoted(reference)));
+        }
+        let id = |arguments: &[&str]| Ok::<_, String>(String::from_utf8_lossy(&git::run(root, arguments)?).trim().to_owned());
+        let commit = id(&["rev-parse", "--verify", &format!("{reference}^{{commit}}")]).map_err(|why| {
+            format!("git does not know the commit {}; in a shallow clone, fetch it first ({why})", quoted(reference))
+        })?;
+        // A shallow clone has no merge base.
+        let base = id(&["merge-base", &commit, "HEAD"]).unwrap_or(commit);
+        let untracked = git::paths(root, &["ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"])?;
+        let tracked = git::paths(root, &[&DIFF[..], &["--name-only", "-z", &base, "--"]].concat())?;
+        let hunks = ["-U0", "--inter-hunk-context=0", "--no-prefix", &base, "--", ":(icase,glob)**/skill.md"];
+        let mut lines = changed_lines(root, &String::from_utf8_lossy(&git::run(root, &[&DIFF[..], &hunks].concat())?));
+        lines.extend(untracked.iter().map(|file| (file.clone(), vec![WHOLE_FILE])));
+        Ok(Self { lines, ..Self::new([tracked, untracked].concat()) })
+    }
+
+    /// The `files` that pre-commit passes, and the staged deletions, which it does not.
+    pub(crate) fn staged(root: &Path, mut files: Vec<PathBuf>) -> Result<Self, String> {
+        files.extend(git::paths(root, &[&DIFF[..], &["--cached", "--diff-filter=D", "--name-only", "-z"]].concat())?);
+        Ok(Self::new(files))
+    }
+
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        self.files.contains(path)
+    }
+
+    /// Whether one of the skill's files has changed, or a link or an outer skill on the way to it.
+    pub(crate) fn touch(&self, location: &Location) -> bool {
+        let in_folder = |path: &Path| path.parent().is_some_and(|folder| self.touched.contains(folder));
+        let is_folder_skill = !matches!(location.entry, Entry::Flat | Entry::LeavesRoot);
+        let mut paths = location.places.iter().map(|place| &*place.path).chain([&*location.file]);
+        is_folder_skill && in_folder(&location.places[0].path)
+            || paths.any(|path| path.ancestors().any(|part| self.has_file(part)))
+            || location.outer_skill.as_ref().is_some_and(|outer| self.has_file(&outer.join(SKILL_FILE)))
+    }
+
+    pub(crate) fn novelty(&self, finding: &Finding, skill_changed: bool) -> Novelty {
+        let mut ranges = self.lines.get(&*finding.file).into_iter().flatten();
+        if ranges.any(|range| range.contains(&finding.region.start.line)) {
+            Novelty::ChangedLine
+        } else if skill_changed || finding.involves.as_ref().is_some_and(|other| self.touched.contains(other)) {
+            Novelty::ChangedSkill
+        } else {
+            Novelty::Unchanged
+        }
+    }
+}
+
+/// The new side of each hunk. A name that git quotes is not matched, so its findings rank as those of a changed skill.
+fn changed_lines(root: &Path, patch: &str) -> HashMap<PathBuf, Vec<Range<usize>>> {
+    let of_file = |section: &str| {
+        let name = section.lines().find_map(|line| line.strip_prefix("+++ "))?.trim_end_matches('\t');
+        let hunks = section.lines().filter_map(|line| {
+            let new = line.strip_prefix("@@ ")?.split(' ').nth(1)?.strip_prefix('+')?;
+            let (start, count) = new.split_once(',').unwrap_or((new, "1"));
+            let start: usize = start.parse().ok()?;
+            Some(start..start + count.parse::<usize>().ok()?)
+        });
+        Some((root.join(name), hunks.collect()))
+    };
+    patch.split("\ndiff --git ").filter_map(of_file).collect()
+}

@@ -1,0 +1,93 @@
+//! One run of the linter: check each skill in parallel, then compare them, then put one report together.
+
+mod changes;
+mod file;
+mod guard;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+pub(crate) use changes::Changes;
+pub(crate) use guard::{guarded, silence_panics};
+
+use crate::config::Config;
+use crate::discover::Discovered;
+use crate::report::{Novelty, Report};
+use crate::rules::{self, Check, Problem, Rule};
+use crate::targets::Targets;
+use file::Outcome;
+
+pub(crate) struct Run<'a> {
+    pub config: &'a Config,
+    /// From the command line. Empty if it names none.
+    pub targets: Targets,
+    pub changes: Option<&'a Changes>,
+    /// Whether to leave out what `changes` has no part in, and not only rank it lower.
+    pub only_changed: bool,
+    pub fixing: Option<Fixing>,
+    /// Whether a person reads the report, and wants excerpts and hints.
+    pub excerpts: bool,
+    pub hints: bool,
+    /// Counts the skills that are done.
+    pub progress: &'a AtomicUsize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Fixing {
+    pub guess: bool,
+    pub write: bool,
+}
+
+impl Run<'_> {
+    pub(crate) fn check(&self, found: &Discovered) -> Report {
+        let hint = AtomicBool::new(false);
+        let check = |location| {
+            let outcome = self.check_file(location, &found.tree, &hint);
+            self.progress.fetch_add(1, Relaxed);
+            outcome
+        };
+        let mut outcomes: Vec<_> = found.locations.par_iter().map(check).collect();
+        let mut shared = compare(&mut outcomes);
+        // The text is gone by now, so the few skills that clash with others are read again.
+        let again = outcomes.iter_mut().enumerate().filter_map(|(index, outcome)| Some((outcome, shared.remove(&index)?)));
+        again.collect::<Vec<_>>().into_par_iter().for_each(|(outcome, problems)| self.recheck(outcome, &found.tree, &problems));
+
+        let mut report = Report { agents_would_pass: hint.into_inner(), ..Report::default() };
+        outcomes.into_iter().for_each(|outcome| self.add(outcome, &mut report));
+        report
+    }
+
+    fn add(&self, mut outcome: Outcome<'_>, report: &mut Report) {
+        if let Some(changes) = self.changes {
+            outcome.findings.iter_mut().for_each(|finding| finding.novelty = changes.novelty(finding, outcome.changed));
+        }
+        if self.only_changed {
+            outcome.findings.retain(|finding| finding.novelty != Novelty::Unchanged);
+        }
+        if self.only_changed && !outcome.changed && outcome.findings.is_empty() {
+            report.unchanged += usize::from(outcome.is_skill);
+        } else if outcome.is_skill || !outcome.findings.is_empty() {
+            report.skills += 1;
+            report.targets |= outcome.targets;
+        }
+        report.findings.append(&mut outcome.findings);
+        report.rewrites.extend(outcome.rewrite.map(|rewrite| *rewrite));
+        report.failures.extend(outcome.failure);
+    }
+}
+
+/// What the rules that compare skills find, by index into `outcomes`.
+fn compare(outcomes: &mut [Outcome<'_>]) -> BTreeMap<usize, Vec<(&'static Rule, Problem)>> {
+    let taken = outcomes.iter_mut().enumerate().filter_map(|(index, outcome)| Some((index, outcome.peer.take()?)));
+    let (owners, peers): (Vec<_>, Vec<_>) = taken.unzip();
+    let mut shared: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for rule in rules::all() {
+        let Check::Across(check) = rule.check else { continue };
+        for (index, problem) in check(&peers) {
+            shared.entry(owners[index]).or_default().push((rule, problem));
+        }
+    }
+    shared
+}
