@@ -5,33 +5,20 @@
 //! - [`strict`], a registry's parser and validator, which reports every fault with its span;
 //! - [`forgiving`], a runtime's parser, which never fails, and a catalogue of skills on top of it.
 
-// Each module imports only from those listed after it.
-#[rustfmt::skip]
-mod cli;
-
-mod output;
-
-mod run;
-
 mod catalogue;
+mod cli;
 mod config;
-mod report;
-
-mod lint;
-
-mod rules;
-
-mod policy;
-mod skill;
-
 mod discover;
-
-mod targets;
-
-mod parse;
-
 mod disk;
-
+mod lint;
+mod output;
+mod parse;
+mod policy;
+mod report;
+mod rules;
+mod run;
+mod skill;
+mod targets;
 mod text;
 
 #[doc(hidden)]

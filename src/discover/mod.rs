@@ -26,6 +26,12 @@ pub(crate) struct Options<'a> {
     pub no_ignore: bool,
 }
 
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self { excluded: &|_| false, force_exclude: false, no_ignore: false }
+    }
+}
+
 /// Something that could not be read, which makes the run incomplete.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Failure {

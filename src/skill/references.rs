@@ -7,6 +7,7 @@ use percent_encoding::percent_decode_str;
 use super::Skill;
 use crate::discover::Lookup;
 use crate::text::Span;
+use crate::text::paths::normalize;
 
 const OWN_FOLDER: [&str; 4] = ["${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "{baseDir}/", "{{baseDir}}/"];
 
@@ -31,15 +32,7 @@ impl Reference {
 
     /// Where it leads from `folder`, going by its text alone.
     pub(crate) fn target(&self, folder: &Path) -> PathBuf {
-        let mut target = folder.to_owned();
-        for segment in self.path.split('/') {
-            match segment {
-                "" | "." => {}
-                ".." => _ = target.pop(),
-                name => target.push(name),
-            }
-        }
-        target
+        normalize(&folder.join(&self.path))
     }
 }
 

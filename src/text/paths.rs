@@ -1,4 +1,4 @@
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 /// `path` as seen from `base`, with `/` on every platform. Both must be absolute and free of `..`.
 pub(crate) fn relative_bytes(path: &Path, base: &Path) -> Vec<u8> {
@@ -21,4 +21,16 @@ pub(crate) fn relative_bytes(path: &Path, base: &Path) -> Vec<u8> {
 
 pub(crate) fn relative(path: &Path, base: &Path) -> String {
     String::from_utf8_lossy(&relative_bytes(path, base)).into_owned()
+}
+
+/// Resolves `.` and `..` by their text alone.
+pub(crate) fn normalize(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = plain.pop(),
+            other => plain.push(other),
+        }
+    }
+    plain
 }

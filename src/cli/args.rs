@@ -1,0 +1,165 @@
+//! The command line. The doc comments here are its help.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use globset::Glob;
+
+use crate::config::FailOn;
+use crate::output::Format;
+use crate::targets::Targets;
+use crate::text::glob::PathFilter;
+
+/// Finds every SKILL.md, and reports what will go wrong when an agent reads it.
+#[derive(Parser)]
+#[command(name = "skillcomb", version, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(after_help = "Exit status: 0 for a pass, 1 for findings, 2 for an incomplete run.")]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub check: Check,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Lint skills (the default)
+    Check(Box<Check>),
+    /// Show what each target makes of each skill's text
+    Show {
+        /// Skills, or folders to search
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        targets: TargetList,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Listing,
+    },
+    /// List skills, as the forgiving parser reads them
+    List {
+        #[command(flatten)]
+        root: Root,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Listing,
+    },
+    /// Print a skill's body
+    Read {
+        /// The name, as `list` prints it
+        name: String,
+        #[command(flatten)]
+        root: Root,
+    },
+    /// List the skills whose globs match a file, and those that always apply
+    Match {
+        /// Paths to match, which need not exist
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        root: Root,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Listing,
+    },
+    /// List the rules, or explain one
+    Rule {
+        /// The rule to explain
+        id: Option<String>,
+    },
+    /// Write a skillcomb.toml that fits this repository
+    Init,
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Listing {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub(super) struct Root {
+    /// The folder to search for skills
+    #[arg(long = "root", value_name = "DIR", default_value = ".")]
+    pub folder: PathBuf,
+}
+
+#[derive(Args)]
+pub(super) struct TargetList {
+    #[arg(long, value_name = "T[,T...]", value_delimiter = ',', value_parser = |word: &str| word.trim().parse::<Targets>())]
+    #[arg(help = format!("The readers to use: {}", Targets::vocabulary().join(", ")))]
+    target: Vec<Targets>,
+}
+
+impl TargetList {
+    pub(super) fn chosen(&self) -> Targets {
+        self.target.iter().copied().collect()
+    }
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true)), args_override_self = true)]
+pub(super) struct Check {
+    /// Folders to search, or files of skills [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub targets: TargetList,
+    /// Use this config, and not the nearest skillcomb.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The least severity that makes the run fail [default: error]
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    pub fail_on: Option<FailOn>,
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "text", help_heading = "Output")]
+    pub format: Format,
+    /// Write the report to this file
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// Write SARIF as well, from the same run
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub sarif: Option<PathBuf>,
+    /// Give the annotations to lines that changed since REF first
+    #[arg(long, value_name = "REF", conflicts_with_all = ["changed_since", "pre_commit"], help_heading = "Output")]
+    pub prefer_changed: Option<String>,
+
+    /// Leave out matching files and folders
+    #[arg(long, value_name = "GLOB", value_parser = PathFilter::glob, help_heading = "Selection")]
+    pub exclude: Vec<Glob>,
+    /// Apply excludes to each PATH too
+    #[arg(long, help_heading = "Selection")]
+    pub force_exclude: bool,
+    /// Check what .gitignore files ignore
+    #[arg(long, help_heading = "Selection")]
+    pub no_ignore: bool,
+    /// Pass if no skill is found
+    #[arg(long, help_heading = "Selection")]
+    pub allow_empty: bool,
+    /// Report only on skills that changed since REF
+    #[arg(long, value_name = "REF", help_heading = "Selection")]
+    pub changed_since: Option<String>,
+    /// Take each PATH as a changed file, add the staged deletions, and fail on warnings by default
+    #[arg(long, conflicts_with = "changed_since", help_heading = "Selection")]
+    pub pre_commit: bool,
+    /// Leave out the findings in this file [default: .skillcomb-baseline.json, if it exists]
+    #[arg(long, value_name = "FILE", help_heading = "Selection")]
+    pub baseline: Option<PathBuf>,
+    /// Record today's findings as the baseline
+    #[arg(long, conflicts_with_all = ["changed_since", "pre_commit", "diff"], help_heading = "Selection")]
+    pub write_baseline: bool,
+
+    /// Apply the safe fixes
+    #[arg(long, help_heading = "Fixes")]
+    pub fix: bool,
+    /// With --fix or --diff, add the fixes that guess at intent
+    #[arg(long, requires = "fixing", help_heading = "Fixes")]
+    pub unsafe_fixes: bool,
+    /// Print the fixes as a patch, and write nothing
+    #[arg(long, help_heading = "Fixes")]
+    pub diff: bool,
+}

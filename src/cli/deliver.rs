@@ -1,0 +1,102 @@
+//! Sends a report to each place where it is wanted.
+
+use std::env;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anstream::StripStream;
+
+use super::args::Check;
+use super::streams::{self, BUFFER_BYTES};
+use crate::disk;
+use crate::output::markdown::{self, Page};
+use crate::output::{Format, diff, github, sarif, summary};
+use crate::report::Report;
+use crate::text::paths::{normalize, relative};
+
+/// Before the run, so that nothing is fixed for a report that cannot be written.
+pub(super) fn check_destinations(args: &Check, root: &Path, cwd: &Path) -> Result<(), String> {
+    args.output.iter().chain(&args.sarif).try_for_each(|path| {
+        let refuse = |within| disk::refuse_planted_link(&cwd.join(path), within);
+        refuse(root).and_then(|()| refuse(cwd)).map_err(|error| unwritable(path, &error))
+    })
+}
+
+pub(super) fn all(args: &Check, report: &Report) -> Result<(), String> {
+    let coloured = matches!(args.format, Format::Text | Format::Concise) && !args.diff;
+    let write = |exact, out: &mut dyn Write| if args.diff { diff::write(report, exact, out) } else { args.format.write(report, out) };
+    // One destination that fails does not cost the others.
+    let results = [
+        match &args.output {
+            Some(path) => to_file(path, coloured, |out| write(true, out)),
+            None => streams::to_stdout(coloured, |out| write(!streams::is_interpreted(), out)),
+        },
+        args.sarif.as_ref().map_or(Ok(()), |path| to_file(path, false, |out| Format::Sarif.write(report, out))),
+        if args.format == Format::Github { to_runner(args, report) } else { Ok(()) },
+    ];
+    if args.diff || args.format == Format::Concise || args.output.is_some() {
+        summary::lines(report).iter().for_each(|line| streams::say(line));
+    }
+    if let Some(notice) = (args.sarif.is_some() || args.format == Format::Sarif).then(|| sarif::notice(report)).flatten() {
+        streams::complain(&notice);
+    }
+    results.into_iter().collect()
+}
+
+fn to_file(path: &Path, coloured: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    let written = disk::create(path).and_then(|file| {
+        let stream: Box<dyn Write> = if coloured { Box::new(StripStream::new(file)) } else { Box::new(file) };
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, stream);
+        write(&mut out).and_then(|()| out.flush())
+    });
+    written.map_err(|error| unwritable(path, &error))
+}
+
+/// The step's summary and outputs, if this is an Actions step.
+fn to_runner(args: &Check, report: &Report) -> Result<(), String> {
+    append("GITHUB_OUTPUT", |_| github::outputs(report))?;
+    append("GITHUB_STEP_SUMMARY", |used| {
+        let max_bytes = Some(github::MAX_SUMMARY_BYTES.saturating_sub(used));
+        markdown::render(report, &Page { max_bytes, files_url: files_url(), command: Some(command(args, report)) })
+    })
+}
+
+/// `text` is told how many bytes the file has already.
+fn append(variable: &str, text: impl FnOnce(usize) -> String) -> Result<(), String> {
+    let Some(path) = env::var_os(variable).filter(|path| !path.is_empty()) else { return Ok(()) };
+    let opened = File::options().append(true).create(true).open(&path);
+    let written = opened.and_then(|mut file| file.write_all(text(file.metadata()?.len() as usize).as_bytes()));
+    written.map_err(|error| unwritable(path.as_ref(), &error))
+}
+
+fn files_url() -> Option<String> {
+    let [server, repository, commit] = ["GITHUB_SERVER_URL", "GITHUB_REPOSITORY", "GITHUB_SHA"].map(|name| env::var(name).ok());
+    Some(format!("{}/{}/blob/{}", server?, repository?, commit?))
+}
+
+/// The same check, as typed at the repository's root.
+fn command(args: &Check, report: &Report) -> String {
+    let word = |path: &Path| {
+        let path = relative(&normalize(&report.cwd.join(path)), &report.root);
+        shell_word(&if path.starts_with('-') { format!("./{path}") } else { path })
+    };
+    let mut words = vec!["skillcomb".to_owned()];
+    let paths: Vec<_> = if args.paths.is_empty() { vec![word(&report.cwd)] } else { args.paths.iter().map(|path| word(path)).collect() };
+    if paths != ["."] {
+        words.push(format!("check {}", paths.join(" ")));
+    }
+    let targets = args.targets.chosen();
+    words.extend((!targets.is_empty()).then(|| format!("--target {}", targets.short_ids().join(","))));
+    words.extend(args.config.iter().map(|path| format!("--config {}", word(path))));
+    words.join(" ")
+}
+
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> String {
+    format!("cannot write {}: {error}", path.display())
+}

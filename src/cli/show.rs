@@ -1,0 +1,36 @@
+//! `skillcomb show`.
+
+use std::path::{Path, PathBuf};
+
+use rayon::iter::Either;
+use rayon::prelude::*;
+
+use super::args::Listing;
+use super::{Done, streams};
+use crate::discover::{self, Entry, Failure, Location, Options};
+use crate::output::escape;
+use crate::output::readings::Readings;
+use crate::run::guarded;
+use crate::skill::{Skill, Source};
+use crate::targets::Targets;
+use crate::text::paths::relative;
+
+pub(super) fn run(paths: &[PathBuf], targets: Targets, format: Listing, cwd: &Path) -> Done {
+    let targets = if targets.is_empty() { Targets::all() } else { targets };
+    let found = discover::discover(paths, cwd, &Options::default());
+    let read = |location: &Location| {
+        let readings = |source| Readings::new(&Skill::new(&source, location, &found.tree, targets), relative(&location.file, cwd));
+        guarded(|| Source::read(location).map(readings)).map_or_else(|why| Either::Right(Failure::new(&location.file, why)), Either::Left)
+    };
+    let skills = found.locations.par_iter().filter(|location| location.entry != Entry::Flat);
+    let (all, mut failures): (Vec<_>, Vec<_>) = skills.partition_map(read);
+    failures.extend(found.failures);
+    if all.is_empty() && failures.is_empty() {
+        return Err("no SKILL.md found".to_owned());
+    }
+    streams::to_stdout(false, |out| match format {
+        Listing::Json => escape::json(&all, out),
+        Listing::Text => out.write_all(all.iter().map(Readings::table).collect::<Vec<_>>().join("\n").as_bytes()),
+    })?;
+    Ok(streams::complain_of(&failures, cwd))
+}

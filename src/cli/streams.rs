@@ -1,0 +1,42 @@
+//! Standard output and standard error.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+
+use anstream::AutoStream;
+
+use super::Verdict;
+use crate::discover::Failure;
+use crate::output::escape;
+
+pub(super) const BUFFER_BYTES: usize = 64 << 10;
+
+/// A reader that closes the pipe has seen enough, which is no failure.
+pub(super) fn to_stdout(coloured: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    let stdout = io::stdout().lock();
+    let stream = if coloured { AutoStream::auto(stdout) } else { AutoStream::always_ansi(stdout) };
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, stream);
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        _ => Ok(()),
+    }
+}
+
+/// Whether standard output goes to something that would act on a file's raw text.
+pub(super) fn is_interpreted() -> bool {
+    io::stdout().is_terminal() || std::env::var_os("GITHUB_ACTIONS").is_some()
+}
+
+pub(super) fn say(text: &str) {
+    _ = writeln!(io::stderr(), "{text}");
+}
+
+pub(super) fn complain(why: &str) {
+    say(&format!("skillcomb: {}", escape::inline(why)));
+}
+
+/// Names each failure. The verdict is `Pass` if there is none.
+pub(super) fn complain_of(failures: &[Failure], cwd: &Path) -> Verdict {
+    failures.iter().for_each(|failure| complain(&format!("{}: {}", crate::text::paths::relative(&failure.path, cwd), failure.why)));
+    if failures.is_empty() { Verdict::Pass } else { Verdict::Incomplete }
+}

@@ -1,0 +1,39 @@
+//! reviewdog's format, whose columns count bytes.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::escape;
+use crate::report::{Finding, Report};
+use crate::text::paths::relative;
+use crate::text::{Position, Region};
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let diagnostics: Vec<_> = report.findings.iter().map(|finding| diagnostic(report, finding)).collect();
+    let mut document = json!({"source": {"name": "skillcomb"}});
+    document["diagnostics"] = diagnostics.into();
+    escape::json(&document, out)
+}
+
+fn diagnostic(report: &Report, finding: &Finding) -> Value {
+    // reviewdog resolves a path against its own working directory.
+    let location = |file: &Path, region| json!({"path": relative(file, &report.cwd), "range": range(region)});
+    // Each suggestion is applied alone, so half of a move would lose text.
+    let edits = finding.suggestion.iter().filter(|fix| fix.safe || fix.edits.len() == 1).flat_map(|fix| &fix.edits);
+    let related = finding.related.iter().map(|related| json!({"message": related.label, "location": location(&related.file, related.region)}));
+    json!({
+        "message": finding.advice(),
+        "location": location(&finding.file, finding.region),
+        "severity": finding.severity.word().to_uppercase(),
+        "code": {"value": finding.rule.id},
+        "suggestions": edits.map(|(region, edit)| json!({"range": range(*region), "text": edit.text})).collect::<Vec<_>>(),
+        "related_locations": related.collect::<Vec<_>>(),
+    })
+}
+
+fn range(Region { start, end }: Region) -> Value {
+    let position = |at: Position| json!({"line": at.line, "column": at.byte_column});
+    json!({"start": position(start), "end": position(end)})
+}

@@ -1,0 +1,44 @@
+//! A rule's documentation, for `skillcomb rule`, SARIF and the manual alike.
+
+use crate::rules::{self, Fragment, Rule, Tier};
+
+pub(crate) fn level(rule: &Rule) -> &'static str {
+    if rule.tier == Tier::OptIn { "opt-in" } else { rule.default_severity().word() }
+}
+
+pub(crate) fn index() -> String {
+    let width = rules::all().map(|rule| rule.id.len()).max().unwrap_or(0);
+    rules::all().map(|rule| format!("{:width$}  {:7}  {}\n", rule.id, level(rule), rule.summary)).collect()
+}
+
+/// Markdown, without a title.
+pub(crate) fn explain(rule: &Rule) -> String {
+    let example = &rule.example;
+    let (language, part) = match example.fragment {
+        Fragment::Header => ("yaml", "in the header"),
+        Fragment::Body => ("markdown", "in the body"),
+        Fragment::File => ("markdown", "as the whole file"),
+        Fragment::Tree => ("text", "as a layout"),
+    };
+    let fenced = |language, text: &str| {
+        let fence = if text.contains("```") { "````" } else { "```" };
+        format!("{fence}{language}\n{text}\n{fence}\n")
+    };
+    let mut setting = format!("for `{}`, {part}", example.target);
+    if example.fragment != Fragment::Tree {
+        setting += &format!(" of `{}/SKILL.md`", example.folder);
+    }
+    if !example.files.is_empty() {
+        setting += &format!(", beside `{}`", example.files.join("`, `"));
+    }
+    let config = if example.config.is_empty() { String::new() } else { format!("With this config:\n\n{}\n", fenced("toml", example.config)) };
+    format!(
+        "{}\n\n{}\n\n{config}Reported {setting}:\n\n{}\nInstead:\n\n{}\nLevel: {}. Basis: {}\n",
+        rule.summary,
+        rule.explanation,
+        fenced(language, example.bad),
+        fenced(language, example.good),
+        level(rule),
+        rule.basis,
+    )
+}
