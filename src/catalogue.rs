@@ -83,14 +83,15 @@ impl Catalogue {
     /// All that could not be read. The other skills are added all the same.
     pub fn add_directory(&mut self, folder: impl AsRef<Path>) -> Result<(), Vec<ReadError>> {
         let folder = dunce::canonicalize(&folder).map_err(|error| vec![unreadable(folder.as_ref(), error)])?;
-        
+
         let found = discover::discover(std::slice::from_ref(&folder), &folder, &Options::default());
         let mut errors: Vec<_> = found.failures.iter().map(|Failure { path, why }| unreadable(path, why)).collect();
         let skills = found.locations.iter().filter(|found| found.entry == Entry::Skill);
         for location in skills.filter(|found| found.places[0].path.ends_with(SKILL_FILE)) {
             match read(&location.file) {
                 Ok(content) => {
-                    let skill = EmbeddedSkill { name: &location.folder_name(), content: &content, ..Default::default() };
+                    let skill =
+                        EmbeddedSkill { name: &location.folder_name(), content: &content, ..Default::default() };
                     self.skills.push((SkillInfo { path: Some(location.file.to_path_buf()), ..skill.info() }, None));
                 }
                 Err(error) => errors.push(error),

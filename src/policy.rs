@@ -64,8 +64,13 @@ impl TryFrom<String> for Pattern {
     fn try_from(pattern: String) -> Result<Self, String> {
         // Matching costs the size of the pattern times that of the text, so the size is capped.
         RegexBuilder::new(&pattern).size_limit(256 << 10).build().map(Self).map_err(|error| match error {
-            regex::Error::CompiledTooBig(_) => "this pattern is too large; use smaller repeat counts, or `[a-z0-9]` for `\\w`".to_owned(),
-            error => format!("invalid pattern: {}", error.to_string().lines().last().unwrap_or("").trim_start_matches("error: ")),
+            regex::Error::CompiledTooBig(_) => {
+                "this pattern is too large; use smaller repeat counts, or `[a-z0-9]` for `\\w`".to_owned()
+            }
+            error => format!(
+                "invalid pattern: {}",
+                error.to_string().lines().last().unwrap_or("").trim_start_matches("error: ")
+            ),
         })
     }
 }

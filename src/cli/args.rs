@@ -87,8 +87,13 @@ pub(super) struct Root {
 #[derive(Args)]
 pub(super) struct TargetList {
     #[arg(long, value_name = "T[,T...]", value_delimiter = ',', value_parser = |word: &str| word.trim().parse::<Targets>())]
-    #[arg(help = format!("The readers to use: {}", Targets::vocabulary().join(", ")))]
+    #[arg(help = format!("The readers to use: {}", Targets::vocabulary().join(", ")), long_help = describe_targets())]
     target: Vec<Targets>,
+}
+
+fn describe_targets() -> String {
+    let rows: String = Targets::all().iter().map(|target| format!("\n  {:15}{}", target.id, target.title)).collect();
+    format!("The readers to use:{rows}\n  {:15}{}", "agents", Targets::agents().ids().join(", "))
 }
 
 impl TargetList {

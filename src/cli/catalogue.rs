@@ -26,7 +26,10 @@ struct Row {
 pub(super) fn list(root: &Path, files: Option<&[PathBuf]>, format: Listing, cwd: &Path) -> Done {
     let (catalogue, verdict) = open(root, cwd);
     let from_here = |file: &PathBuf| relative(&normalize(&cwd.join(file)), cwd);
-    let skills = files.map_or_else(|| catalogue.list(), |files| catalogue.match_skills(&files.iter().map(from_here).collect::<Vec<_>>()));
+    let skills = files.map_or_else(
+        || catalogue.list(),
+        |files| catalogue.match_skills(&files.iter().map(from_here).collect::<Vec<_>>()),
+    );
     let row = |skill: &SkillInfo| Row {
         name: redact(&skill.name).into_owned(),
         description: redact(&skill.description).into_owned(),
@@ -49,7 +52,8 @@ pub(super) fn read(root: &Path, name: &str, cwd: &Path) -> Done {
     let (catalogue, verdict) = open(root, cwd);
     let body = catalogue.read(name).map_err(|error| error.to_string())?.ok_or_else(|| {
         let near = nearest(name, catalogue.list().into_iter().map(|skill| skill.name.as_str()));
-        let advice = near.map_or("`skillcomb list` shows them all".to_owned(), |near| format!("did you mean {}?", quoted(near)));
+        let advice =
+            near.map_or("`skillcomb list` shows them all".to_owned(), |near| format!("did you mean {}?", quoted(near)));
         format!("no skill is named {}; {advice}", quoted(name))
     })?;
     let body = redact(&body);

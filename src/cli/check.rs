@@ -68,7 +68,9 @@ fn lint(args: &Check, project: &Project, cwd: &Path) -> Result<Report, String> {
         report
     });
     if report.skills + report.unchanged == 0 && report.failures.is_empty() && !args.allow_empty && !args.pre_commit {
-        report.failures.push(Failure::new(&cwd.join(&project.paths[0]), "no SKILL.md found; pass --allow-empty if that is fine"));
+        report
+            .failures
+            .push(Failure::new(&cwd.join(&project.paths[0]), "no SKILL.md found; pass --allow-empty if that is fine"));
     }
     report.failures.sort();
     Ok(report)
@@ -76,9 +78,12 @@ fn lint(args: &Check, project: &Project, cwd: &Path) -> Result<Report, String> {
 
 fn write_baseline(project: &mut Project, report: &Report, cwd: &Path) -> Result<(), String> {
     let scanned: Vec<_> = project.paths.iter().filter_map(|path| dunce::canonicalize(cwd.join(path)).ok()).collect();
-    project.baseline.update(&report.findings, &project.home, |path| scanned.iter().any(|folder| path.starts_with(folder)));
+    project
+        .baseline
+        .update(&report.findings, &project.home, |path| scanned.iter().any(|folder| path.starts_with(folder)));
     let shown = relative(&project.baseline_file, cwd);
-    disk::write(&project.baseline_file, &project.baseline.to_text()).map_err(|error| format!("cannot write {shown}: {error}"))?;
+    disk::write(&project.baseline_file, &project.baseline.to_text())
+        .map_err(|error| format!("cannot write {shown}: {error}"))?;
     streams::complain(&format!("recorded {} in {shown}", count(report.findings.len(), "finding")));
     Ok(())
 }

@@ -25,7 +25,9 @@ pub(super) fn check_destinations(args: &Check, root: &Path, cwd: &Path) -> Resul
 
 pub(super) fn all(args: &Check, report: &Report) -> Result<(), String> {
     let coloured = matches!(args.format, Format::Text | Format::Concise) && !args.diff;
-    let write = |exact, out: &mut dyn Write| if args.diff { diff::write(report, exact, out) } else { args.format.write(report, out) };
+    let write = |exact, out: &mut dyn Write| {
+        if args.diff { diff::write(report, exact, out) } else { args.format.write(report, out) }
+    };
     // One destination that fails does not cost the others.
     let results = [
         match &args.output {
@@ -38,7 +40,9 @@ pub(super) fn all(args: &Check, report: &Report) -> Result<(), String> {
     if args.diff || args.format == Format::Concise || args.output.is_some() {
         summary::lines(report).iter().for_each(|line| streams::say(line));
     }
-    if let Some(notice) = (args.sarif.is_some() || args.format == Format::Sarif).then(|| sarif::notice(report)).flatten() {
+    if let Some(notice) =
+        (args.sarif.is_some() || args.format == Format::Sarif).then(|| sarif::notice(report)).flatten()
+    {
         streams::complain(&notice);
     }
     results.into_iter().collect()
@@ -71,7 +75,8 @@ fn append(variable: &str, text: impl FnOnce(usize) -> String) -> Result<(), Stri
 }
 
 fn files_url() -> Option<String> {
-    let [server, repository, commit] = ["GITHUB_SERVER_URL", "GITHUB_REPOSITORY", "GITHUB_SHA"].map(|name| env::var(name).ok());
+    let [server, repository, commit] =
+        ["GITHUB_SERVER_URL", "GITHUB_REPOSITORY", "GITHUB_SHA"].map(|name| env::var(name).ok());
     Some(format!("{}/{}/blob/{}", server?, repository?, commit?))
 }
 
@@ -82,7 +87,11 @@ fn command(args: &Check, report: &Report) -> String {
         shell_word(&if path.starts_with('-') { format!("./{path}") } else { path })
     };
     let mut words = vec!["skillcomb".to_owned()];
-    let paths: Vec<_> = if args.paths.is_empty() { vec![word(&report.cwd)] } else { args.paths.iter().map(|path| word(path)).collect() };
+    let paths: Vec<_> = if args.paths.is_empty() {
+        vec![word(&report.cwd)]
+    } else {
+        args.paths.iter().map(|path| word(path)).collect()
+    };
     if paths != ["."] {
         words.push(format!("check {}", paths.join(" ")));
     }

@@ -38,10 +38,13 @@ pub(super) fn run(cwd: &Path) -> Done {
 
 fn compose(skills: &[Location], excluded: &BTreeSet<String>, root: &Path) -> String {
     let (loose, placed): (Vec<_>, Vec<_>) = skills.iter().partition(|skill| skill.implied_targets().is_empty());
-    let top_folder = |skill: &&Location| relative(&skill.places[0].path, root).split('/').next().unwrap_or_default().to_owned();
-    let [loose_folders, placed_folders] = [&loose, &placed].map(|skills| skills.iter().map(top_folder).collect::<BTreeSet<_>>());
+    let top_folder =
+        |skill: &&Location| relative(&skill.places[0].path, root).split('/').next().unwrap_or_default().to_owned();
+    let [loose_folders, placed_folders] =
+        [&loose, &placed].map(|skills| skills.iter().map(top_folder).collect::<BTreeSet<_>>());
     let targets = format!("targets = [\"{}\"]\n", likely_target(&loose));
-    let apart = !placed.is_empty() && loose_folders.is_disjoint(&placed_folders) && loose_folders.len() <= MAX_LISTED_FOLDERS;
+    let apart =
+        !placed.is_empty() && loose_folders.is_disjoint(&placed_folders) && loose_folders.len() <= MAX_LISTED_FOLDERS;
     let mut text = match apart {
         true => "# A skill in an agent's folder or in a plugin is checked for the readers of that place.\n# To check all for every agent:\n# targets = [\"agents\"]\n".to_owned(),
         false => format!("# The readers that every skill must suit. `skillcomb --help` lists the others.\n{targets}"),
@@ -64,9 +67,17 @@ fn likely_target(skills: &[&Location]) -> &'static str {
     for source in skills.iter().filter_map(|skill| Source::read(skill).ok()) {
         let (document, fields) = (strict::parse(&source.text), forgiving::Parsed::new(&source.text).fields);
         let has = |key: &&str| document.entry(key).is_some();
-        for_registry += usize::from(has(&"status") && ["version", "author", "license", "tags"].into_iter().filter(has).count() >= 3);
+        for_registry += usize::from(
+            has(&"status") && ["version", "author", "license", "tags"].into_iter().filter(has).count() >= 3,
+        );
         for_runtime += usize::from(fields.globs.is_some() || fields.always_apply.is_some());
     }
     let most = |count: usize| count * 2 > skills.len();
-    if most(for_registry) { "strict" } else if most(for_runtime) { "forgiving" } else { "agents" }
+    if most(for_registry) {
+        "strict"
+    } else if most(for_runtime) {
+        "forgiving"
+    } else {
+        "agents"
+    }
 }

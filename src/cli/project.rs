@@ -67,7 +67,10 @@ impl Project {
 
 /// The deepest real folder that holds every path that exists.
 fn common_folder(paths: &[PathBuf], cwd: &Path) -> PathBuf {
-    let folders = paths.iter().map(|path| cwd.join(path)).filter_map(|path| dunce::canonicalize(if path.is_dir() { &path } else { path.parent()? }).ok());
+    let folders = paths
+        .iter()
+        .map(|path| cwd.join(path))
+        .filter_map(|path| dunce::canonicalize(if path.is_dir() { &path } else { path.parent()? }).ok());
     let shared = |a: PathBuf, b: PathBuf| a.ancestors().find(|above| b.starts_with(above)).unwrap_or(cwd).to_owned();
     folders.reduce(shared).unwrap_or_else(|| cwd.to_owned())
 }

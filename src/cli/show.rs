@@ -19,8 +19,10 @@ pub(super) fn run(paths: &[PathBuf], targets: Targets, format: Listing, cwd: &Pa
     let targets = if targets.is_empty() { Targets::all() } else { targets };
     let found = discover::discover(paths, cwd, &Options::default());
     let read = |location: &Location| {
-        let readings = |source| Readings::new(&Skill::new(&source, location, &found.tree, targets), relative(&location.file, cwd));
-        guarded(|| Source::read(location).map(readings)).map_or_else(|why| Either::Right(Failure::new(&location.file, why)), Either::Left)
+        let readings =
+            |source| Readings::new(&Skill::new(&source, location, &found.tree, targets), relative(&location.file, cwd));
+        guarded(|| Source::read(location).map(readings))
+            .map_or_else(|why| Either::Right(Failure::new(&location.file, why)), Either::Left)
     };
     let skills = found.locations.par_iter().filter(|location| location.entry != Entry::Flat);
     let (all, mut failures): (Vec<_>, Vec<_>) = skills.partition_map(read);

@@ -37,6 +37,8 @@ pub(super) fn complain(why: &str) {
 
 /// Names each failure. The verdict is `Pass` if there is none.
 pub(super) fn complain_of(failures: &[Failure], cwd: &Path) -> Verdict {
-    failures.iter().for_each(|failure| complain(&format!("{}: {}", crate::text::paths::relative(&failure.path, cwd), failure.why)));
+    failures.iter().for_each(|failure| {
+        complain(&format!("{}: {}", crate::text::paths::relative(&failure.path, cwd), failure.why))
+    });
     if failures.is_empty() { Verdict::Pass } else { Verdict::Incomplete }
 }

@@ -35,13 +35,22 @@ struct Ignores {
 impl Context {
     pub(super) fn new(root: &Path, honours_ignores: bool) -> Self {
         let root: Arc<Path> = root.into();
-        Self { boundary: root.clone(), root, in_git: false, plugin: None, skills: [None, None], honours_ignores, ignores: None }
+        Self {
+            boundary: root.clone(),
+            root,
+            in_git: false,
+            plugin: None,
+            skills: [None, None],
+            honours_ignores,
+            ignores: None,
+        }
     }
 
     /// The context inside `folder`, whose entries `kind_of` looks up.
     pub(super) fn enter(&self, folder: &Path, kind_of: impl Fn(&str) -> Option<Kind>) -> Self {
         let is_repository = kind_of(".git").is_some();
-        let mut inner = if is_repository { Self { in_git: true, ..Self::new(folder, self.honours_ignores) } } else { self.clone() };
+        let mut inner =
+            if is_repository { Self { in_git: true, ..Self::new(folder, self.honours_ignores) } } else { self.clone() };
         if PLUGIN_MARKERS.iter().any(|marker| kind_of(marker).is_some()) {
             inner.plugin = Some(folder.into());
         }
@@ -63,7 +72,10 @@ impl Context {
 
     pub(super) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
         let innermost_first = std::iter::successors(self.ignores.as_deref(), |ignores| ignores.outer.as_deref());
-        innermost_first.map(|ignores| ignores.file.matched(path, is_folder)).find(|found| !found.is_none()).is_some_and(|found| matches!(found, Match::Ignore(_)))
+        innermost_first
+            .map(|ignores| ignores.file.matched(path, is_folder))
+            .find(|found| !found.is_none())
+            .is_some_and(|found| matches!(found, Match::Ignore(_)))
     }
 }
 
@@ -91,7 +103,8 @@ impl<'a> Contexts<'a> {
                 outer.root = super::root_for(folder, self.cwd).into();
                 outer.boundary = folder.into();
             }
-            let kind_of = |name: &str| fs::symlink_metadata(folder.join(name)).ok().map(|metadata| metadata.file_type().into());
+            let kind_of =
+                |name: &str| fs::symlink_metadata(folder.join(name)).ok().map(|metadata| metadata.file_type().into());
             self.known.insert(folder.to_owned(), outer.enter(folder, kind_of));
         }
         self.known[folder].clone()

@@ -26,7 +26,11 @@ pub(crate) fn run(root: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
 /// Runs a command that prints paths from the root, each ended by a NUL.
 pub(crate) fn paths(root: &Path, arguments: &[&str]) -> Result<Vec<PathBuf>, String> {
     let output = run(root, arguments)?;
-    Ok(output.split(|&byte| byte == 0).filter(|name| !name.is_empty()).map(|name| root.join(path_from(name)).components().collect()).collect())
+    Ok(output
+        .split(|&byte| byte == 0)
+        .filter(|name| !name.is_empty())
+        .map(|name| root.join(path_from(name)).components().collect())
+        .collect())
 }
 
 /// Tracked files named SKILL.md, and tracked entries of any `skills` folder, which may be links to skills.
@@ -35,8 +39,11 @@ pub(super) fn tracked_skills(root: &Path) -> Result<Vec<PathBuf>, String> {
     if git.is_dir() && !git.join("index").exists() {
         return Ok(Vec::new());
     }
-    let mut tracked = paths(root, &["ls-files", "-z", "--", ":(icase,glob)**/skill.md", ":(glob)**/skills", ":(glob)**/skills/*"])?;
-    tracked.retain(|path| super::location::is_skill_file(path) || super::location::is_flat_file(path) || path.is_symlink());
+    let mut tracked =
+        paths(root, &["ls-files", "-z", "--", ":(icase,glob)**/skill.md", ":(glob)**/skills", ":(glob)**/skills/*"])?;
+    tracked.retain(|path| {
+        super::location::is_skill_file(path) || super::location::is_flat_file(path) || path.is_symlink()
+    });
     Ok(tracked)
 }
 

@@ -3,18 +3,23 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::Options;
 use super::context::{Context, Contexts};
 use super::location::{Entry, Location, Place, is_skill_file};
 use super::tree::{Kind, Listing};
 use super::walk::Harvest;
-use super::Options;
 use crate::targets::Targets;
 
 /// Links that lead through each other give a skill endless paths. A few say all there is to know.
 const MAX_PLACES: usize = 32;
 
 /// The linked folders that lie outside all that was walked, which join `walked`.
-pub(super) fn unwalked(harvest: &Harvest, walked: &mut Vec<PathBuf>, options: &Options<'_>, contexts: &mut Contexts) -> Vec<(PathBuf, Context)> {
+pub(super) fn unwalked(
+    harvest: &Harvest,
+    walked: &mut Vec<PathBuf>,
+    options: &Options<'_>,
+    contexts: &mut Contexts,
+) -> Vec<(PathBuf, Context)> {
     let mut pending = Vec::new();
     for real in harvest.folder_links.iter().map(|(_, real)| real).collect::<BTreeSet<_>>() {
         let is_git_data = real.components().any(|part| part.as_os_str() == ".git");
@@ -26,14 +31,23 @@ pub(super) fn unwalked(harvest: &Harvest, walked: &mut Vec<PathBuf>, options: &O
     pending
 }
 
-pub(super) fn resolve(mut harvest: Harvest, walked: &[PathBuf], options: &Options<'_>, contexts: &mut Contexts) -> Vec<Location> {
+pub(super) fn resolve(
+    mut harvest: Harvest,
+    walked: &[PathBuf],
+    options: &Options<'_>,
+    contexts: &mut Contexts,
+) -> Vec<Location> {
     let mut locations = std::mem::take(&mut harvest.locations);
     sort(&mut locations);
     let found = locations.len();
     harvest.file_links.sort_by(|a, b| a.0.file.cmp(&b.0.file));
-    for (mut link, real) in std::mem::take(&mut harvest.file_links).into_iter().filter(|(_, real)| !(options.excluded)(real)) {
+    for (mut link, real) in
+        std::mem::take(&mut harvest.file_links).into_iter().filter(|(_, real)| !(options.excluded)(real))
+    {
         link.places.iter_mut().for_each(|place| place.is_linked_file = true);
-        if let Ok(known) = locations[..found].binary_search_by(|known| known.file.as_os_str().cmp(real.as_os_str())) && locations[known].entry == Entry::Skill {
+        if let Ok(known) = locations[..found].binary_search_by(|known| known.file.as_os_str().cmp(real.as_os_str()))
+            && locations[known].entry == Entry::Skill
+        {
             locations[known].places.append(&mut link.places);
         } else if is_skill_file(&real) {
             let mut location = Location::new(real.clone(), Entry::Skill, &contexts.of(real.parent().unwrap_or(&real)));
@@ -45,7 +59,12 @@ pub(super) fn resolve(mut harvest: Harvest, walked: &[PathBuf], options: &Option
     }
     sort(&mut locations);
     // A run on part of a repository has not seen the agents' folders, whose links choose the targets.
-    let roots: BTreeSet<_> = locations.chunk_by(|a, b| a.root == b.root).map(|group| &group[0]).filter(|first| first.in_git).map(|first| first.root.clone()).collect();
+    let roots: BTreeSet<_> = locations
+        .chunk_by(|a, b| a.root == b.root)
+        .map(|group| &group[0])
+        .filter(|first| first.in_git)
+        .map(|first| first.root.clone())
+        .collect();
     for root in roots.iter().filter(|root| !walked.iter().any(|folder| root.starts_with(folder))) {
         harvest.folder_links.extend(links_in_homes(root));
     }
@@ -71,7 +90,9 @@ fn links_in_homes(root: &Path) -> Vec<(PathBuf, PathBuf)> {
         let Some(real) = dunce::canonicalize(&home).ok().filter(|real| real.starts_with(root)) else { continue };
         let listing = Listing::read(&real).unwrap_or_default();
         let inside = listing.iter().filter(|&(_, kind)| kind == Kind::Link).map(|(name, _)| real.join(name));
-        links.extend(inside.filter_map(|link| Some((link.clone(), dunce::canonicalize(&link).ok().filter(|real| !link.starts_with(real))?))));
+        links.extend(inside.filter_map(|link| {
+            Some((link.clone(), dunce::canonicalize(&link).ok().filter(|real| !link.starts_with(real))?))
+        }));
         links.extend((real != home).then_some((home, real)));
     }
     links
@@ -95,7 +116,10 @@ fn add_places(locations: &mut [Location], mut links: Vec<(PathBuf, PathBuf)>) {
                     let path = link.join(place.path.strip_prefix(real).unwrap_or(&place.path));
                     if location.places.len() < MAX_PLACES && location.places.iter().all(|known| *known.path != path) {
                         let root = location.in_git.then_some(&*location.root);
-                        location.places.push(Place { is_linked_file: place.is_linked_file, ..Place::new(path.into(), root, None) });
+                        location.places.push(Place {
+                            is_linked_file: place.is_linked_file,
+                            ..Place::new(path.into(), root, None)
+                        });
                     }
                 }
             }

@@ -91,7 +91,8 @@ impl Place {
     pub(super) fn new(path: Arc<Path>, repository: Option<&Path>, plugin: Option<Arc<Path>>) -> Self {
         let home = path.ancestors().skip(1).enumerate().find_map(|(depth, folder)| {
             let name = home_name(folder)?;
-            let inside = repository.is_none_or(|root| folder.ancestors().nth(2).is_some_and(|project| project.starts_with(root)));
+            let inside = repository
+                .is_none_or(|root| folder.ancestors().nth(2).is_some_and(|project| project.starts_with(root)));
             inside.then(|| Home { name: name.to_owned(), folder: folder.to_owned(), depth })
         });
         Self { path, is_linked_file: false, home, plugin }

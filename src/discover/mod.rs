@@ -92,7 +92,12 @@ pub(crate) fn discover(paths: &[PathBuf], cwd: &Path, options: &Options<'_>) -> 
 }
 
 /// Takes in one PATH. Returns it, without links, if it is a folder to walk.
-fn take_path(given: &Path, options: &Options<'_>, contexts: &mut Contexts, harvest: &mut Harvest) -> std::io::Result<Option<PathBuf>> {
+fn take_path(
+    given: &Path,
+    options: &Options<'_>,
+    contexts: &mut Contexts,
+    harvest: &mut Harvest,
+) -> std::io::Result<Option<PathBuf>> {
     let kind = Kind::from(fs::symlink_metadata(given)?.file_type());
     let is_folder = given.is_dir();
     let given_folder = if is_folder { given } else { given.parent().unwrap_or(given) };
@@ -131,13 +136,19 @@ fn add_tracked_but_ignored(folders: &[PathBuf], walk: &Walk<'_>, contexts: &mut 
     for group in ignored.chunk_by(|a, b| a.0 == b.0) {
         let root = &group[0].0;
         let tracked = git::tracked_skills(root).unwrap_or_else(|why| {
-            harvest.failures.push(Failure::new(root, format!("cannot ask git which ignored files it tracks ({why}); pass --no-ignore to do without")));
+            harvest.failures.push(Failure::new(
+                root,
+                format!("cannot ask git which ignored files it tracks ({why}); pass --no-ignore to do without"),
+            ));
             Vec::new()
         });
-        let is_ignored = |path: &Path| path.ancestors().any(|above| group.binary_search_by(|(_, hidden)| hidden.as_path().cmp(above)).is_ok());
+        let is_ignored = |path: &Path| {
+            path.ancestors().any(|above| group.binary_search_by(|(_, hidden)| hidden.as_path().cmp(above)).is_ok())
+        };
         for path in tracked.into_iter().filter(|path| is_ignored(path) && !(walk.options.excluded)(path)) {
             let folder = path.parent().unwrap_or(root);
-            let reachable = dunce::canonicalize(folder).is_ok_and(|real| real == folder) && folders.iter().any(|scanned| path.starts_with(scanned));
+            let reachable = dunce::canonicalize(folder).is_ok_and(|real| real == folder)
+                && folders.iter().any(|scanned| path.starts_with(scanned));
             if let (true, Ok(metadata)) = (reachable, fs::symlink_metadata(&path)) {
                 harvest.entry(path.clone(), metadata.file_type().into(), &contexts.of(folder));
             }

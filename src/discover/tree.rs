@@ -9,8 +9,8 @@ use std::{fs, io};
 use globset::GlobSet;
 
 use super::SKILL_FILE;
-use crate::text::glob;
 use super::context::Context;
+use crate::text::glob;
 use crate::text::paths::relative;
 use crate::text::words::nearest;
 
@@ -43,7 +43,8 @@ pub(super) struct Listing {
 impl Listing {
     pub(super) fn read(folder: &Path) -> io::Result<Self> {
         let entry = |entry: fs::DirEntry| Ok((entry.file_name(), entry.file_type()?.into()));
-        let mut entries: Vec<(OsString, Kind)> = fs::read_dir(folder)?.map(|found| found.and_then(entry)).collect::<Result<_, _>>()?;
+        let mut entries: Vec<(OsString, Kind)> =
+            fs::read_dir(folder)?.map(|found| found.and_then(entry)).collect::<Result<_, _>>()?;
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         Ok(Self { entries, by_lowercase: OnceLock::new() })
     }
@@ -53,7 +54,10 @@ impl Listing {
     }
 
     pub(super) fn kind_of(&self, name: &str) -> Option<Kind> {
-        self.entries.binary_search_by(|(entry, _)| entry.as_os_str().cmp(name.as_ref())).ok().map(|at| self.entries[at].1)
+        self.entries
+            .binary_search_by(|(entry, _)| entry.as_os_str().cmp(name.as_ref()))
+            .ok()
+            .map(|at| self.entries[at].1)
     }
 
     pub(super) fn skill_files(&self) -> impl Iterator<Item = (&OsStr, Kind)> {
@@ -63,7 +67,8 @@ impl Listing {
     /// The entry called `name`, or else one that differs from it in letter case.
     fn find<'a>(&'a self, name: &'a str) -> Option<(&'a str, Kind)> {
         self.kind_of(name).map(|kind| (name, kind)).or_else(|| {
-            let lowercase = || self.iter().enumerate().map(|(at, (name, _))| (name.to_string_lossy().to_lowercase(), at)).collect();
+            let lowercase =
+                || self.iter().enumerate().map(|(at, (name, _))| (name.to_string_lossy().to_lowercase(), at)).collect();
             let (name, kind) = &self.entries[*self.by_lowercase.get_or_init(lowercase).get(&name.to_lowercase())?];
             Some((name.to_str()?, *kind))
         })
@@ -76,7 +81,10 @@ pub(crate) enum Lookup {
     /// It exists when spelt like this.
     WrongCase(String),
     /// The segment at this index is not in that folder.
-    Missing { folder: PathBuf, segment: usize },
+    Missing {
+        folder: PathBuf,
+        segment: usize,
+    },
     /// It leaves the root, where nothing is looked at.
     Outside,
 }
@@ -115,7 +123,9 @@ impl Tree {
                 ".." => is_folder = true,
                 _ => {
                     let listing = if is_folder { self.listing(&current) } else { Arc::default() };
-                    let Some((name, kind)) = listing.find(segment) else { return Lookup::Missing { folder: current, segment: index } };
+                    let Some((name, kind)) = listing.find(segment) else {
+                        return Lookup::Missing { folder: current, segment: index };
+                    };
                     if name != segment {
                         spelt.push((index, name.to_owned()));
                     }
@@ -142,7 +152,8 @@ impl Tree {
     /// The entry of `folder` that `name` most likely misspells.
     pub(crate) fn nearest(&self, folder: &Path, name: &str) -> Option<String> {
         let listing = (name.len() < 256).then(|| self.listing(folder))?;
-        nearest(name, listing.iter().take(Self::MAX_BUNDLED_FILES).filter_map(|(name, _)| name.to_str())).map(str::to_owned)
+        nearest(name, listing.iter().take(Self::MAX_BUNDLED_FILES).filter_map(|(name, _)| name.to_str()))
+            .map(str::to_owned)
     }
 
     /// The files that belong to the skill in `folder`, relative to it. Hidden entries and other skills are left out.
@@ -153,7 +164,9 @@ impl Tree {
             if !prefix.is_empty() && listing.kind_of(SKILL_FILE).is_some() {
                 continue;
             }
-            for (name, kind) in listing.iter().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b".") && *name != "node_modules") {
+            for (name, kind) in
+                listing.iter().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b".") && *name != "node_modules")
+            {
                 match kind {
                     Kind::Folder => pending.push((current.join(name), format!("{prefix}{}/", name.display()))),
                     Kind::File => files.push(format!("{prefix}{}", name.display())),
@@ -168,7 +181,10 @@ impl Tree {
     /// The text of a file that `bundled_files` listed, unless it is large or binary.
     pub(crate) fn bundled_text(&self, folder: &Path, file: &str) -> Option<String> {
         let path = folder.join(file);
-        fs::metadata(&path).ok().filter(|metadata| metadata.len() <= 1 << 20).and_then(|_| fs::read_to_string(path).ok())
+        fs::metadata(&path)
+            .ok()
+            .filter(|metadata| metadata.len() <= 1 << 20)
+            .and_then(|_| fs::read_to_string(path).ok())
     }
 
     /// `None` if the pattern is not a valid glob.
@@ -190,7 +206,9 @@ impl Tree {
             while let Some((folder, outer)) = pending.pop() {
                 let listing = Listing::read(&folder).unwrap_or_default();
                 let context = outer.enter(&folder, |name| listing.kind_of(name));
-                for (path, kind) in listing.iter().filter(|&(name, _)| name != ".git").map(|(name, kind)| (folder.join(name), kind)) {
+                for (path, kind) in
+                    listing.iter().filter(|&(name, _)| name != ".git").map(|(name, kind)| (folder.join(name), kind))
+                {
                     match kind {
                         _ if context.ignores(&path, kind == Kind::Folder) => {}
                         Kind::Folder => pending.push((path, context.clone())),

@@ -34,7 +34,9 @@ impl Harvest {
         if location::is_skill_file(&path) || kind == Kind::File {
             return self.file(path, kind, context, false);
         }
-        let Some(real) = dunce::canonicalize(&path).ok().filter(|real| real.is_dir() && !path.starts_with(real)) else { return };
+        let Some(real) = dunce::canonicalize(&path).ok().filter(|real| real.is_dir() && !path.starts_with(real)) else {
+            return;
+        };
         let is_skills = |part: &Path| part.ends_with("skills");
         if real.starts_with(&context.boundary) {
             self.folder_links.push((path, real));
@@ -55,7 +57,9 @@ impl Harvest {
                 Ok(real) if !given && !real.starts_with(&context.boundary) => Entry::LeavesRoot,
                 // Git's own files may hold credentials, and are no part of the repository's content.
                 Ok(real) if !given && real.components().any(|part| part.as_os_str() == ".git") => Entry::LeavesRoot,
-                Ok(real) if real.is_file() => return self.file_links.push((Location::new(path, Entry::Skill, context), real)),
+                Ok(real) if real.is_file() => {
+                    return self.file_links.push((Location::new(path, Entry::Skill, context), real));
+                }
                 Ok(_) => Entry::Special,
             },
         };
@@ -90,13 +94,17 @@ impl<'a> Walk<'a> {
             found.failures.push(Failure::new(&folder, error));
             Listing::default()
         });
-        let context = Arc::new(if entered { context.clone() } else { context.enter(&folder, |name| listing.kind_of(name)) });
+        let context =
+            Arc::new(if entered { context.clone() } else { context.enter(&folder, |name| listing.kind_of(name)) });
         let holds_skills = location::home_name(&folder).is_some();
         for (name, kind) in listing.iter() {
             let wanted = match kind {
                 Kind::Folder => name != ".git",
                 Kind::Link => true,
-                _ => name.eq_ignore_ascii_case(SKILL_FILE) || holds_skills && kind == Kind::File && location::is_flat_file(&folder.join(name)),
+                _ => {
+                    name.eq_ignore_ascii_case(SKILL_FILE)
+                        || holds_skills && kind == Kind::File && location::is_flat_file(&folder.join(name))
+                }
             };
             if !wanted {
                 continue;

@@ -45,7 +45,8 @@ impl Linter<'_> {
             proven.extend(trials.choose(false).into_iter().filter(|&index| !trials.fix(index).safe));
         }
         // One that overlaps a chosen fix would have its turn in a later round.
-        let waiting = trials.candidates(false).filter(|index| !proven.contains(index) && trials.clashes(*index, &proven));
+        let waiting =
+            trials.candidates(false).filter(|index| !proven.contains(index) && trials.clashes(*index, &proven));
         let waiting: Vec<_> = waiting.collect();
         proven.extend(waiting.into_iter().filter(|&index| trials.holds(&[index])));
         for (_, raised) in raised.iter_mut().enumerate().filter(|(index, _)| !proven.contains(index)) {
@@ -55,15 +56,15 @@ impl Linter<'_> {
 }
 
 /// Tries sets of fixes, which are indexes into `raised`, on one text.
-struct Trials<'a> {
+struct Trials<'a, 's> {
     linter: &'a Linter<'a>,
-    skill: &'a Skill<'a>,
+    skill: &'a Skill<'s>,
     raised: &'a [Raised],
     left: usize,
 }
 
-impl<'a> Trials<'a> {
-    fn new(linter: &'a Linter<'a>, skill: &'a Skill<'a>, raised: &'a [Raised]) -> Self {
+impl<'a, 's> Trials<'a, 's> {
+    fn new(linter: &'a Linter<'a>, skill: &'a Skill<'s>, raised: &'a [Raised]) -> Self {
         Self { linter, skill, raised, left: (TRIAL_BYTES / skill.text.len().max(1)).clamp(2, MAX_TRIALS) }
     }
 
@@ -123,7 +124,8 @@ impl<'a> Trials<'a> {
         let source = self.apply(chosen);
         let after = self.linter.skill(&source);
         let safe = chosen.iter().all(|&index| self.fix(index).safe);
-        if !after.is_readable() || harm::reads_worse(self.skill, &after) || safe && harm::loses_text(self.skill, &after) {
+        if !after.is_readable() || harm::reads_worse(self.skill, &after) || safe && harm::loses_text(self.skill, &after)
+        {
             return false;
         }
         let remaining = self.linter.lint(&after);

@@ -25,13 +25,15 @@ pub(super) fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     let Some(((_, old_faults), (document, new_faults))) = before.strict().zip(after.strict()) else { return false };
     // It knows no escapes, so a value that is well quoted for YAML can be wrong for it.
-    let misreads = |skill: &Skill<'_>, key| match (skill.strict().and_then(|(read, _)| read.get(key)), skill.field_text(key)) {
-        (Some(Value::Text(read)), Some(meant)) => !same_words(read, meant),
-        _ => false,
-    };
+    let misreads =
+        |skill: &Skill<'_>, key| match (skill.strict().and_then(|(read, _)| read.get(key)), skill.field_text(key)) {
+            (Some(Value::Text(read)), Some(meant)) => !same_words(read, meant),
+            _ => false,
+        };
     let was_unread = before.strict().is_some_and(|(old, _)| old.entries.is_empty());
     !old_faults.iter().any(Fault::is_error) && new_faults.iter().any(Fault::is_error)
-        || !was_unread && document.entries.iter().any(|entry| misreads(after, entry.key) && !misreads(before, entry.key))
+        || !was_unread
+            && document.entries.iter().any(|entry| misreads(after, entry.key) && !misreads(before, entry.key))
 }
 
 fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
@@ -42,7 +44,8 @@ fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 /// Whether a key, or the words of a value, went missing or changed. Only a spelling, such as `Yes`, may change.
 pub(super) fn loses_text(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     let (old, new) = (&before.written().fields, &after.written().fields);
-    let changed = |key| before.field_text(key).is_some_and(|old| !after.field_text(key).is_some_and(|new| same_words(old, new)));
+    let changed =
+        |key| before.field_text(key).is_some_and(|old| !after.field_text(key).is_some_and(|new| same_words(old, new)));
     changed("name") || changed("description") || size(new) < size(old)
 }
 

@@ -10,7 +10,9 @@ use crate::text::secrets::redact;
 
 /// `exact` keeps every character, for `git apply`. Credentials are masked either way.
 pub(crate) fn write(report: &Report, exact: bool, out: &mut dyn Write) -> io::Result<()> {
-    for (file, (old, new)) in report.rewrites.iter().filter_map(|rewrite| Some((&rewrite.file, rewrite.preview.as_ref()?))) {
+    for (file, (old, new)) in
+        report.rewrites.iter().filter_map(|rewrite| Some((&rewrite.file, rewrite.preview.as_ref()?)))
+    {
         let (path, old, new) = (escape::path(file, &report.cwd), redact(old), redact(new));
         // Git, unlike the library, does not end a line at a lone CR.
         let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());

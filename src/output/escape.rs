@@ -46,7 +46,10 @@ impl Formatter for Inert {
         let is_suspect = |byte: u8| byte == b'[' || byte >= 0x7f;
         let mut written = 0;
         if fragment.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
-            for (at, c) in fragment.char_indices().filter(|&(at, c)| is_unprintable(c) || c == '[' && fragment[..at].ends_with("##")) {
+            for (at, c) in fragment
+                .char_indices()
+                .filter(|&(at, c)| is_unprintable(c) || c == '[' && fragment[..at].ends_with("##"))
+            {
                 out.write_all(&fragment.as_bytes()[written..at])?;
                 c.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
                 written = at + c.len_utf8();

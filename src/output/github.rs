@@ -15,12 +15,20 @@ pub(crate) const MAX_SUMMARY_BYTES: usize = 1 << 20;
 /// GitHub shows the first ten of each level on the pull request, and the others only in the log.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for failure in &report.failures {
-        writeln!(out, "::error title=skillcomb::{}", data(&format!("{}: {}", escape::path(&failure.path, &report.root), failure.why)))?;
+        writeln!(
+            out,
+            "::error title=skillcomb::{}",
+            data(&format!("{}: {}", escape::path(&failure.path, &report.root), failure.why))
+        )?;
     }
     for finding in report.by_importance() {
         let (level, id, Region { start, end }) = (finding.severity.word(), finding.rule.id, finding.region);
         let file = property(&relative(&finding.file, &report.root));
-        write!(out, "::{level} file={file},line={},endLine={},col={},endColumn={},title={id}", start.line, end.line, start.column, end.column)?;
+        write!(
+            out,
+            "::{level} file={file},line={},endLine={},col={},endColumn={},title={id}",
+            start.line, end.line, start.column, end.column
+        )?;
         // The log shows the message alone.
         let place = escape::path(&finding.file, &report.root);
         writeln!(out, "::{}", data(&format!("{place}:{}: {}\n{} [{id}]", start.line, finding.message, finding.help)))?;

@@ -87,10 +87,19 @@ fn item<'a>(report: &Report, finding: &'a Finding) -> Item<'a> {
         targets: finding.targets.ids(),
         range: finding.region.into(),
         fix: finding.suggestion.as_ref().map(|fix| {
-            let edits = fix.edits.iter().map(|(region, edit)| Edit { range: (*region).into(), offset: edit.span.start, length: edit.span.len(), text: &edit.text });
+            let edits = fix.edits.iter().map(|(region, edit)| Edit {
+                range: (*region).into(),
+                offset: edit.span.start,
+                length: edit.span.len(),
+                text: &edit.text,
+            });
             Fix { message: fix.title, safe: fix.safe, edits: edits.collect() }
         }),
-        related: finding.related.as_ref().map(|related| Related { path: relative(&related.file, &report.cwd), message: related.label, range: related.region.into() }),
+        related: finding.related.as_ref().map(|related| Related {
+            path: relative(&related.file, &report.cwd),
+            message: related.label,
+            range: related.region.into(),
+        }),
     }
 }
 

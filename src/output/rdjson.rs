@@ -22,7 +22,10 @@ fn diagnostic(report: &Report, finding: &Finding) -> Value {
     let location = |file: &Path, region| json!({"path": relative(file, &report.cwd), "range": range(region)});
     // Each suggestion is applied alone, so half of a move would lose text.
     let edits = finding.suggestion.iter().filter(|fix| fix.safe || fix.edits.len() == 1).flat_map(|fix| &fix.edits);
-    let related = finding.related.iter().map(|related| json!({"message": related.label, "location": location(&related.file, related.region)}));
+    let related = finding
+        .related
+        .iter()
+        .map(|related| json!({"message": related.label, "location": location(&related.file, related.region)}));
     json!({
         "message": finding.advice(),
         "location": location(&finding.file, finding.region),

@@ -61,7 +61,9 @@ impl Readings {
                 Err(reason) => Outcome::Skipped { reason: reason.into_owned() },
                 Ok(loaded) => Outcome::Loaded {
                     name: redact(&loaded.name).into_owned(),
-                    description: loaded.description.map(|text| if loaded.one_line { one_line(&redact(&text)) } else { redact(&text).into_owned() }),
+                    description: loaded.description.map(|text| {
+                        if loaded.one_line { one_line(&redact(&text)) } else { redact(&text).into_owned() }
+                    }),
                     body_empty: loaded.body_empty,
                     model_visible: loaded.manual_only.map(|manual| !manual),
                 },
@@ -80,9 +82,13 @@ impl Readings {
                 Outcome::Skipped { reason } => ("skips", reason.clone()),
                 Outcome::Loaded { name, description, body_empty, model_visible } => {
                     let description = description.as_deref().map(str::trim).filter(|text| !text.is_empty());
-                    let notes = [(*body_empty == Some(true), " (empty body)"), (*model_visible == Some(false), " (hidden from the model)")];
+                    let notes = [
+                        (*body_empty == Some(true), " (empty body)"),
+                        (*model_visible == Some(false), " (hidden from the model)"),
+                    ];
                     let notes: String = notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| *note).collect();
-                    let detail = format!("{}: {}{notes}", shorten(name), shorten(description.unwrap_or("(no description)")));
+                    let detail =
+                        format!("{}: {}{notes}", shorten(name), shorten(description.unwrap_or("(no description)")));
                     (if reading.as_written { "loads" } else { "misreads" }, detail)
                 }
             };

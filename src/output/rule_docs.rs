@@ -31,7 +31,11 @@ pub(crate) fn explain(rule: &Rule) -> String {
     if !example.files.is_empty() {
         setting += &format!(", beside `{}`", example.files.join("`, `"));
     }
-    let config = if example.config.is_empty() { String::new() } else { format!("With this config:\n\n{}\n", fenced("toml", example.config)) };
+    let config = if example.config.is_empty() {
+        String::new()
+    } else {
+        format!("With this config:\n\n{}\n", fenced("toml", example.config))
+    };
     format!(
         "{}\n\n{}\n\n{config}Reported {setting}:\n\n{}\nInstead:\n\n{}\nLevel: {}. Basis: {}\n",
         rule.summary,

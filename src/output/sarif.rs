@@ -7,8 +7,9 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::Value;
 use serde_sarif::sarif::{
-    ArtifactChange, ArtifactContent, ArtifactLocation, Fix, Invocation, Location, Message, MultiformatMessageString, Notification, PhysicalLocation,
-    PropertyBag, Region, Replacement, ReportingConfiguration, ReportingDescriptor, Result as Alert, ResultLevel, Run, Sarif, Tool, ToolComponent,
+    ArtifactChange, ArtifactContent, ArtifactLocation, Fix, Invocation, Location, Message, MultiformatMessageString,
+    Notification, PhysicalLocation, PropertyBag, Region, Replacement, ReportingConfiguration, ReportingDescriptor,
+    Result as Alert, ResultLevel, Run, Sarif, Tool, ToolComponent,
 };
 
 use super::{escape, rule_docs};
@@ -49,7 +50,9 @@ pub(crate) fn notice(report: &Report) -> Option<String> {
     if kept < all {
         Some(format!("The SARIF holds {kept} of the {all} findings, errors first, to stay within GitHub's limits."))
     } else {
-        (all > SHOWN_BY_GITHUB).then(|| format!("The SARIF holds all {all} findings, of which GitHub keeps {SHOWN_BY_GITHUB}, errors first."))
+        (all > SHOWN_BY_GITHUB).then(|| {
+            format!("The SARIF holds all {all} findings, of which GitHub keeps {SHOWN_BY_GITHUB}, errors first.")
+        })
     }
 }
 
@@ -60,7 +63,8 @@ pub(super) fn uri(file: &Path, root: &Path) -> String {
 fn kept(report: &Report) -> Vec<&Finding> {
     let mut bytes = 0;
     let fits = |finding: &&Finding| {
-        let edits = finding.suggestion.iter().flat_map(|fix| &fix.edits).map(|(_, edit)| edit.text.len() + 8).sum::<usize>();
+        let edits =
+            finding.suggestion.iter().flat_map(|fix| &fix.edits).map(|(_, edit)| edit.text.len() + 8).sum::<usize>();
         bytes += finding.message.len() + finding.help.len() + relative_bytes(&finding.file, &report.root).len() + edits;
         bytes <= MAX_TEXT_BYTES
     };
@@ -70,16 +74,26 @@ fn kept(report: &Report) -> Vec<&Finding> {
 
 fn invocation(report: &Report) -> Invocation {
     let note = |level: &str, text: &str| Notification::builder().level(level).message(message(text)).build();
-    let failures = report.failures.iter().take(100).map(|failure| note("error", &format!("{}: {}", relative(&failure.path, &report.root), failure.why)));
+    let failures = report
+        .failures
+        .iter()
+        .take(100)
+        .map(|failure| note("error", &format!("{}: {}", relative(&failure.path, &report.root), failure.why)));
     let notes: Vec<_> = failures.chain(notice(report).map(|text| note("warning", &text))).collect();
     let tool_execution_notifications = (!notes.is_empty()).then_some(notes);
-    Invocation { tool_execution_notifications, ..Invocation::builder().execution_successful(report.failures.is_empty()).build() }
+    Invocation {
+        tool_execution_notifications,
+        ..Invocation::builder().execution_successful(report.failures.is_empty()).build()
+    }
 }
 
 fn descriptor(rule: &Rule) -> ReportingDescriptor {
     let text = |text: &str| MultiformatMessageString::builder().text(double_braces(text)).build();
     let level = rule.default_severity().word();
-    let mut properties = BTreeMap::from([("precision".to_owned(), Value::from("very-high")), ("problem.severity".to_owned(), level.into())]);
+    let mut properties = BTreeMap::from([
+        ("precision".to_owned(), Value::from("very-high")),
+        ("problem.severity".to_owned(), level.into()),
+    ]);
     let mut tag = "correctness";
     if let Tier::Security(score) = rule.tier {
         properties.insert("security-severity".to_owned(), score.into());
@@ -101,13 +115,19 @@ fn descriptor(rule: &Rule) -> ReportingDescriptor {
 fn alert(report: &Report, finding: &Finding) -> Alert {
     let artifact = |file: &Path| ArtifactLocation::builder().uri(uri(file, &report.root)).build();
     let location = |file: &Path, at| {
-        Location::builder().physical_location(PhysicalLocation::builder().artifact_location(artifact(file)).region(region(at)).build()).build()
+        Location::builder()
+            .physical_location(PhysicalLocation::builder().artifact_location(artifact(file)).region(region(at)).build())
+            .build()
     };
     let mut text = literal(&finding.advice());
     if let Some(related) = &finding.related {
         text += &format!(" See [{}](1).", related.label);
     }
-    let related = finding.related.as_ref().map(|related| Location { id: Some(1), message: Some(message(related.label)), ..location(&related.file, related.region) });
+    let related = finding.related.as_ref().map(|related| Location {
+        id: Some(1),
+        message: Some(message(related.label)),
+        ..location(&related.file, related.region)
+    });
     let alert = Alert::builder()
         .rule_id(finding.rule.id)
         .rule_index(rules::all().take_while(|rule| rule.id != finding.rule.id).count() as i64)
@@ -124,16 +144,30 @@ fn fix(suggestion: &Suggestion, file: ArtifactLocation) -> Fix {
     let replacement = |(at, edit): &(text::Region, Edit)| {
         // Columns do not count a byte-order mark, so only bytes can name it.
         let is_bom = at.start.line == 1 && at.end.column == 1 && at.end.line == 1 && edit.span.len() == BOM.len();
-        let deleted = if is_bom { Region::builder().byte_offset(0).byte_length(BOM.len() as i64).build() } else { region(*at) };
-        Replacement::builder().deleted_region(deleted).inserted_content(ArtifactContent::builder().text(&edit.text).build()).build()
+        let deleted =
+            if is_bom { Region::builder().byte_offset(0).byte_length(BOM.len() as i64).build() } else { region(*at) };
+        Replacement::builder()
+            .deleted_region(deleted)
+            .inserted_content(ArtifactContent::builder().text(&edit.text).build())
+            .build()
     };
-    let change = ArtifactChange::builder().artifact_location(file).replacements(suggestion.edits.iter().map(replacement).collect::<Vec<_>>());
+    let change = ArtifactChange::builder()
+        .artifact_location(file)
+        .replacements(suggestion.edits.iter().map(replacement).collect::<Vec<_>>());
     let caution = if suggestion.safe { "" } else { " (unsafe: this guesses at what was meant)" };
-    Fix::builder().description(message(&format!("{}{caution}", suggestion.title))).artifact_changes([change.build()]).build()
+    Fix::builder()
+        .description(message(&format!("{}{caution}", suggestion.title)))
+        .artifact_changes([change.build()])
+        .build()
 }
 
 fn region(text::Region { start, end }: text::Region) -> Region {
-    Region::builder().start_line(start.line as i64).start_column(start.column as i64).end_line(end.line as i64).end_column(end.column as i64).build()
+    Region::builder()
+        .start_line(start.line as i64)
+        .start_column(start.column as i64)
+        .end_line(end.line as i64)
+        .end_column(end.column as i64)
+        .build()
 }
 
 fn message(text: &str) -> Message {

@@ -7,7 +7,8 @@ use crate::text::words::{count, list};
 /// "2 errors, 1 warning".
 pub(crate) fn tally(report: &Report) -> String {
     let counts = [Severity::Error, Severity::Warning].map(|severity| (report.count(severity), severity.word()));
-    let parts: Vec<_> = counts.iter().filter(|(number, _)| *number > 0).map(|&(number, word)| count(number, word)).collect();
+    let parts: Vec<_> =
+        counts.iter().filter(|(number, _)| *number > 0).map(|&(number, word)| count(number, word)).collect();
     if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
 }
 
@@ -24,7 +25,9 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
         (0, 0) => None,
         (safe, 0) => Some(format!("{safe} fixable with `--fix`.")),
         (0, guesses) => Some(format!("{guesses} fixable with `--fix --unsafe-fixes`.")),
-        (safe, guesses) => Some(format!("{safe} fixable with `--fix`, and {guesses} more with `--fix --unsafe-fixes`.")),
+        (safe, guesses) => {
+            Some(format!("{safe} fixable with `--fix`, and {guesses} more with `--fix --unsafe-fixes`."))
+        }
     });
     if !report.failures.is_empty() {
         lines.push(format!("The run is incomplete: {} failed.", count(report.failures.len(), "path")));
@@ -40,8 +43,13 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
 }
 
 fn verdict(report: &Report) -> String {
-    let targets = if report.targets.is_empty() { String::new() } else { format!(" for {}", list(report.targets.short_ids(), "and")) };
+    let targets = if report.targets.is_empty() {
+        String::new()
+    } else {
+        format!(" for {}", list(report.targets.short_ids(), "and"))
+    };
     let left_out = [(report.unchanged, "unchanged"), (report.baselined, "in the baseline")];
-    let [unchanged, baselined] = left_out.map(|(number, why)| if number > 0 { format!(" ({number} {why})") } else { String::new() });
+    let [unchanged, baselined] =
+        left_out.map(|(number, why)| if number > 0 { format!(" ({number} {why})") } else { String::new() });
     format!("Checked {}{unchanged}{targets}: {}{baselined}.", count(report.skills, "skill"), tally(report))
 }

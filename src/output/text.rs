@@ -26,7 +26,9 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 pub(super) fn write_concise(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     report.findings.iter().try_for_each(|finding| {
         let (path, at) = (escape::path(&finding.file, &report.cwd), finding.region.start);
-        let colour = if finding.severity == Severity::Error { AnsiColor::BrightRed } else { AnsiColor::Yellow }.on_default().bold();
+        let colour = if finding.severity == Severity::Error { AnsiColor::BrightRed } else { AnsiColor::Yellow }
+            .on_default()
+            .bold();
         let label = format!("{colour}{}[{}]{colour:#}", finding.severity.word(), finding.rule.id);
         writeln!(out, "{path}:{}:{}: {label}: {}", at.line, at.column, inline(&finding.message))
     })
@@ -60,7 +62,10 @@ fn edit(suggestion: &Suggestion) -> String {
         lines.iter().map(|line| format!("\n{colour}{sign} {}{colour:#}", inline(line))).collect()
     };
     let lines = suggestion.preview.iter().flat_map(|preview| {
-        [signed('-', AnsiColor::Red.on_default(), &preview.removed), signed('+', AnsiColor::Green.on_default(), &preview.added)]
+        [
+            signed('-', AnsiColor::Red.on_default(), &preview.removed),
+            signed('+', AnsiColor::Green.on_default(), &preview.added),
+        ]
     });
     suggestion.title.to_owned() + &lines.flatten().collect::<String>()
 }

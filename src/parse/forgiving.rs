@@ -43,7 +43,7 @@ pub(crate) struct Parsed {
 /// Text of a known field that the parser does not read.
 pub(crate) struct Loss {
     pub key: &'static str,
-    pub key_span: Span,
+
     pub span: Span,
     pub why: Why,
 }
@@ -69,7 +69,7 @@ impl Parsed {
         parsed.body_start = closer.map_or(text.len(), |closer| closer.next);
         let header = Span::new(opener.next, closer.map_or(text.len(), |closer| closer.start));
         let mut lines = lines_in(text, header).peekable();
-        let mut seen: Vec<(&str, Span)> = Vec::new();
+        let mut seen = Vec::new();
         while let Some(line) = lines.next() {
             let Some((name, value)) = line.text.split_once(':') else { continue };
             let key = match name.trim_end() {
@@ -79,18 +79,22 @@ impl Parsed {
                 "alwaysApply" | "always_apply" => "alwaysApply",
                 _ => continue,
             };
-            let belongs = |next: &Line<'_>| next.is_blank() || next.is_indented() || key == "globs" && next.text.starts_with(['-', '#']);
+            let belongs = |next: &Line<'_>| {
+                next.is_blank() || next.is_indented() || key == "globs" && next.text.starts_with(['-', '#'])
+            };
             let below: Vec<_> = std::iter::from_fn(|| lines.next_if(belongs)).collect();
             let key_span = Span::of(text, name.trim_end());
-            if let Some(earlier) = seen.iter().position(|&(seen, _)| seen == key) {
-                let span = seen.swap_remove(earlier).1;
-                parsed.losses.push(Loss { key, key_span: span, span: key_span, why: Why::Repeated });
+            if seen.contains(&key) {
+                parsed.losses.push(Loss { key, span: key_span, why: Why::Repeated });
+            } else {
+                seen.push(key);
             }
-            seen.push((key, key_span));
-            let mut field = Field { text, key, key_span, value: value.trim(), below: &below, losses: &mut parsed.losses };
+            let mut field = Field { text, key, value: value.trim(), below: &below, losses: &mut parsed.losses };
             match key {
                 "name" => parsed.fields.name = field.scalar().map(str::to_owned),
-                "description" => parsed.fields.description = field.block().or_else(|| field.scalar().map(str::to_owned)),
+                "description" => {
+                    parsed.fields.description = field.block().or_else(|| field.scalar().map(str::to_owned))
+                }
                 "alwaysApply" => parsed.fields.always_apply = field.boolean(),
                 _ => {
                     let items = field.list();
@@ -106,7 +110,6 @@ impl Parsed {
 struct Field<'a, 'b> {
     text: &'a str,
     key: &'static str,
-    key_span: Span,
     value: &'a str,
     below: &'b [Line<'a>],
     losses: &'b mut Vec<Loss>,
@@ -114,7 +117,7 @@ struct Field<'a, 'b> {
 
 impl<'a> Field<'a, '_> {
     fn lose<T>(&mut self, part: &str, why: Why) -> Option<T> {
-        self.losses.push(Loss { key: self.key, key_span: self.key_span, span: Span::of(self.text, part), why });
+        self.losses.push(Loss { key: self.key, span: Span::of(self.text, part), why });
         None
     }
 
@@ -158,7 +161,9 @@ impl<'a> Field<'a, '_> {
         (self.value == "|").then(|| {
             let content = self.below.iter().filter(|line| !line.is_blank());
             let margin = content.map(|line| line.indent().chars().count()).min().unwrap_or(0);
-            let dedent = |line: &Line<'a>| line.text.char_indices().nth(margin).filter(|_| !line.is_blank()).map_or("", |(at, _)| &line.text[at..]);
+            let dedent = |line: &Line<'a>| {
+                line.text.char_indices().nth(margin).filter(|_| !line.is_blank()).map_or("", |(at, _)| &line.text[at..])
+            };
             self.below.iter().map(dedent).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
         })
     }

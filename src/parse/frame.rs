@@ -22,7 +22,8 @@ impl Frame {
         let first_line = Span::new(start, text.len()).first_line(text);
         let mut frame = Self { header: None, opener: first_line, body_start: start, slips: Vec::new() };
         if text[start..].starts_with("---\r") && !text[start..].starts_with("---\r\n") {
-            let repair = Edit::replace(Span::new(start, text.len()), text[start..].replace("\r\n", "\n").replace('\r', "\n"));
+            let repair =
+                Edit::replace(Span::new(start, text.len()), text[start..].replace("\r\n", "\n").replace('\r', "\n"));
             frame.slips.push(Slip::new(Cause::LoneCarriageReturn, first_line, [repair], Certainty::Guess));
             return frame;
         }
@@ -31,7 +32,12 @@ impl Frame {
             return frame;
         };
         if start > 0 {
-            frame.slips.push(Slip::new(Cause::Bom, Span::new(0, start), [Edit::delete(Span::new(0, start))], Certainty::Sure));
+            frame.slips.push(Slip::new(
+                Cause::Bom,
+                Span::new(0, start),
+                [Edit::delete(Span::new(0, start))],
+                Certainty::Sure,
+            ));
         }
         frame.opener = opener.span();
         frame.slips.extend(fence_slip(opener));
@@ -79,7 +85,8 @@ fn find_closer(text: &str, start: usize) -> Result<Line<'_>, usize> {
     let (mut fields_end, mut gap, mut prose) = (start, false, false);
     let mut paragraph_of_prose = false;
     while let Some(line) = lines.next() {
-        let more_header = lines.peek().is_some_and(|&next| next.is_indented() || is_dashes(next) || has_known_key(next));
+        let more_header =
+            lines.peek().is_some_and(|&next| next.is_indented() || is_dashes(next) || has_known_key(next));
         if line.text.starts_with("---") {
             // After a whole paragraph of prose, this is a rule in the body and the real fence is missing.
             return if paragraph_of_prose { Err(fields_end) } else { Ok(line) };
@@ -107,7 +114,9 @@ fn fence_slip(fence: Line<'_>) -> Option<Slip> {
         "---" if fence.is_indented() => {
             Some(Slip::new(Cause::FenceSpace, Span::at(fence.start, fence.indent().len()), [repair], Certainty::Sure))
         }
-        "---" => Some(Slip::new(Cause::FenceSpace, Span::new(fence.start + 3, fence.span().end), [repair], Certainty::Sure)),
+        "---" => {
+            Some(Slip::new(Cause::FenceSpace, Span::new(fence.start + 3, fence.span().end), [repair], Certainty::Sure))
+        }
         other => {
             let droppable = matches!(other.trim_matches('-').trim(), "" | "..." | "yaml" | "yml");
             let certainty = if droppable { Certainty::Guess } else { Certainty::Bypass };

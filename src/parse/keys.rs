@@ -4,9 +4,34 @@ pub(crate) const MANUAL_ONLY: &str = "disable-model-invocation";
 pub(crate) const IN_MENU: &str = "user-invocable";
 
 const KNOWN: &[&str] = &[
-    "name", "description", "license", "compatibility", "metadata", "allowed-tools", "disallowed-tools", "argument-hint",
-    "arguments", "when_to_use", MANUAL_ONLY, IN_MENU, "model", "effort", "context", "agent", "background", "shell", "hooks",
-    "paths", "version", "author", "tags", "status", "created", "updated", "globs", "alwaysApply",
+    "name",
+    "description",
+    "license",
+    "compatibility",
+    "metadata",
+    "allowed-tools",
+    "disallowed-tools",
+    "argument-hint",
+    "arguments",
+    "when_to_use",
+    MANUAL_ONLY,
+    IN_MENU,
+    "model",
+    "effort",
+    "context",
+    "agent",
+    "background",
+    "shell",
+    "hooks",
+    "paths",
+    "version",
+    "author",
+    "tags",
+    "status",
+    "created",
+    "updated",
+    "globs",
+    "alwaysApply",
 ];
 
 pub(crate) fn is_known(key: &str) -> bool {
@@ -50,7 +75,9 @@ impl<'a> KeyLine<'a> {
     }
 
     pub(crate) fn is_well_separated(self) -> bool {
-        self.separator.starts_with(": ") || self.separator.starts_with(":\t") || self.separator == ":" && self.rest.is_empty()
+        self.separator.starts_with(": ")
+            || self.separator.starts_with(":\t")
+            || self.separator == ":" && self.rest.is_empty()
     }
 }
 
@@ -62,7 +89,8 @@ pub(crate) fn meant_boolean(text: &str) -> Option<bool> {
 
 /// Each `#` that YAML takes as the start of a comment, in an unquoted value.
 pub(crate) fn hashes(text: &str) -> impl Iterator<Item = usize> {
-    memchr::memchr_iter(b'#', text.as_bytes()).filter(move |&at| at == 0 || text.as_bytes()[at - 1].is_ascii_whitespace())
+    memchr::memchr_iter(b'#', text.as_bytes())
+        .filter(move |&at| at == 0 || text.as_bytes()[at - 1].is_ascii_whitespace())
 }
 
 pub(crate) fn before_comment(text: &str) -> &str {

@@ -27,10 +27,17 @@ impl Markdown {
     pub(crate) fn parse(text: &str, start: usize) -> Self {
         let mut markdown = Self::default();
         let link = |destination: &str, whole: Span| {
-            let typed = text[whole].rfind(&format!("({destination}")).map(|at| at + 1).or_else(|| text[whole].rfind(destination));
-            Link { destination: destination.to_owned(), span: typed.map_or(whole, |at| Span::at(whole.start + at, destination.len())) }
+            let typed = text[whole]
+                .rfind(&format!("({destination}"))
+                .map(|at| at + 1)
+                .or_else(|| text[whole].rfind(destination));
+            Link {
+                destination: destination.to_owned(),
+                span: typed.map_or(whole, |at| Span::at(whole.start + at, destination.len())),
+            }
         };
-        let mut events = Parser::new_ext(&text[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
+        let mut events =
+            Parser::new_ext(&text[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
         let (mut heading, mut link_end, mut labels) = (None::<String>, 0, Vec::new());
         for (event, range) in events.by_ref() {
             let span = Span::from(range).shifted(start);
@@ -38,7 +45,9 @@ impl Markdown {
                 heading.push_str(words);
             }
             match event {
-                Event::Start(Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. }) => {
+                Event::Start(
+                    Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
+                ) => {
                     link_end = link_end.max(span.end);
                     match link_type {
                         LinkType::Inline => markdown.links.push(link(&dest_url, span)),
@@ -49,7 +58,9 @@ impl Markdown {
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => markdown.fenced_blocks.push(span),
                 Event::Start(Tag::Heading { .. }) => heading = Some(String::new()),
                 Event::End(TagEnd::Heading(_)) => markdown.headings.extend(heading.take()),
-                Event::Code(_) if span.start >= link_end => markdown.inline_code.push(Span::of(text, text[span].trim_matches('`').trim())),
+                Event::Code(_) if span.start >= link_end => {
+                    markdown.inline_code.push(Span::of(text, text[span].trim_matches('`').trim()))
+                }
                 Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => markdown.html.push(span),
                 _ => {}
             }
@@ -58,7 +69,9 @@ impl Markdown {
         let mut used: Vec<_> = labels.iter().filter_map(|label| events.reference_definitions().get(label)).collect();
         used.sort_by_key(|definition| definition.span.start);
         used.dedup_by_key(|definition| definition.span.start);
-        markdown.links.extend(used.iter().map(|definition| link(&definition.dest, Span::from(definition.span.clone()).shifted(start))));
+        markdown.links.extend(
+            used.iter().map(|definition| link(&definition.dest, Span::from(definition.span.clone()).shifted(start))),
+        );
         markdown.links.sort_by_key(|link| link.span);
         markdown
     }

@@ -56,7 +56,9 @@ pub(crate) enum Cause {
     IndentCharacter,
     Separator,
     ControlCharacter,
-    Duplicate { first: Span },
+    Duplicate {
+        first: Span,
+    },
     Other(&'static str),
 }
 

@@ -20,7 +20,10 @@ pub(crate) struct Suppression {
 pub(crate) fn find<'a>(text: &str, frame: &Frame, markdown: impl Fn() -> &'a Markdown) -> Vec<Suppression> {
     let in_comments = memchr::memmem::find_iter(text.as_bytes(), MARKER).filter_map(|at| {
         let before = text[..at].trim_end_matches([' ', '\t']);
-        let rest = text[at + MARKER.len()..].trim_start_matches(' ').strip_prefix("ignore").filter(|rest| rest.starts_with([' ', '\t']))?;
+        let rest = text[at + MARKER.len()..]
+            .trim_start_matches(' ')
+            .strip_prefix("ignore")
+            .filter(|rest| rest.starts_with([' ', '\t']))?;
         let in_header = frame.header.is_some_and(|header| header.contains(at));
         let is_comment = match in_header {
             true => before.strip_suffix('#').is_some_and(|code| code.ends_with(char::is_whitespace)),
@@ -31,7 +34,8 @@ pub(crate) fn find<'a>(text: &str, frame: &Frame, markdown: impl Fn() -> &'a Mar
     let each_rule = in_comments.take(MAX_SUPPRESSIONS).flat_map(|(at, rest, in_header)| {
         let scope = if in_header { Span::new(0, usize::MAX) } else { next_block(text, at, markdown()) };
         // A reason may follow the ids, after `--` or any other punctuation.
-        let ids = &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && !"-_, \t".contains(c)).unwrap_or(rest.len())];
+        let ids =
+            &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && !"-_, \t".contains(c)).unwrap_or(rest.len())];
         let ids = ids.split("--").next().unwrap_or(ids).split([',', ' ', '\t']).filter(|id| !id.is_empty());
         ids.map(move |id| Suppression { rule: id.to_owned(), span: Span::of(text, id), scope })
     });

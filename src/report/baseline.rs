@@ -45,7 +45,9 @@ impl Baseline {
         let invalid = |error: serde_json::Error| format!("it is not a baseline: {error}");
         match serde_json::from_str::<Versioned>(text).map_err(invalid)?.version {
             VERSION => serde_json::from_str(text).map_err(invalid),
-            other => Err(format!("it has format version {other}, and this skillcomb reads {VERSION}; upgrade skillcomb")),
+            other => {
+                Err(format!("it has format version {other}, and this skillcomb reads {VERSION}; upgrade skillcomb"))
+            }
         }
     }
 

@@ -20,7 +20,8 @@ impl Excerpt {
         let line = line_at(text, span.start).span();
         let span = Span::new(span.start.min(line.end), span.end.min(line.end));
         let context = CONTEXT.max(WIDTH.saturating_sub(span.len()) / 2);
-        let start = if line.len() <= WIDTH { line.start } else { ceil_boundary(text, span.start.saturating_sub(context)) };
+        let start =
+            if line.len() <= WIDTH { line.start } else { ceil_boundary(text, span.start.saturating_sub(context)) };
         let end = if line.len() <= WIDTH { line.end } else { floor_boundary(text, span.end + context) };
         let (before, after) = (&text[start.max(line.start)..span.start], &text[span.end..end.min(line.end)]);
         let before = if line.start == 0 { before.trim_start_matches(BOM) } else { before };

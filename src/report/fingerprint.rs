@@ -15,7 +15,8 @@ impl Fingerprint {
     /// From the rule and the `subject` or, without one, the text at fault and its line.
     pub(super) fn of(rule: &Rule, text: &str, span: Span, subject: Option<&str>) -> Self {
         let start = Self(Self::OFFSET_BASIS).with(rule.id);
-        let head = |part: &str| part.trim_start_matches(BOM).trim().bytes().take(Self::BYTES_PER_PART).collect::<Vec<_>>();
+        let head =
+            |part: &str| part.trim_start_matches(BOM).trim().bytes().take(Self::BYTES_PER_PART).collect::<Vec<_>>();
         match subject {
             Some(subject) => start.with(subject),
             None => start.with(head(line_at(text, span.start).text)).with(head(&text[span])),
@@ -23,7 +24,12 @@ impl Fingerprint {
     }
 
     pub(super) fn with(self, part: impl AsRef<[u8]>) -> Self {
-        Self(part.as_ref().iter().chain(&[0]).fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(Self::PRIME)))
+        Self(
+            part.as_ref()
+                .iter()
+                .chain(&[0])
+                .fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(Self::PRIME)),
+        )
     }
 }
 

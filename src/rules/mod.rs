@@ -16,7 +16,7 @@ mod last;
 mod model;
 mod safety;
 
-pub(crate) use model::{Check, Example, Fix, Fragment, Peer, Problem, Raised, Related, Rule, Severity, Sink, Tier};
+pub(crate) use model::{Check, Fix, Fragment, Peer, Problem, Raised, Related, Rule, Severity, Sink, Tier};
 
 use crate::text::words::{nearest, quoted};
 

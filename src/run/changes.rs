@@ -9,7 +9,8 @@ use crate::report::{Finding, Novelty};
 use crate::text::words::quoted;
 
 /// A diff that no setting or attribute of the repository can bend, or use to run a program.
-const DIFF: [&str; 6] = ["diff", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-color", "--ignore-submodules=dirty"];
+const DIFF: [&str; 6] =
+    ["diff", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-color", "--ignore-submodules=dirty"];
 const WHOLE_FILE: Range<usize> = 0..usize::MAX;
 
 pub(crate) struct Changes {
@@ -32,7 +33,9 @@ impl Changes {
         if reference.starts_with('-') {
             return Err(format!("{} is not a git reference: it starts with a dash", quoted(reference)));
         }
-        let id = |arguments: &[&str]| Ok::<_, String>(String::from_utf8_lossy(&git::run(root, arguments)?).trim().to_owned());
+        let id = |arguments: &[&str]| {
+            Ok::<_, String>(String::from_utf8_lossy(&git::run(root, arguments)?).trim().to_owned())
+        };
         let commit = id(&["rev-parse", "--verify", &format!("{reference}^{{commit}}")]).map_err(|why| {
             format!("git does not know the commit {}; in a shallow clone, fetch it first ({why})", quoted(reference))
         })?;

@@ -51,8 +51,12 @@ impl Run<'_> {
         let mut outcomes: Vec<_> = found.locations.par_iter().map(check).collect();
         let mut shared = compare(&mut outcomes);
         // The text is gone by now, so the few skills that clash with others are read again.
-        let again = outcomes.iter_mut().enumerate().filter_map(|(index, outcome)| Some((outcome, shared.remove(&index)?)));
-        again.collect::<Vec<_>>().into_par_iter().for_each(|(outcome, problems)| self.recheck(outcome, &found.tree, &problems));
+        let again =
+            outcomes.iter_mut().enumerate().filter_map(|(index, outcome)| Some((outcome, shared.remove(&index)?)));
+        again
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .for_each(|(outcome, problems)| self.recheck(outcome, &found.tree, &problems));
 
         let mut report = Report { agents_would_pass: hint.into_inner(), ..Report::default() };
         outcomes.into_iter().for_each(|outcome| self.add(outcome, &mut report));

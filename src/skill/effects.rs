@@ -73,7 +73,9 @@ impl Impact {
             Effect::LosesBody => Some(("load", "it without its body".into())),
             _ if dropped => None,
             Effect::Name(name) => Some(("read", format!("the name as {}", quoted(name)))),
-            Effect::Description(Some(text)) if !text.trim().is_empty() => Some(("read", format!("the description as {}", quoted(text.trim())))),
+            Effect::Description(Some(text)) if !text.trim().is_empty() => {
+                Some(("read", format!("the description as {}", quoted(text.trim()))))
+            }
             Effect::Description(_) => Some(("load", "it without a description".into())),
             Effect::Field(key) => Some(("misread", code(key))),
         };
@@ -127,8 +129,10 @@ impl Skill<'_> {
         if slip.repair.is_empty() || self.written().slips.len() > MAX_SLIPS_TOLD_APART {
             return actual;
         }
-        let settled = if all_selected { self.settled_impact().clone() } else { self.impact_on(&self.repaired(None), targets) };
-        self.impact_on(&self.repaired(Some(slip)), actual.targets()).filter(|target, effect| !settled.0.contains(&(target, effect.clone())))
+        let settled =
+            if all_selected { self.settled_impact().clone() } else { self.impact_on(&self.repaired(None), targets) };
+        self.impact_on(&self.repaired(Some(slip)), actual.targets())
+            .filter(|target, effect| !settled.0.contains(&(target, effect.clone())))
     }
 
     fn repaired(&self, except: Option<&Slip>) -> String {
@@ -155,7 +159,11 @@ impl Skill<'_> {
         if loaded.header_dropped && self.frame.header.is_some() {
             found(Effect::DropsHeader);
         }
-        if self.field_text("name").or(known.then(|| self.folder_name())).is_some_and(|name| !same_words(name, &loaded.name)) {
+        if self
+            .field_text("name")
+            .or(known.then(|| self.folder_name()))
+            .is_some_and(|name| !same_words(name, &loaded.name))
+        {
             found(Effect::Name(loaded.name));
         }
         let description_differs = match self.field_text("description") {
@@ -176,8 +184,15 @@ impl Skill<'_> {
         if loaded.in_menu.is_some_and(|shown| flag(IN_MENU) == Some(!shown)) {
             found(Effect::Field(IN_MENU));
         }
-        let Some((header, format)) = loaded.header.zip(target.yaml()).filter(|_| !written.slips.is_empty()) else { return };
-        for key in format.fields.iter().map(|field| field.key).filter(|key| !["name", "description", MANUAL_ONLY, IN_MENU].contains(key)) {
+        let Some((header, format)) = loaded.header.zip(target.yaml()).filter(|_| !written.slips.is_empty()) else {
+            return;
+        };
+        for key in format
+            .fields
+            .iter()
+            .map(|field| field.key)
+            .filter(|key| !["name", "description", MANUAL_ONLY, IN_MENU].contains(key))
+        {
             let read = header.root.get(key).and_then(|value| value.as_str());
             if self.field_text(key).zip(read).is_some_and(|(meant, read)| !same_words(meant, read)) {
                 found(Effect::Field(key));

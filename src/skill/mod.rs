@@ -87,7 +87,10 @@ impl<'a> Skill<'a> {
 
     /// Whether there is a skill's text to check.
     pub(crate) fn is_readable(&self) -> bool {
-        self.location.entry == Entry::Skill && self.flaw.is_none() && self.over_limit().is_none() && !self.is_link_as_text()
+        self.location.entry == Entry::Skill
+            && self.flaw.is_none()
+            && self.over_limit().is_none()
+            && !self.is_link_as_text()
     }
 
     pub(crate) fn is_link_as_text(&self) -> bool {
@@ -128,7 +131,9 @@ impl<'a> Skill<'a> {
     /// Which limit the header is past, and where.
     pub(crate) fn over_limit(&self) -> Option<(&'static str, usize)> {
         match self.frame.header {
-            Some(header) if header.len() > crate::parse::MAX_HEADER_BYTES => Some(("is over 256 KiB", self.frame.opener.start)),
+            Some(header) if header.len() > crate::parse::MAX_HEADER_BYTES => {
+                Some(("is over 256 KiB", self.frame.opener.start))
+            }
             _ if self.targets.yaml().is_empty() => None,
             _ => self.written().over_limit,
         }
@@ -139,7 +144,12 @@ impl<'a> Skill<'a> {
         self.targets.contains(Target::STRICT).then(|| {
             self.strict.get_or_init(|| {
                 let document = strict::parse(self.text);
-                let faults = document.faults().iter().cloned().chain(strict::validate(&document, self.folder_to_match())).collect();
+                let faults = document
+                    .faults()
+                    .iter()
+                    .cloned()
+                    .chain(strict::validate(&document, self.folder_to_match()))
+                    .collect();
                 (document, faults)
             })
         })
@@ -147,7 +157,9 @@ impl<'a> Skill<'a> {
 
     /// The forgiving parse, if `forgiving` is selected.
     pub(crate) fn forgiving(&self) -> Option<&forgiving::Parsed> {
-        self.targets.contains(Target::FORGIVING).then(|| self.forgiving.get_or_init(|| forgiving::Parsed::new(self.text)))
+        self.targets
+            .contains(Target::FORGIVING)
+            .then(|| self.forgiving.get_or_init(|| forgiving::Parsed::new(self.text)))
     }
 
     pub(crate) fn markdown(&self) -> &Markdown {
@@ -158,7 +170,10 @@ impl<'a> Skill<'a> {
     pub(crate) fn objections(&self) -> &[(Target, Objection)] {
         self.objections.get_or_init(|| {
             let of = |target: Target| Some(target.yaml()?.objections(&self.written().fields, self.folder_to_match()));
-            self.targets.iter().flat_map(|target| of(target).into_iter().flatten().map(move |objection| (target, objection))).collect()
+            self.targets
+                .iter()
+                .flat_map(|target| of(target).into_iter().flatten().map(move |objection| (target, objection)))
+                .collect()
         })
     }
 

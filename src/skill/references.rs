@@ -23,7 +23,11 @@ impl Reference {
     pub(crate) fn parse(destination: &str) -> Option<Self> {
         let unprefixed = OWN_FOLDER.iter().find_map(|prefix| destination.strip_prefix(prefix));
         let path = unprefixed.unwrap_or(destination).split(['#', '?']).next()?;
-        if path.is_empty() || path.starts_with(['/', '~', '@']) || path.starts_with("www.") || path.contains([':', '{', '<', '$', '*', '[', '|', '…']) {
+        if path.is_empty()
+            || path.starts_with(['/', '~', '@'])
+            || path.starts_with("www.")
+            || path.contains([':', '{', '<', '$', '*', '[', '|', '…'])
+        {
             return None;
         }
         let path = percent_decode_str(path).decode_utf8().ok()?.into_owned();
@@ -44,7 +48,12 @@ impl Skill<'_> {
         let projects = location.places.iter().filter_map(|place| place.home.as_ref()?.folder.ancestors().nth(2));
         let mut others = projects.filter(|project| !reference.anchored && project.starts_with(&location.root));
         match found {
-            Lookup::Missing { .. } if others.any(|project| self.tree.lookup(&location.root, project, &reference.path) == Lookup::Found) => Lookup::Found,
+            Lookup::Missing { .. }
+                if others
+                    .any(|project| self.tree.lookup(&location.root, project, &reference.path) == Lookup::Found) =>
+            {
+                Lookup::Found
+            }
             found => found,
         }
     }
@@ -52,7 +61,8 @@ impl Skill<'_> {
     /// The links that are missing, or there in another letter case.
     pub(crate) fn broken_links(&self) -> &[(Span, Reference)] {
         let broken = |destination: &str| {
-            Reference::parse(destination).filter(|reference| !matches!(self.lookup(reference), Lookup::Found | Lookup::Outside))
+            Reference::parse(destination)
+                .filter(|reference| !matches!(self.lookup(reference), Lookup::Found | Lookup::Outside))
         };
         self.broken_links.get_or_init(|| {
             // Most bodies need no Markdown parse: all that could be a link in them leads somewhere.
@@ -72,7 +82,12 @@ fn possible_destinations(body: &str) -> impl Iterator<Item = Option<&str>> {
             b'(' => {}
             b':' => {
                 let label = memchr::memrchr2(b'[', b']', &body.as_bytes()[..at])?;
-                body[..label].trim_end_matches([' ', '>', '-', '*']).chars().next_back().is_none_or(|c| c == '\n').then_some(())?;
+                body[..label]
+                    .trim_end_matches([' ', '>', '-', '*'])
+                    .chars()
+                    .next_back()
+                    .is_none_or(|c| c == '\n')
+                    .then_some(())?;
             }
             _ => return None,
         }

@@ -13,9 +13,14 @@ pub(crate) struct Source {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
-    TooLarge { bytes: u64 },
+    TooLarge {
+        bytes: u64,
+    },
     /// The text has U+FFFD here, and for each later bad byte.
-    NotUtf8 { offset: usize, byte: u8 },
+    NotUtf8 {
+        offset: usize,
+        byte: u8,
+    },
 }
 
 impl Source {

@@ -12,7 +12,11 @@ pub(super) static READER: Reader = Reader {
     standing: Standing::Agent,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::Anywhere },
-        dialect: Dialect { refuses: &[Feature::LooseIndent, Feature::SecondDocument], control_as: Some(" "), ..Dialect::YAML_1_2 },
+        dialect: Dialect {
+            refuses: &[Feature::LooseIndent, Feature::SecondDocument],
+            control_as: Some(" "),
+            ..Dialect::YAML_1_2
+        },
         repair: Some(repair),
         fields: &[
             Field::new("name", Wanted::Scalar).nullable(),
@@ -52,10 +56,12 @@ pub(super) static READER: Reader = Reader {
 };
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
-    
     let split = format.fence.split(input.text).ok();
     let document = split.as_ref().and_then(|split| format.parse(split.header, input.parses).ok());
-    let root = document.as_ref().map(|document| &document.root).filter(|root| matches!(root.kind(Schema::Core), Type::Map | Type::Null));
+    let root = document
+        .as_ref()
+        .map(|document| &document.root)
+        .filter(|root| matches!(root.kind(Schema::Core), Type::Map | Type::Null));
     let field = |key| root?.get(key);
     let flag = |key| field(key).map(|value| value.as_str().and_then(meant_boolean) == Some(true));
     let name = field("name").and_then(as_text).filter(|name| !name.contains(char::is_whitespace));
@@ -66,8 +72,11 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
         manual_only: Some(flag(MANUAL_ONLY).unwrap_or(false)),
         in_menu: Some(flag(IN_MENU).unwrap_or(true)),
         header_dropped: root.is_none(),
-header: document.clone(),
-        ..Loaded::new(name.unwrap_or_else(|| input.folder.into()), Some(description.unwrap_or_else(|| first_line(body))))
+        header: document.clone(),
+        ..Loaded::new(
+            name.unwrap_or_else(|| input.folder.into()),
+            Some(description.unwrap_or_else(|| first_line(body))),
+        )
     })
 }
 

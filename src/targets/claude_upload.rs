@@ -3,7 +3,6 @@
 use super::model::*;
 use crate::parse::yaml::{Feature, Schema};
 
-
 pub(super) static READER: Reader = Reader {
     id: "claude-upload",
     title: "upload to claude.ai and the API (from its documentation only)",

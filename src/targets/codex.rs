@@ -12,7 +12,11 @@ pub(super) static READER: Reader = Reader {
     standing: Standing::Agent,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::AnySpace, closer: Closer::AnySpace },
-        dialect: Dialect { schema: Schema::Serde, refuses: &[Feature::ComplexKey, Feature::SecondDocument], ..Dialect::YAML_1_2 },
+        dialect: Dialect {
+            schema: Schema::Serde,
+            refuses: &[Feature::ComplexKey, Feature::SecondDocument],
+            ..Dialect::YAML_1_2
+        },
         repair: Some(repair),
         fields: &[
             Field::new("name", Wanted::Scalar).nullable().max(64, Unit::TrimmedCodePoints),
@@ -24,7 +28,13 @@ pub(super) static READER: Reader = Reader {
         needs_utf8: true,
         read,
     }),
-    discovery: Discovery { homes: &["codex", "agents"], depth: 6, loads_linked_files: false, loads_dot_folders: false, ..Discovery::ANYWHERE },
+    discovery: Discovery {
+        homes: &["codex", "agents"],
+        depth: 6,
+        loads_linked_files: false,
+        loads_dot_folders: false,
+        ..Discovery::ANYWHERE
+    },
 };
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
@@ -32,7 +42,10 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
         // A value of the wrong type triggers the repair too, since parsing and typing are one step.
         let header = format.fence.split(input.text)?.header;
         let repaired = format!("---\n{}---", repair(header));
-        format.accept(&Input { text: &repaired, ..*input }).map(|(_, document)| (Split { header, rest: "" }, document)).map_err(|_| first)
+        format
+            .accept(&Input { text: &repaired, ..*input })
+            .map(|(_, document)| (Split { header, rest: "" }, document))
+            .map_err(|_| first)
     })?;
     let root = &document.root;
     let repeats = |map: &Node, key| map.entries().iter().filter(|(name, _)| name.as_str() == Some(key)).count() > 1;
@@ -57,8 +70,10 @@ fn repair(header: &str) -> String {
     for line in header.lines() {
         let indent = line.len() - line.trim_start_matches(' ').len();
         block_owner = block_owner.filter(|&owner| indent > owner || line.trim().is_empty());
-        let entry = line.split_once(':').filter(|(key, rest)| !key.trim().is_empty() && rest.starts_with(char::is_whitespace));
-        let value = entry.filter(|_| block_owner.is_none()).map_or(&line[..0], |(_, rest)| before_comment(rest.trim_start()));
+        let entry =
+            line.split_once(':').filter(|(key, rest)| !key.trim().is_empty() && rest.starts_with(char::is_whitespace));
+        let value =
+            entry.filter(|_| block_owner.is_none()).map_or(&line[..0], |(_, rest)| before_comment(rest.trim_start()));
         if value.starts_with(['|', '>']) {
             block_owner = Some(indent);
         }

@@ -11,6 +11,9 @@ pub(super) static READER: Reader = Reader {
 
 fn read(input: &Input<'_>) -> Reading {
     let Parsed { fields, body_start, opened, .. } = Parsed::new(input.text);
-    let loaded = Loaded::new(fields.name.as_deref().unwrap_or(input.folder).into(), Some(fields.description.unwrap_or_default().into()));
+    let loaded = Loaded::new(
+        fields.name.as_deref().unwrap_or(input.folder).into(),
+        Some(fields.description.unwrap_or_default().into()),
+    );
     Ok(Loaded { body_empty: Some(input.text[body_start..].trim_start().is_empty()), header_dropped: !opened, ..loaded })
 }

@@ -17,7 +17,10 @@ pub(super) static READER: Reader = Reader {
             ..Dialect::YAML_1_2
         },
         repair: None,
-        fields: &[Field::new("name", Wanted::Anything).required(), Field::new("description", Wanted::Anything).required()],
+        fields: &[
+            Field::new("name", Wanted::Anything).required(),
+            Field::new("description", Wanted::Anything).required(),
+        ],
         rejects_unknown_keys: false,
         needs_utf8: false,
         read,
@@ -55,8 +58,10 @@ fn scan_lines(header: &str) -> Option<(Rc<str>, Rc<str>)> {
         if let Some(value) = line.strip_prefix("name:") {
             name = Some(value.trim().into());
         } else if let Some(value) = line.strip_prefix("description:") {
-            let indented = std::iter::from_fn(|| lines.next_if(|next| next.starts_with([' ', '\t']) && !next.trim().is_empty()));
-            let parts: Vec<_> = [value].into_iter().chain(indented).map(str::trim).filter(|part| !part.is_empty()).collect();
+            let indented =
+                std::iter::from_fn(|| lines.next_if(|next| next.starts_with([' ', '\t']) && !next.trim().is_empty()));
+            let parts: Vec<_> =
+                [value].into_iter().chain(indented).map(str::trim).filter(|part| !part.is_empty()).collect();
             description = Some(parts.join(" ").into());
         }
     }

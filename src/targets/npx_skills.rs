@@ -11,7 +11,10 @@ pub(super) static READER: Reader = Reader {
         fence: Fence { skips_bom: true, opener: Opener::Exact, closer: Closer::LinePrefix },
         dialect: Dialect { control_as: Some(""), ..Dialect::YAML_1_2 },
         repair: None,
-        fields: &[Field::new("name", Wanted::Text).required(), Field::new("description", Wanted::Text).present().check(not_empty)],
+        fields: &[
+            Field::new("name", Wanted::Text).required(),
+            Field::new("description", Wanted::Text).present().check(not_empty),
+        ],
         rejects_unknown_keys: false,
         needs_utf8: false,
         read,

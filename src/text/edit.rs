@@ -19,8 +19,6 @@ impl Edit {
     pub(crate) fn delete(span: Span) -> Self {
         Self::replace(span, "")
     }
-
-    
 }
 
 /// Text after edits, with the way back to the original's offsets.

@@ -11,7 +11,11 @@ pub(crate) fn compile(pattern: &str) -> Result<Glob, String> {
     if pattern.len() > MAX_GLOB_BYTES {
         return Err(format!("it is over {MAX_GLOB_BYTES} bytes long"));
     }
-    let glob = GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true).build().map_err(|error| error.kind().to_string())?;
+    let glob = GlobBuilder::new(pattern)
+        .literal_separator(true)
+        .backslash_escape(true)
+        .build()
+        .map_err(|error| error.kind().to_string())?;
     // Only deeply nested braces can parse and then fail to become a matcher.
     if pattern.matches('{').count() > 16 {
         GlobSet::new([&glob]).map_err(|_| "it is too complex")?;
@@ -42,6 +46,10 @@ impl PathFilter {
     /// Whether `path`, or a folder above it, matches.
     pub(crate) fn covers(&self, path: &Path) -> bool {
         !self.globs.is_empty()
-            && path.strip_prefix(&self.base).unwrap_or(path).ancestors().any(|part| part.file_name().is_some() && self.globs.is_match(part))
+            && path
+                .strip_prefix(&self.base)
+                .unwrap_or(path)
+                .ancestors()
+                .any(|part| part.file_name().is_some() && self.globs.is_match(part))
     }
 }

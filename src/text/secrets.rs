@@ -46,7 +46,9 @@ const SHAPES: &[Shape] = &[
     shape("a PyPI token", &["pypi-AgE"], 50..=1024, URL_SAFE),
     shape("an NVIDIA API key", &["nvapi-"], 60..=80, URL_SAFE),
     shape("an Alibaba Cloud access key ID", &["LTAI"], 16..=20, ALPHANUMERIC),
-    shape("a private key", &[PRIVATE_KEY], 60..=16_384, |byte| byte.is_ascii_alphanumeric() || b"+/=\r\n \\".contains(&byte)),
+    shape("a private key", &[PRIVATE_KEY], 60..=16_384, |byte| {
+        byte.is_ascii_alphanumeric() || b"+/=\r\n \\".contains(&byte)
+    }),
 ];
 
 fn prefixes() -> impl Iterator<Item = (&'static str, &'static Shape)> {
@@ -82,7 +84,9 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = Secret> {
         let hidden = Span::at(found.end(), rest.take_while(|&&byte| (shape.alphabet)(byte)).count());
         let real = shape.length.contains(&hidden.len())
             && match prefix {
-                PRIVATE_KEY => text[hidden].split_whitespace().next().is_some_and(|row| row.len() >= 60 && is_varied(row)),
+                PRIVATE_KEY => {
+                    text[hidden].split_whitespace().next().is_some_and(|row| row.len() >= 60 && is_varied(row))
+                }
                 _ => is_varied(&text[hidden]) && !is_placeholder(&text[hidden]),
             };
         real.then_some(Secret { provider: shape.provider, span: Span::new(found.start(), hidden.end), hidden })
@@ -95,8 +99,19 @@ fn is_varied(text: &str) -> bool {
 
 fn is_placeholder(text: &str) -> bool {
     const WORDS: &[&str] = &[
-        "example", "xxxxx", "your", "placeholder", "sample", "dummy", "fake", "redacted", "replace", "changeme", "abcdefg",
-        "1234567", "000000",
+        "example",
+        "xxxxx",
+        "your",
+        "placeholder",
+        "sample",
+        "dummy",
+        "fake",
+        "redacted",
+        "replace",
+        "changeme",
+        "abcdefg",
+        "1234567",
+        "000000",
     ];
     // A short word turns up in a long random key by chance, but seldom in one case.
     WORDS.iter().any(|word| text.contains(word) || text.contains(&word.to_uppercase()))

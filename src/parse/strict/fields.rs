@@ -30,7 +30,14 @@ pub fn validate(document: &Document<'_>, folder: Option<&str>) -> Vec<Fault> {
         let key = list(missing.iter().map(|(key, _)| format!("`{key}`")), "and");
         let message = format!("missing required {} {key}", if missing.len() == 1 { "field" } else { "fields" });
         let lines = list(missing.iter().map(|(key, example)| format!("`{key}: {example}`")), "and");
-        faults.push(Fault { kind: FaultKind::MissingFields, span, line, message, help: format!("Add, for example, {lines}."), key });
+        faults.push(Fault {
+            kind: FaultKind::MissingFields,
+            span,
+            line,
+            message,
+            help: format!("Add, for example, {lines}."),
+            key,
+        });
     }
     for entry in &document.entries {
         Check { document, entry, faults: &mut faults }.field(folder);
@@ -47,16 +54,31 @@ struct Check<'a> {
 impl Check<'_> {
     fn fail(&mut self, kind: FaultKind, part: &str, message: String, help: impl Into<String>) {
         let Entry { key, line, .. } = *self.entry;
-        self.faults.push(Fault { kind, span: Span::of(self.document.text, part), line, message, help: help.into(), key: key.into() });
+        self.faults.push(Fault {
+            kind,
+            span: Span::of(self.document.text, part),
+            line,
+            message,
+            help: help.into(),
+            key: key.into(),
+        });
     }
 
     fn field(&mut self, folder: Option<&str>) {
         let Entry { key, source, .. } = *self.entry;
         let Some(value) = &self.entry.value else { return };
         match (key, value) {
-            ("featured", _) => self.fail(FaultKind::Featured, key, "`featured` has no effect: only the registry sets it".into(), "Remove this line."),
+            ("featured", _) => self.fail(
+                FaultKind::Featured,
+                key,
+                "`featured` has no effect: only the registry sets it".into(),
+                "Remove this line.",
+            ),
             _ if !KEYS.contains(&key) => {
-                let help = nearest(key, KEYS).map_or_else(|| format!("Remove it. The known keys are {}.", list(KEYS, "and")), |known| format!("Did you mean `{known}`?"));
+                let help = nearest(key, KEYS).map_or_else(
+                    || format!("Remove it. The known keys are {}.", list(KEYS, "and")),
+                    |known| format!("Did you mean `{known}`?"),
+                );
                 self.fail(FaultKind::UnknownKey, key, format!("unknown key {}", quoted(key)), help);
             }
             ("tags", Value::List(tags)) => self.tags(tags),
@@ -66,15 +88,28 @@ impl Check<'_> {
             ("license", Value::Text(id)) => self.license(id),
             ("version", Value::Text(version)) if !is_semver(version) => {
                 let help = "Write three numbers, as in `1.0.0`, `2.0.0-rc.1` or `1.0.0+build.5`.";
-                self.fail(FaultKind::InvalidVersion, source, format!("version {} is not SemVer", quoted(version)), help);
+                self.fail(
+                    FaultKind::InvalidVersion,
+                    source,
+                    format!("version {} is not SemVer", quoted(version)),
+                    help,
+                );
             }
             ("author", Value::Text(author)) if !is_handle(author) => {
                 let message = format!("author {} must be 1-40 letters, digits, `_`, `.` or `-`", quoted(author));
                 self.fail(FaultKind::InvalidAuthor, source, message, "Write a handle, without spaces or `@`.");
             }
             ("status", Value::Text(status)) if !matches!(*status, "stable" | "beta" | "deprecated") => {
-                let help = format!("Write `{}`.", nearest(status, ["stable", "beta", "deprecated"]).unwrap_or("stable`, `beta` or `deprecated"));
-                self.fail(FaultKind::InvalidStatus, source, format!("status {} is not stable, beta or deprecated", quoted(status)), help);
+                let help = format!(
+                    "Write `{}`.",
+                    nearest(status, ["stable", "beta", "deprecated"]).unwrap_or("stable`, `beta` or `deprecated")
+                );
+                self.fail(
+                    FaultKind::InvalidStatus,
+                    source,
+                    format!("status {} is not stable, beta or deprecated", quoted(status)),
+                    help,
+                );
             }
             ("created" | "updated", Value::Text(date)) => self.date(date),
             _ => {}
@@ -95,14 +130,26 @@ impl Check<'_> {
             "created" | "updated" => ("text", "Write the date as `YYYY-MM-DD`.".into()),
             _ => ("text", format!("Put it in quotes: {}.", code(&format!("\"{source}\"")))),
         };
-        self.fail(FaultKind::WrongType, source, format!("`{key}` must be {wanted}, but {} is read as {found}", code(source)), help);
+        self.fail(
+            FaultKind::WrongType,
+            source,
+            format!("`{key}` must be {wanted}, but {} is read as {found}", code(source)),
+            help,
+        );
     }
 
     fn name(&mut self, name: &str, folder: Option<&str>) {
         let source = self.entry.source;
         if !is_slug(name) {
-            let message = format!("name {} must be 3-64 lowercase letters, digits or hyphens, with no hyphen at either end", quoted(name));
-            let help = match folder.filter(|folder| is_slug(folder)).map(str::to_owned).or(Some(slug(name)).filter(|name| is_slug(name))) {
+            let message = format!(
+                "name {} must be 3-64 lowercase letters, digits or hyphens, with no hyphen at either end",
+                quoted(name)
+            );
+            let help = match folder
+                .filter(|folder| is_slug(folder))
+                .map(str::to_owned)
+                .or(Some(slug(name)).filter(|name| is_slug(name)))
+            {
                 Some(valid) if Some(valid.as_str()) == folder => format!("Write `{valid}`, the folder's name."),
                 Some(valid) => format!("Write `{valid}`, and give the folder the same name."),
                 None => "Choose such a name, and give it to the folder too.".to_owned(),
@@ -115,7 +162,12 @@ impl Check<'_> {
         // One cause: a name that is only the folder's, badly spelt, has been reported above.
         if let Some(folder) = folder.filter(|&folder| folder != name && (is_slug(name) || slug(name) != folder)) {
             let message = format!("name {} must equal the folder name {}", quoted(name), quoted(folder));
-            self.fail(FaultKind::NameMismatch, source, message, format!("Write {}, or rename the folder.", code(&format!("name: {folder}"))));
+            self.fail(
+                FaultKind::NameMismatch,
+                source,
+                message,
+                format!("Write {}, or rename the folder.", code(&format!("name: {folder}"))),
+            );
         }
     }
 
@@ -126,7 +178,12 @@ impl Check<'_> {
             201.. => format!("Cut {} or more, and move the detail into the body.", length - 200),
             _ => return,
         };
-        self.fail(FaultKind::DescriptionLength, self.entry.source, format!("description must be 10-200 characters, but has {length}"), help);
+        self.fail(
+            FaultKind::DescriptionLength,
+            self.entry.source,
+            format!("description must be 10-200 characters, but has {length}"),
+            help,
+        );
     }
 
     fn license(&mut self, id: &str) {
@@ -138,17 +195,35 @@ impl Check<'_> {
                     Some(_) => format!("Write `{base}-only` or `{base}-or-later`."),
                     None => "Write the identifier that replaces it in the SPDX licence list.".to_owned(),
                 };
-                self.fail(FaultKind::DeprecatedLicense, source, format!("license \"{id}\" is a deprecated SPDX identifier"), help);
+                self.fail(
+                    FaultKind::DeprecatedLicense,
+                    source,
+                    format!("license \"{id}\" is a deprecated SPDX identifier"),
+                    help,
+                );
             }
             Some(_) => {}
             None => {
-                let current = || licenses().filter(|license| license.flags & spdx::flags::IS_DEPRECATED == 0).map(|license| license.name);
-                let near = correct_license(id).or_else(|| nearest(id, current())).or_else(|| Some(spdx::imprecise_license_id(id)?.0.name));
-                let help = match near.filter(|_| ![" OR ", " AND ", " WITH "].iter().any(|operator| id.contains(operator))) {
-                    Some(near) => format!("Did you mean `{near}`?"),
-                    None => "Write one identifier, such as `MIT` or `Apache-2.0`: no free text, URL or expression.".to_owned(),
+                let current = || {
+                    licenses()
+                        .filter(|license| license.flags & spdx::flags::IS_DEPRECATED == 0)
+                        .map(|license| license.name)
                 };
-                self.fail(FaultKind::InvalidLicense, source, format!("license {} is not an SPDX identifier", quoted(id)), help);
+                let near = correct_license(id)
+                    .or_else(|| nearest(id, current()))
+                    .or_else(|| Some(spdx::imprecise_license_id(id)?.0.name));
+                let help =
+                    match near.filter(|_| ![" OR ", " AND ", " WITH "].iter().any(|operator| id.contains(operator))) {
+                        Some(near) => format!("Did you mean `{near}`?"),
+                        None => "Write one identifier, such as `MIT` or `Apache-2.0`: no free text, URL or expression."
+                            .to_owned(),
+                    };
+                self.fail(
+                    FaultKind::InvalidLicense,
+                    source,
+                    format!("license {} is not an SPDX identifier", quoted(id)),
+                    help,
+                );
             }
         }
     }
@@ -156,13 +231,23 @@ impl Check<'_> {
     fn tags(&mut self, tags: &[&str]) {
         if !(1..=8).contains(&tags.len()) {
             let help = if tags.is_empty() { "Add a tag, as in `[release]`." } else { "Keep the eight that fit best." };
-            self.fail(FaultKind::InvalidTags, self.entry.source, format!("tags must have 1-8 entries, but has {}", tags.len()), help);
+            self.fail(
+                FaultKind::InvalidTags,
+                self.entry.source,
+                format!("tags must have 1-8 entries, but has {}", tags.len()),
+                help,
+            );
         }
         let mut seen = HashSet::new();
         for &tag in tags {
             if !is_tag(tag) {
-                let message = format!("tag {} must be 1-32 lowercase letters, digits, `.` or `-`, and start with a letter or digit", quoted(tag));
-                let help = Some(slug(tag)).filter(|tag| is_tag(tag)).map_or("Reword or remove it.".to_owned(), |tag| format!("Write `{tag}`."));
+                let message = format!(
+                    "tag {} must be 1-32 lowercase letters, digits, `.` or `-`, and start with a letter or digit",
+                    quoted(tag)
+                );
+                let help = Some(slug(tag))
+                    .filter(|tag| is_tag(tag))
+                    .map_or("Reword or remove it.".to_owned(), |tag| format!("Write `{tag}`."));
                 self.fail(FaultKind::InvalidTags, tag, message, help);
             } else if !seen.insert(tag) {
                 self.fail(FaultKind::RepeatedTag, tag, format!("tag \"{tag}\" is repeated"), "Remove one of the two.");
@@ -175,8 +260,16 @@ impl Check<'_> {
         if !is_date(date) {
             let message = format!("{key} {} is not a real date in the form YYYY-MM-DD", quoted(date));
             self.fail(FaultKind::InvalidDate, source, message, "Write year, month and day, as in `2026-01-04`.");
-        } else if let Some(&Value::Text(created)) = self.document.get("created") && is_date(created) && date < created {
-            self.fail(FaultKind::DateOrder, source, format!("updated {date} is before created {created}"), "Correct one of the two dates.");
+        } else if let Some(&Value::Text(created)) = self.document.get("created")
+            && is_date(created)
+            && date < created
+        {
+            self.fail(
+                FaultKind::DateOrder,
+                source,
+                format!("updated {date} is before created {created}"),
+                "Correct one of the two dates.",
+            );
         }
     }
 }
@@ -212,7 +305,8 @@ fn is_digits(text: &str) -> bool {
 }
 
 fn is_semver(version: &str) -> bool {
-    let is_label = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
+    let is_label =
+        |label: &str| !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
     let (rest, build) = version.split_once('+').unwrap_or((version, "none"));
     let (core, pre_release) = rest.split_once('-').unwrap_or((rest, "none"));
     core.split('.').count() == 3 && core.split('.').all(is_digits) && is_label(pre_release) && is_label(build)
@@ -221,7 +315,9 @@ fn is_semver(version: &str) -> bool {
 fn is_date(date: &str) -> bool {
     let number = |part: &str, width| part.parse::<u32>().ok().filter(|_| part.len() == width && is_digits(part));
     let [year, month, day] = date.split('-').collect::<Vec<_>>()[..] else { return false };
-    let (Some(year), Some(month), Some(day)) = (number(year, 4), number(month, 2), number(day, 2)) else { return false };
+    let (Some(year), Some(month), Some(day)) = (number(year, 4), number(month, 2), number(day, 2)) else {
+        return false;
+    };
     let days = match month {
         2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
         2 => 28,

@@ -53,7 +53,8 @@ pub enum Status {
 /// ```
 pub fn load(text: &str, folder: Option<&str>) -> Result<Header, Vec<Fault>> {
     let document = parse(text);
-    let mut errors: Vec<_> = document.faults().iter().cloned().chain(validate(&document, folder)).filter(Fault::is_error).collect();
+    let mut errors: Vec<_> =
+        document.faults().iter().cloned().chain(validate(&document, folder)).filter(Fault::is_error).collect();
     errors.sort_by_key(|fault| fault.span);
     header(&document).filter(|_| errors.is_empty()).ok_or(errors)
 }

@@ -6,7 +6,7 @@ mod header;
 mod parser;
 
 pub use fault::{Fault, FaultKind};
-pub(crate) use fields::{KEYS, correct_license};
 pub use fields::validate;
+pub(crate) use fields::{KEYS, correct_license};
 pub use header::{Header, Status, load};
 pub use parser::{Document, Value, parse};

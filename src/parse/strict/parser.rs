@@ -92,16 +92,33 @@ impl<'a> Document<'a> {
         let is_fence = |line: &Line<'_>| line.text.trim_end() == "---";
         let start = text.len() - text.strip_prefix(BOM).unwrap_or(text).len();
         let mut refuse = |kind, span, line, message: &str, help: &str| {
-            self.faults.push(Fault { kind, span, line, message: message.into(), help: help.into(), key: String::new() });
+            self.faults.push(Fault {
+                kind,
+                span,
+                line,
+                message: message.into(),
+                help: help.into(),
+                key: String::new(),
+            });
         };
         if !lines_in(text, Span::new(start, text.len())).next().is_some_and(|line| is_fence(&line)) {
             let help = match frame.header {
                 Some(_) => "Make `---` alone the very first line: nothing may come before it, not even a blank line.",
-                None if text[start..].starts_with("---\r") => "The lines end in a lone CR. Save the file with LF or CRLF line endings.",
-                None => "Start the file with a `---` line, then one `key: value` line per field, then another `---` line.",
+                None if text[start..].starts_with("---\r") => {
+                    "The lines end in a lone CR. Save the file with LF or CRLF line endings."
+                }
+                None => {
+                    "Start the file with a `---` line, then one `key: value` line per field, then another `---` line."
+                }
             };
             let first_line = Span::new(start, text.len()).first_line(text);
-            refuse(FaultKind::MissingFrontmatter, first_line, 1, "missing frontmatter: file must start with a --- line", help);
+            refuse(
+                FaultKind::MissingFrontmatter,
+                first_line,
+                1,
+                "missing frontmatter: file must start with a --- line",
+                help,
+            );
         }
         let mut header = frame.header?;
         let line = text[..frame.opener.start].matches('\n').count() + 1;
@@ -110,10 +127,22 @@ impl<'a> Document<'a> {
             header.end = closer.start;
         } else {
             let help = "Add a line of exactly `---` after the last field.";
-            refuse(FaultKind::UnterminatedFrontmatter, frame.opener, line, "unterminated frontmatter: no closing --- line", help);
+            refuse(
+                FaultKind::UnterminatedFrontmatter,
+                frame.opener,
+                line,
+                "unterminated frontmatter: no closing --- line",
+                help,
+            );
         }
         if header.len() > MAX_HEADER_BYTES {
-            refuse(FaultKind::TooLarge, frame.opener, line, "the header is over 256 KiB", "Move the long content into the body.");
+            refuse(
+                FaultKind::TooLarge,
+                frame.opener,
+                line,
+                "the header is over 256 KiB",
+                "Move the long content into the body.",
+            );
             return None;
         }
         self.body = &text[closer.map_or(frame.body_start, |closer| closer.next)..];
@@ -160,7 +189,9 @@ impl<'a> Document<'a> {
             return self.reject(FaultKind::ExpectedKeyValue, (line, ""), text, &message, help);
         };
         let key = key.trim_end();
-        if !key.starts_with(|c: char| c.is_ascii_alphabetic()) || !key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) {
+        if !key.starts_with(|c: char| c.is_ascii_alphabetic())
+            || !key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+        {
             let help = "Start the key with a letter, and use only letters, digits, `_` and `-`.";
             return self.reject(FaultKind::InvalidKey, (line, key), key, &format!("invalid key {}", quoted(key)), help);
         }
@@ -173,7 +204,14 @@ impl<'a> Document<'a> {
         let source = rest[..comment.unwrap_or(rest.len())].trim();
         let value = self.parse_value((line, key), source);
         if first == line {
-            self.entries.push(Entry { key, line, value, source, comment: comment.map(|at| &rest[at + 1..]), wrapped: false });
+            self.entries.push(Entry {
+                key,
+                line,
+                value,
+                source,
+                comment: comment.map(|at| &rest[at + 1..]),
+                wrapped: false,
+            });
         }
     }
 
@@ -189,7 +227,9 @@ impl<'a> Document<'a> {
             b'[' => Value::List(self.parse_list(at, source)?),
             b'"' | b'\'' => Value::Text(self.unquote(at, source)),
             _ if source == "true" || source == "false" => Value::Boolean(source == "true"),
-            _ if source.strip_prefix('-').unwrap_or(source).splitn(2, '.').all(digits) => Value::Number(source.parse().ok()?),
+            _ if source.strip_prefix('-').unwrap_or(source).splitn(2, '.').all(digits) => {
+                Value::Number(source.parse().ok()?)
+            }
             _ => Value::Text(source),
         })
     }
@@ -200,9 +240,19 @@ impl<'a> Document<'a> {
             return inner;
         }
         let mut after_quotes = rest.match_indices(quote).map(|(close, _)| &rest[close + 1..]);
-        if let Some(comment) = after_quotes.find(|after| after.starts_with(' ') && after.trim_start().starts_with('#')) {
-            let message = format!("a comment after a quoted value is not stripped, so the value is {}", crate::text::words::code(source));
-            self.reject(FaultKind::CommentAfterQuote, at, comment.trim_start(), &message, "Move the comment to a line of its own.");
+        if let Some(comment) = after_quotes.find(|after| after.starts_with(' ') && after.trim_start().starts_with('#'))
+        {
+            let message = format!(
+                "a comment after a quoted value is not stripped, so the value is {}",
+                crate::text::words::code(source)
+            );
+            self.reject(
+                FaultKind::CommentAfterQuote,
+                at,
+                comment.trim_start(),
+                &message,
+                "Move the comment to a line of its own.",
+            );
         }
         source
     }

@@ -36,7 +36,8 @@ impl Written {
     /// `as_is` is the parse of the header's own text, which the readers share.
     pub(crate) fn read(text: &str, frame: &Frame, as_is: &Result<Rc<Document>, Error>) -> Self {
         let slips = frame.slips.clone();
-        let mut written = Self { fields: Node::empty_map(), features: Vec::new(), slips, complete: false, over_limit: None };
+        let mut written =
+            Self { fields: Node::empty_map(), features: Vec::new(), slips, complete: false, over_limit: None };
         let Some(header) = frame.header else { return written };
         if let Err(Error::OverLimit { what, offset }) = as_is {
             written.over_limit = Some((what, header.start + offset));
@@ -47,11 +48,14 @@ impl Written {
             return written;
         }
         let valid = as_is.as_ref().ok().filter(|document| {
-            document.root.kind(Schema::Core) == Type::Map && document.features.iter().all(|&(used, _)| used != Feature::LooseIndent)
+            document.root.kind(Schema::Core) == Type::Map
+                && document.features.iter().all(|&(used, _)| used != Feature::LooseIndent)
         });
         let mut slips = scan::slips(text, header, valid.is_some());
         match valid {
-            Some(document) if slips.is_empty() => written.adopt(Document::clone(document), |span| span.shifted(header.start)),
+            Some(document) if slips.is_empty() => {
+                written.adopt(Document::clone(document), |span| span.shifted(header.start))
+            }
             _ => written.parse_repaired(text, header, &mut slips),
         }
         written.complete &= slips.iter().all(|slip| slip.certainty != Certainty::Bypass);
@@ -87,14 +91,25 @@ impl Written {
                 }
             };
             let offset = locate(Span::at(offset, 0)).start.min(header.end);
-            let is_bypassed = |start| slips.iter().any(|slip| slip.certainty == Certainty::Bypass && slip.repair.iter().any(|edit| edit.span.contains(start)));
+            let is_bypassed = |start| {
+                slips.iter().any(|slip| {
+                    slip.certainty == Certainty::Bypass && slip.repair.iter().any(|edit| edit.span.contains(start))
+                })
+            };
             // The parser may notice a fault only on a later, empty line.
             let candidates = lines_in(text, header).take_while(|line| line.start <= offset);
-            let Some(line) = candidates.filter(|line| !line.is_blank() && !is_bypassed(line.start)).last() else { return };
+            let Some(line) = candidates.filter(|line| !line.is_blank() && !is_bypassed(line.start)).last() else {
+                return;
+            };
             let below = lines_in(text, Span::new(line.next, header.end));
             let last = below.take_while(|below| below.indent().len() > line.indent().len()).last().unwrap_or(line);
             let span = if line.span().contains(offset) { Span::new(offset, line.span().end) } else { line.span() };
-            slips.push(Slip::new(Cause::Other(problem), span, [Edit::delete(Span::new(line.start, last.next))], Certainty::Bypass));
+            slips.push(Slip::new(
+                Cause::Other(problem),
+                span,
+                [Edit::delete(Span::new(line.start, last.next))],
+                Certainty::Bypass,
+            ));
         }
     }
 }
@@ -111,9 +126,10 @@ fn explain(kind: &ErrorKind) -> &'static str {
         ErrorKind::UnclosedQuotedScalar => "This quote is never closed",
         ErrorKind::UnclosedFlowCollection { .. } => "This bracket is never closed",
         ErrorKind::UnexpectedCharacter { .. } => "YAML does not allow this character here",
-        ErrorKind::TabNotAllowed | ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation | ErrorKind::TabInPlainScalar => {
-            "YAML does not allow a tab here"
-        }
+        ErrorKind::TabNotAllowed
+        | ErrorKind::TabInBlockIndentation
+        | ErrorKind::TabInIndentation
+        | ErrorKind::TabInPlainScalar => "YAML does not allow a tab here",
         _ => "The header stops being valid YAML here",
     }
 }

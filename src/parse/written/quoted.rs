@@ -19,7 +19,8 @@ pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
         });
     };
     let (scalar, after) = source.split_at(close + 1);
-    let is_comment = after.starts_with([' ', '\t']) && after.lines().all(|line| before_comment(line.trim_start()).is_empty());
+    let is_comment =
+        after.starts_with([' ', '\t']) && after.lines().all(|line| before_comment(line.trim_start()).is_empty());
     if after.is_empty() || is_comment {
         return well_closed(raw, scalar);
     }
@@ -77,7 +78,9 @@ fn unmeant_escape(inner: &str, is_text: bool) -> Option<&str> {
         let at = from + inner[from..].find('\\')?;
         let letter = inner[at + 1..].chars().next()?;
         from = at + 1 + letter.len_utf8();
-        let hex = |digits| inner.get(from..from + digits).is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let hex = |digits| {
+            inner.get(from..from + digits).is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        };
         let word = inner[..at].rsplit([' ', '(', '`', '\'']).next().unwrap_or("");
         let in_path = matches!(word.as_bytes(), [b'A'..=b'Z', b':'] | [b'.'] | [b'.', b'.'] | [b'%', .., b'%']);
         let meant = match letter {

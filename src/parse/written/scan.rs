@@ -21,7 +21,8 @@ pub(super) fn slips(text: &str, header: Span, valid: bool) -> Vec<Slip> {
     if !valid {
         let controls = text[header].matches(|c: char| c.is_control() && !"\t\r\n\u{85}".contains(c));
         let spans = controls.map(|control| Span::of(text, control));
-        scan.slips.extend(spans.map(|span| Slip::new(Cause::ControlCharacter, span, [Edit::delete(span)], Certainty::Guess)));
+        scan.slips
+            .extend(spans.map(|span| Slip::new(Cause::ControlCharacter, span, [Edit::delete(span)], Certainty::Guess)));
     }
     scan.slips
 }
@@ -57,13 +58,17 @@ impl<'a> Scan<'a> {
         if top_level && column > self.margin && !self.valid {
             let extra = Span::of(self.text, line.indent());
             let repair = Edit::replace(extra, " ".repeat(self.margin));
-            self.slips.push(Slip::new(Cause::IndentedKey, extra, [repair], Certainty::sure_if(keys::is_known(entry.key))).on(entry.key));
+            self.slips.push(
+                Slip::new(Cause::IndentedKey, extra, [repair], Certainty::sure_if(keys::is_known(entry.key)))
+                    .on(entry.key),
+            );
         } else {
             self.indentation(line);
         }
         if !entry.is_well_separated() {
             let span = Span::of(self.text, entry.separator);
-            self.slips.push(Slip::new(Cause::Separator, span, [Edit::replace(span, ": ")], Certainty::Sure).on(entry.key));
+            self.slips
+                .push(Slip::new(Cause::Separator, span, [Edit::replace(span, ": ")], Certainty::Sure).on(entry.key));
         }
         let opens = self.value(entry.key, top_level, entry.rest, column);
         if top_level {
@@ -80,7 +85,8 @@ impl<'a> Scan<'a> {
             return false;
         }
         let only_properties = !is_text && bare.starts_with(['&', '!']) && !bare.contains(' ');
-        let hash_word = top_level && key == "description" && inline.starts_with('#') && value::hash_word(inline).is_some();
+        let hash_word =
+            top_level && key == "description" && inline.starts_with('#') && value::hash_word(inline).is_some();
         let mut first = inline;
         if bare.is_empty() && !hash_word || only_properties {
             let below = self.rest.first().filter(|below| below.indent().len() > column && !below.is_comment());
@@ -107,7 +113,10 @@ impl<'a> Scan<'a> {
             key,
             top_level,
             source: self.text[start.start..end].trim_end_matches([' ', '\t']),
-            unindented: continued.iter().find(|line| !line.is_blank() && line.indent().len() <= column).map(|line| line.span()),
+            unindented: continued
+                .iter()
+                .find(|line| !line.is_blank() && line.indent().len() <= column)
+                .map(|line| line.span()),
             header_is_valid: self.valid,
         };
         match raw.slip() {
@@ -128,7 +137,8 @@ impl<'a> Scan<'a> {
     /// How many of the next lines continue the value that begins with `first`.
     fn continuation(&self, first: &str, column: usize, is_text: bool) -> usize {
         let mut closed = None;
-        let mut is_open = || !*closed.get_or_insert_with(|| !first.starts_with(['"', '\'', '[', '{']) || value::looks_closed(first));
+        let mut is_open =
+            || !*closed.get_or_insert_with(|| !first.starts_with(['"', '\'', '[', '{']) || value::looks_closed(first));
         let mut taken = 0;
         for (index, line) in self.rest.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
             let content = line.text.trim_start();
@@ -137,10 +147,15 @@ impl<'a> Scan<'a> {
                 line.indent().len() > column && (is_open() || is_text && value::hash_word(content).is_some())
             } else if line.indent().len() > column {
                 self.valid || entry.is_none_or(|entry| is_text && !keys::is_known(entry.key)) || is_open()
-            } else if entry.is_some() || content.starts_with("- ") || content.starts_with("---") || content.trim_end() == "..." {
+            } else if entry.is_some()
+                || content.starts_with("- ")
+                || content.starts_with("---")
+                || content.trim_end() == "..."
+            {
                 false
             } else {
-                is_open() || index == taken && is_text && (!self.valid && !content.contains(": ") || is_sentence(content))
+                is_open()
+                    || index == taken && is_text && (!self.valid && !content.contains(": ") || is_sentence(content))
             };
             if !continues {
                 break;
@@ -152,7 +167,8 @@ impl<'a> Scan<'a> {
 
     fn block(&mut self, key: &str, column: usize, is_text: bool) {
         let belongs = |line: &Line<'_>| {
-            let stray = || !line.is_comment() && KeyLine::parse(line.text).is_none() && (!self.valid || is_sentence(line.text));
+            let stray =
+                || !line.is_comment() && KeyLine::parse(line.text).is_none() && (!self.valid || is_sentence(line.text));
             line.is_blank() || line.indent().len() > column || is_text && stray() && !line.text.starts_with(['.', '-'])
         };
         let (block, rest) = self.rest.split_at(self.rest.iter().take_while(|line| belongs(line)).count());
@@ -164,8 +180,10 @@ impl<'a> Scan<'a> {
         let shallow = content().filter(|line| line.indent().len() < depth && !has_tab(line) && !line.is_comment());
         let shallow: Vec<_> = shallow.filter(|line| !self.valid || line.indent().len() <= column).collect();
         if let Some(first) = shallow.first() {
-            let repair = shallow.iter().map(|line| Edit::replace(Span::of(self.text, line.indent()), " ".repeat(depth)));
-            self.slips.push(Slip::new(Cause::UnindentedLine, first.span(), repair, Certainty::sure_if(!self.valid)).on(key));
+            let repair =
+                shallow.iter().map(|line| Edit::replace(Span::of(self.text, line.indent()), " ".repeat(depth)));
+            self.slips
+                .push(Slip::new(Cause::UnindentedLine, first.span(), repair, Certainty::sure_if(!self.valid)).on(key));
         }
     }
 
@@ -180,7 +198,9 @@ impl<'a> Scan<'a> {
         let repair = Edit::replace(span, spaces);
         let previous_line = |edit: &Edit| self.text[edit.span.end..line.start].trim_end().lines().count() <= 1;
         match self.slips.last_mut() {
-            Some(last) if last.cause == Cause::IndentCharacter && last.repair.last().is_some_and(previous_line) => last.repair.push(repair),
+            Some(last) if last.cause == Cause::IndentCharacter && last.repair.last().is_some_and(previous_line) => {
+                last.repair.push(repair)
+            }
             _ => self.slips.push(Slip::new(Cause::IndentCharacter, span, [repair], Certainty::Sure)),
         }
     }

@@ -43,7 +43,7 @@ impl RawValue<'_> {
             },
         };
         // "Use when: x" on a line of its own is also a valid key.
-        let sure = !(cause == Cause::UnindentedLine && self.header_is_valid) && !self.has_doubtful_comment(text);
+        let sure = !(cause == Cause::UnindentedLine && self.header_is_valid || self.has_doubtful_comment(text));
         Some(self.requote(cause, span, text, &fold(text), Certainty::sure_if(sure)))
     }
 
@@ -62,7 +62,8 @@ impl RawValue<'_> {
     /// The source without its trailing comment. In a description, ` #word` is text.
     pub(super) fn meant_source(&self) -> &str {
         let last_line = self.source.rfind('\n').map_or(0, |at| at + 1);
-        let is_comment = |&at: &usize| at >= last_line && !(self.is_description() && starts_word(&self.source[at + 1..]));
+        let is_comment =
+            |&at: &usize| at >= last_line && !(self.is_description() && starts_word(&self.source[at + 1..]));
         self.source[..hashes(self.source).find(is_comment).unwrap_or(self.source.len())].trim_end()
     }
 
@@ -81,14 +82,20 @@ impl RawValue<'_> {
         if !self.is_text() {
             return None;
         }
-        if let Some(kind) = [Schema::Timestamps, Schema::Legacy].iter().map(|schema| schema.resolve(text)).find(|&kind| kind != Type::Text) {
+        if let Some(kind) = [Schema::Timestamps, Schema::Legacy]
+            .iter()
+            .map(|schema| schema.resolve(text))
+            .find(|&kind| kind != Type::Text)
+        {
             return Some(self.requote(Cause::NotText(kind.noun()), self.span(text), text, text, Certainty::Sure));
         }
         let comment = self.span(self.source[text.len()..].trim_start());
         let inner = self.is_description().then(|| hashes(text).next()).flatten();
         match inner {
             Some(at) => Some(self.requote(Cause::Hash, self.span(&text[at..=at]), text, &fold(text), Certainty::Guess)),
-            None => self.has_doubtful_comment(text).then(|| Slip::new(Cause::TrailingComment, comment, [], Certainty::Guess)),
+            None => self
+                .has_doubtful_comment(text)
+                .then(|| Slip::new(Cause::TrailingComment, comment, [], Certainty::Guess)),
         }
     }
 
@@ -116,7 +123,9 @@ impl RawValue<'_> {
         }
         let is_text = self.is_text() || keys::is_prose(self.key);
         match group_end(text).map(|end| text[end..].trim_start()) {
-            Some(after) if after.starts_with(['[', '{']) => quote(Cause::TwoBracketGroups, self.span(&after[..1]), true),
+            Some(after) if after.starts_with(['[', '{']) => {
+                quote(Cause::TwoBracketGroups, self.span(&after[..1]), true)
+            }
             Some(after) => quote(Cause::Indicator, Span::at(whole.start, 1), is_text || !after.is_empty()),
             None if is_text => quote(Cause::Indicator, Span::at(whole.start, 1), true),
             None => {
@@ -129,15 +138,22 @@ impl RawValue<'_> {
     /// The next key, left on this line by a lost line break.
     fn run_on_key(&self, text: &str, first_colon: usize) -> Option<Slip> {
         let colons = std::iter::once(first_colon).chain(text.rfind(": ").filter(|&last| last > first_colon));
-        let start = colons.filter_map(|colon| {
-            let start = text[..colon].trim_end_matches(|c: char| c.is_ascii_lowercase() || "-_".contains(c)).len();
-            let (head, entry) = (&text[..start], KeyLine::parse(&text[start..])?);
-            let glued = head.ends_with(['.', '。', '!', '?', ')', '）']) || head.ends_with(|c: char| !c.is_ascii());
-            let short = !entry.rest.contains(char::is_whitespace) && entry.rest.is_ascii();
-            let after_sentence = head.ends_with(' ') && (!keys::is_prose(self.key) || head.ends_with(". ") && short || entry.key.contains('-'));
-            let likely = if keys::is_known(entry.key) { glued || after_sentence } else { glued && short && !entry.rest.is_empty() };
-            (self.top_level && likely).then_some(start)
-        }).next()?;
+        let start = colons
+            .filter_map(|colon| {
+                let start = text[..colon].trim_end_matches(|c: char| c.is_ascii_lowercase() || "-_".contains(c)).len();
+                let (head, entry) = (&text[..start], KeyLine::parse(&text[start..])?);
+                let glued = head.ends_with(['.', '。', '!', '?', ')', '）']) || head.ends_with(|c: char| !c.is_ascii());
+                let short = !entry.rest.contains(char::is_whitespace) && entry.rest.is_ascii();
+                let after_sentence = head.ends_with(' ')
+                    && (!keys::is_prose(self.key) || head.ends_with(". ") && short || entry.key.contains('-'));
+                let likely = if keys::is_known(entry.key) {
+                    glued || after_sentence
+                } else {
+                    glued && short && !entry.rest.is_empty()
+                };
+                (self.top_level && likely).then_some(start)
+            })
+            .next()?;
         Some(self.split_line(&yaml::write_scalar(&fold(text[..start].trim_end())), &text[start..]))
     }
 
@@ -153,7 +169,8 @@ impl RawValue<'_> {
 /// Parses `source` as the value of the key `k`.
 pub(super) fn parse_alone(source: &str) -> Option<yaml::Document> {
     let document = yaml::parse(&format!("k: {source}")).ok()?;
-    (document.root.entries().len() == 1 && document.features.iter().all(|&(used, _)| used != Feature::SecondDocument)).then_some(document)
+    (document.root.entries().len() == 1 && document.features.iter().all(|&(used, _)| used != Feature::SecondDocument))
+        .then_some(document)
 }
 
 /// Whether a value that opens with a quote or bracket also ends on its first line.
@@ -180,7 +197,8 @@ pub(super) fn hash_word(text: &str) -> Option<usize> {
 }
 
 fn mapping_colon(text: &str) -> Option<usize> {
-    memchr::memchr_iter(b':', text.as_bytes()).find(|&at| text.as_bytes().get(at + 1).is_none_or(u8::is_ascii_whitespace))
+    memchr::memchr_iter(b':', text.as_bytes())
+        .find(|&at| text.as_bytes().get(at + 1).is_none_or(u8::is_ascii_whitespace))
 }
 
 fn word_length(text: &str) -> usize {

@@ -92,7 +92,10 @@ fn build(text: &str, strict_indentation: bool) -> Result<Document, Error> {
         if builder.deepest > MAX_DEPTH {
             return Err(Error::OverLimit { what: TOO_DEEP, offset: span.start });
         } else if builder.copied > MAX_COPIED_NODES {
-            return Err(Error::OverLimit { what: "has aliases that expand to over 100,000 values", offset: span.start });
+            return Err(Error::OverLimit {
+                what: "has aliases that expand to over 100,000 values",
+                offset: span.start,
+            });
         }
     }
     builder.note_tabs_until(text.len());
@@ -122,7 +125,10 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn take(&mut self, event: Event<'_>, span: Span) {
         if let Some(tag) = event.tag() {
-            self.note(if tag.is_yaml_core_schema() || tag.original() == "!" { Feature::Tag } else { Feature::UnknownTag }, span);
+            self.note(
+                if tag.is_yaml_core_schema() || tag.original() == "!" { Feature::Tag } else { Feature::UnknownTag },
+                span,
+            );
         }
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {

@@ -90,7 +90,9 @@ impl Node {
         match &mut self.value {
             Value::Scalar(..) => {}
             Value::List(items) => items.iter_mut().for_each(|item| item.visit_mut(visit)),
-            Value::Map(entries) => entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|node| node.visit_mut(visit)),
+            Value::Map(entries) => {
+                entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|node| node.visit_mut(visit))
+            }
         }
     }
 }

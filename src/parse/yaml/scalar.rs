@@ -48,7 +48,9 @@ impl Schema {
             _ if self == Self::AllText => Type::Text,
             "" | "~" | "null" | "Null" | "NULL" => Type::Null,
             "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Type::Boolean,
-            "yes" | "Yes" | "YES" | "no" | "No" | "NO" | "on" | "On" | "ON" | "off" | "Off" | "OFF" if self == Self::Legacy => {
+            "yes" | "Yes" | "YES" | "no" | "No" | "NO" | "on" | "On" | "ON" | "off" | "Off" | "OFF"
+                if self == Self::Legacy =>
+            {
                 Type::Boolean
             }
             _ if !matches!(text.as_bytes()[0], b'0'..=b'9' | b'+' | b'-' | b'.') => Type::Text,
@@ -69,7 +71,11 @@ impl Schema {
             return if yaml_1_1 { digits(unsigned, 8) } else { self != Self::Serde };
         }
         let base_60 = unsigned.split_once(':').is_some_and(|(whole, parts)| {
-            digits(whole, 10) && !whole.starts_with('0') && parts.split(':').all(|part| digits(part, 10) && part.len() <= 2 && part.parse() .is_ok_and(|n: u8| n < 60))
+            digits(whole, 10)
+                && !whole.starts_with('0')
+                && parts
+                    .split(':')
+                    .all(|part| digits(part, 10) && part.len() <= 2 && part.parse().is_ok_and(|n: u8| n < 60))
         });
         matches!(unsigned, ".inf" | ".Inf" | ".INF")
             || matches!(text, ".nan" | ".NaN" | ".NAN")

@@ -13,7 +13,11 @@ pub(super) const RULES: &[Rule] = &[Rule {
     explanation: "Gemini CLI, Copilot, OpenCode and `npx skills` keep only one of them. Where both stay listed, this is a \
         warning. Copies of a skill for several agents, translations, and skills of separate plugins are not reported.",
     basis: "What each real loader was seen to do with two skills of one name.",
-    example: Example::tree(".github/skills/demo/SKILL.md\n.github/skills/tidy/SKILL.md (name: demo)", ".github/skills/demo/SKILL.md\n.github/skills/tidy/SKILL.md").target("copilot"),
+    example: Example::tree(
+        ".github/skills/demo/SKILL.md\n.github/skills/tidy/SKILL.md (name: demo)",
+        ".github/skills/demo/SKILL.md\n.github/skills/tidy/SKILL.md",
+    )
+    .target("copilot"),
     check: Check::Across(check),
 }];
 
@@ -29,9 +33,14 @@ fn check(peers: &[Peer<'_>]) -> Vec<(usize, Problem)> {
             let mut collision: Option<(usize, Targets)> = None;
             for (folder, reader, targets) in scopes(&peers[later]) {
                 let first = *firsts.entry((folder.as_os_str(), reader)).or_insert(later);
-                let is_mirror = reader.is_some() && peers[first].location.folder_name() == peers[later].location.folder_name();
+                let is_mirror =
+                    reader.is_some() && peers[first].location.folder_name() == peers[later].location.folder_name();
                 let shared = targets & peers[first].targets;
-                if first != later && !is_mirror && !shared.is_empty() && collision.is_none_or(|(other, _)| other == first) {
+                if first != later
+                    && !is_mirror
+                    && !shared.is_empty()
+                    && collision.is_none_or(|(other, _)| other == first)
+                {
                     collision = Some((first, shared | collision.map_or(Targets::NONE, |(_, earlier)| earlier)));
                 }
             }
@@ -48,13 +57,16 @@ fn scopes<'a>(peer: &Peer<'a>) -> Vec<(&'a Path, Option<Target>, Targets)> {
         let readers = place.home.as_ref().map_or(Targets::NONE, |home| home.readers() & peer.targets);
         let folder = collection(peer.location, place);
         scopes.push((folder, None, if readers.is_empty() { peer.targets } else { readers }));
-        scopes.extend(readers.iter().filter_map(|reader| Some((folder.parent()?.parent()?, Some(reader), reader.into()))));
+        scopes.extend(
+            readers.iter().filter_map(|reader| Some((folder.parent()?.parent()?, Some(reader), reader.into()))),
+        );
     }
     scopes
 }
 
 fn problem(peers: &[Peer<'_>], first: usize, later: usize, targets: Targets) -> (usize, Problem) {
-    let (shown, other) = if peers[first].changed && !peers[later].changed { (first, &peers[later]) } else { (later, &peers[first]) };
+    let (shown, other) =
+        if peers[first].changed && !peers[later].changed { (first, &peers[later]) } else { (later, &peers[first]) };
     let dropping = targets.filter(|target| !target.discovery.keeps_namesakes);
     let effect = match dropping.is_empty() {
         true => "Both load, and cannot be told apart".to_owned(),
@@ -62,7 +74,19 @@ fn problem(peers: &[Peer<'_>], first: usize, later: usize, targets: Targets) -> 
     };
     let path = relative(&other.location.file, &other.location.root);
     let message = format!("The name {} is also that of {}. {effect}.", quoted(&other.name), code(&path));
-    let problem = Problem::new(message, "Rename one of them, and its folder.").on(if dropping.is_empty() { targets } else { dropping });
-    let related = Some(Related { label: "the other skill", file: other.location.file.clone(), region: other.name_region });
-    (shown, Problem { related, filed_under: Some(peers[later].location.file.clone()), ..problem.harmless_if(dropping.is_empty()).about(&other.name) })
+    let problem = Problem::new(message, "Rename one of them, and its folder.").on(if dropping.is_empty() {
+        targets
+    } else {
+        dropping
+    });
+    let related =
+        Some(Related { label: "the other skill", file: other.location.file.clone(), region: other.name_region });
+    (
+        shown,
+        Problem {
+            related,
+            filed_under: Some(peers[later].location.file.clone()),
+            ..problem.harmless_if(dropping.is_empty()).about(&other.name)
+        },
+    )
 }

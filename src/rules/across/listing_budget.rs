@@ -36,27 +36,59 @@ fn check(peers: &[Peer<'_>]) -> Vec<(usize, Problem)> {
     for (index, peer) in peers.iter().enumerate().filter(|(_, peer)| peer.listed > 0) {
         for place in &peer.location.places {
             let readers = peer.targets & place.home.as_ref().map_or(peer.targets, |home| home.readers());
-            let limited = readers.filter(|target| target.discovery.listing_budget.is_some() && place.home.as_ref().is_none_or(|home| home.depth <= target.discovery.depth));
-            let Some(budget) = peer.listing_budget.or(limited.iter().filter_map(|target| target.discovery.listing_budget).min()) else { continue };
+            let limited = readers.filter(|target| {
+                target.discovery.listing_budget.is_some()
+                    && place.home.as_ref().is_none_or(|home| home.depth <= target.discovery.depth)
+            });
+            let Some(budget) =
+                peer.listing_budget.or(limited.iter().filter_map(|target| target.discovery.listing_budget).min())
+            else {
+                continue;
+            };
             let folder = collection(peer.location, place);
             let in_plugin = place.plugin.as_deref().is_some_and(|plugin| folder.parent() == Some(plugin));
             let installed_whole = place.home.is_some() || in_plugin || peer.listing_budget.is_some();
-            listings.entry(folder.as_os_str()).or_insert(Listing { members: Vec::new(), budget, targets: limited, installed_whole }).members.push(index);
+            listings
+                .entry(folder.as_os_str())
+                .or_insert(Listing { members: Vec::new(), budget, targets: limited, installed_whole })
+                .members
+                .push(index);
         }
     }
-    let mut listings: Vec<_> = listings.into_iter().filter(|(_, listing)| listing.installed_whole || listing.members.len() <= CATALOGUE).collect();
+    let mut listings: Vec<_> = listings
+        .into_iter()
+        .filter(|(_, listing)| listing.installed_whole || listing.members.len() <= CATALOGUE)
+        .collect();
     // A folder that links to another's skills would say the same again.
     listings.sort_by(|a, b| (&a.1.members, a.0).cmp(&(&b.1.members, b.0)));
     listings.dedup_by(|a, b| a.1.members == b.1.members);
     listings.iter().filter_map(|(folder, listing)| problem(peers, Path::new(folder), listing)).collect()
 }
 
-fn problem(peers: &[Peer<'_>], folder: &Path, Listing { members, budget, targets, .. }: &Listing) -> Option<(usize, Problem)> {
+fn problem(
+    peers: &[Peer<'_>],
+    folder: &Path,
+    Listing { members, budget, targets, .. }: &Listing,
+) -> Option<(usize, Problem)> {
     let total: usize = members.iter().map(|&index| peers[index].listed).sum();
-    let longest = members.iter().copied().max_by_key(|&index| (peers[index].changed, peers[index].listed)).filter(|_| total > *budget)?;
-    let effect = if targets.is_empty() { String::new() } else { format!(" {} some of the descriptions.", targets.doing("drop")) };
+    let longest = members
+        .iter()
+        .copied()
+        .max_by_key(|&index| (peers[index].changed, peers[index].listed))
+        .filter(|_| total > *budget)?;
+    let effect = if targets.is_empty() {
+        String::new()
+    } else {
+        format!(" {} some of the descriptions.", targets.doing("drop"))
+    };
     let place = code(&relative(folder, &peers[longest].location.root));
-    let message = format!("The {} skills in {place} take {total} characters to list, over the budget of {budget}.{effect}", members.len());
-    let help = format!("Shorten the longest descriptions (this skill takes {}), or split the collection.", peers[longest].listed);
+    let message = format!(
+        "The {} skills in {place} take {total} characters to list, over the budget of {budget}.{effect}",
+        members.len()
+    );
+    let help = format!(
+        "Shorten the longest descriptions (this skill takes {}), or split the collection.",
+        peers[longest].listed
+    );
     Some((longest, Problem { filed_under: Some(folder.into()), ..Problem::new(message, help).on(*targets).about("") }))
 }

@@ -29,7 +29,8 @@ fn lines(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let budget = sink.policy.budgets.lines;
     let mut over = lines_in(skill.text, skill.span(skill.body())).skip(budget);
     if let Some(first) = over.next() {
-        let message = format!("The body has {} lines, and passes its budget of {budget} here.", budget + 1 + over.count());
+        let message =
+            format!("The body has {} lines, and passes its budget of {budget} here.", budget + 1 + over.count());
         sink.report(first.span(), || Problem::new(message, HELP).about(""));
     }
 }
@@ -43,6 +44,9 @@ fn tokens(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     });
     if let Some((first, tokens)) = totals.find(|&(_, tokens)| tokens > budget) {
         let total = totals.last().map_or(tokens, |(_, total)| total);
-        sink.report(first.span(), || Problem::new(format!("The body has about {total} tokens, and passes its budget of {budget} here."), HELP).about(""));
+        sink.report(first.span(), || {
+            Problem::new(format!("The body has about {total} tokens, and passes its budget of {budget} here."), HELP)
+                .about("")
+        });
     }
 }

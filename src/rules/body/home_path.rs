@@ -16,14 +16,50 @@ pub(super) const RULES: &[Rule] = &[Rule {
 
 /// Names that stand for anybody, or are the same on many machines.
 const SHARED: &[&str] = &[
-    "admin", "administrator", "agent", "alice", "app", "bob", "claude", "coder", "default", "demo", "deploy", "dev", "developer", "docker", "foo",
-    "git", "jane", "jenkins", "john", "jovyan", "linuxbrew", "me", "node", "oai", "pi", "public", "root", "runner", "runneradmin", "sandbox",
-    "shared", "test", "ubuntu", "vagrant", "vscode", "you",
+    "admin",
+    "administrator",
+    "agent",
+    "alice",
+    "app",
+    "bob",
+    "claude",
+    "coder",
+    "default",
+    "demo",
+    "deploy",
+    "dev",
+    "developer",
+    "docker",
+    "foo",
+    "git",
+    "jane",
+    "jenkins",
+    "john",
+    "jovyan",
+    "linuxbrew",
+    "me",
+    "node",
+    "oai",
+    "pi",
+    "public",
+    "root",
+    "runner",
+    "runneradmin",
+    "sandbox",
+    "shared",
+    "test",
+    "ubuntu",
+    "vagrant",
+    "vscode",
+    "you",
 ];
 
 fn is_personal(name: &str) -> bool {
     let name = name.to_lowercase();
-    name.len() > 2 && !name.starts_with('.') && !SHARED.contains(&&*name) && !["user", "name", "your", "xxx", "example", "doe"].iter().any(|part| name.contains(part))
+    name.len() > 2
+        && !name.starts_with('.')
+        && !SHARED.contains(&&*name)
+        && !["user", "name", "your", "xxx", "example", "doe"].iter().any(|part| name.contains(part))
 }
 
 fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
@@ -31,14 +67,24 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     for (word, separators) in [("Users", &['/', '\\'][..]), ("/home", &['/'])] {
         for at in memchr::memmem::find_iter(body.as_bytes(), word) {
             let before = if word == "Users" { body[..at].strip_suffix(separators) } else { Some(&body[..at]) };
-            let (Some(before), Some(rest)) = (before, body[at + word.len()..].strip_prefix(separators)) else { continue };
-            let name = &rest[..rest.bytes().take(64).take_while(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(byte)).count()];
+            let (Some(before), Some(rest)) = (before, body[at + word.len()..].strip_prefix(separators)) else {
+                continue;
+            };
+            let name = &rest[..rest
+                .bytes()
+                .take(64)
+                .take_while(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(byte))
+                .count()];
             let before = before.strip_suffix("C:").unwrap_or(before);
-            let starts_path = before.ends_with("file://") || !before.ends_with(|c: char| c.is_alphanumeric() || "/.~})>:_-".contains(c));
+            let starts_path = before.ends_with("file://")
+                || !before.ends_with(|c: char| c.is_alphanumeric() || "/.~})>:_-".contains(c));
             if starts_path && rest[name.len()..].starts_with(separators) && is_personal(name) && seen.insert(name) {
                 let span = Span::new(skill.span(before).end, skill.span(name).end);
                 let message = || format!("{} is one person's home folder.", code(&skill.text[span]));
-                sink.report(span, || Problem::new(message(), "Write a path relative to the skill or the project, or start it with `~`.").about(name));
+                sink.report(span, || {
+                    Problem::new(message(), "Write a path relative to the skill or the project, or start it with `~`.")
+                        .about(name)
+                });
             }
         }
     }

@@ -31,7 +31,8 @@ pub(super) const RULES: &[Rule] = &[
         summary: "A link leads out of the skill's folder.",
         explanation: "Installers copy only the skill's own folder, so the link works in the repository and nowhere else.",
         basis: "Public reports against `npx skills`.",
-        example: Example::body("See [the rules](../../rules.md).", "See [the rules](rules.md).").files(&["rules.md", "../../rules.md"]),
+        example: Example::body("See [the rules](../../rules.md).", "See [the rules](rules.md).")
+            .files(&["rules.md", "../../rules.md"]),
         check: Check::Text(leaves),
     },
 ];
@@ -39,7 +40,10 @@ pub(super) const RULES: &[Rule] = &[
 /// A word that stands for a link in a template, such as `(url)` or `(path/to/file.md)`.
 fn is_placeholder(reference: &Reference) -> bool {
     let path = reference.path.to_lowercase();
-    let has_shape = path.contains('/') || path.rsplit_once('.').is_some_and(|(_, extension)| (1..=5).contains(&extension.len()) && extension.is_ascii());
+    let has_shape = path.contains('/')
+        || path
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| (1..=5).contains(&extension.len()) && extension.is_ascii());
     let is_document = ["license", "readme", "changelog", "makefile", "dockerfile"].contains(&&*path);
     !(has_shape || is_document) || ["path/to", "your-", "your_", "xxx", "yyyy"].iter().any(|word| path.contains(word))
 }
@@ -62,7 +66,13 @@ pub(super) fn missing(skill: &Skill<'_>, reference: &Reference, folder: &std::pa
         segments[segment] = near;
         segments.join("/")
     });
-    let moved = || skill.bundled_files().iter().find(|file| file.rsplit('/').next() == Some(file_name) && file_name != "SKILL.md").cloned();
+    let moved = || {
+        skill
+            .bundled_files()
+            .iter()
+            .find(|file| file.rsplit('/').next() == Some(file_name) && file_name != "SKILL.md")
+            .cloned()
+    };
     let help = match moved().or(respelt.filter(exists)) {
         Some(path) => format!("Did you mean {}?", code(&path)),
         None => "Add the file, or correct or remove the reference.".to_owned(),
@@ -76,10 +86,19 @@ fn case(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let Lookup::WrongCase(right) = skill.lookup(reference) else { continue };
         sink.report(*span, || {
             let typed = &skill.text[*span];
-            let spellings = [(reference.path.clone(), right.clone()), (reference.path.replace(' ', "%20"), right.replace(' ', "%20"))];
-            let edit = spellings.into_iter().find_map(|(old, new)| Some(Edit::replace(Span::at(span.start + typed.rfind(&old)?, old.len()), new)));
-            let message = format!("{} differs from the file's name in letter case, so it is not found on Linux.", code(&reference.path));
-            let problem = Problem::new(message, format!("Write {}.", code(&right))).fix(edit.map(|edit| Fix::safe("Correct the letter case", [edit])));
+            let spellings = [
+                (reference.path.clone(), right.clone()),
+                (reference.path.replace(' ', "%20"), right.replace(' ', "%20")),
+            ];
+            let edit = spellings
+                .into_iter()
+                .find_map(|(old, new)| Some(Edit::replace(Span::at(span.start + typed.rfind(&old)?, old.len()), new)));
+            let message = format!(
+                "{} differs from the file's name in letter case, so it is not found on Linux.",
+                code(&reference.path)
+            );
+            let problem = Problem::new(message, format!("Write {}.", code(&right)))
+                .fix(edit.map(|edit| Fix::safe("Correct the letter case", [edit])));
             Problem { involves: Some(reference.target(skill.location.folder())), ..problem.about(&reference.path) }
         });
     }
@@ -88,9 +107,19 @@ fn case(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 fn leaves(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let folder = skill.location.folder();
     for link in skill.body().contains("..").then(|| &skill.markdown().links).into_iter().flatten() {
-        if let Some(reference) = Reference::parse(&link.destination).filter(|reference| !reference.target(folder).starts_with(folder)) {
-            let message = || format!("{} lies outside the skill's folder, so an installed copy will not have it.", code(&reference.path));
-            sink.report(link.span, || Problem::new(message(), "Copy the file into the skill, or link to it by its URL.").about(&reference.path));
+        if let Some(reference) =
+            Reference::parse(&link.destination).filter(|reference| !reference.target(folder).starts_with(folder))
+        {
+            let message = || {
+                format!(
+                    "{} lies outside the skill's folder, so an installed copy will not have it.",
+                    code(&reference.path)
+                )
+            };
+            sink.report(link.span, || {
+                Problem::new(message(), "Copy the file into the skill, or link to it by its URL.")
+                    .about(&reference.path)
+            });
         }
     }
 }

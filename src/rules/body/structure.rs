@@ -29,7 +29,8 @@ pub(super) const RULES: &[Rule] = &[
         summary: "The body lacks a heading that your config requires.",
         explanation: "List the headings in `required-headings` under `[house]`. Level and letter case do not count.",
         basis: basis::CONFIG,
-        example: Example::body("Sort them.", "## Usage\n\nSort them.").config("[house]\nrequired-headings = [\"Usage\"]"),
+        example: Example::body("Sort them.", "## Usage\n\nSort them.")
+            .config("[house]\nrequired-headings = [\"Usage\"]"),
         check: Check::Text(headings),
     },
 ];
@@ -37,7 +38,9 @@ pub(super) const RULES: &[Rule] = &[
 fn empty(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let closed = skill.frame.slips.iter().all(|slip| slip.cause != crate::parse::slip::Cause::Unclosed);
     if let Some(header) = skill.frame.header.filter(|_| closed && skill.body().trim_start().is_empty()) {
-        sink.report(line_at(skill.text, header.end).span(), || Problem::new("The skill has no body.", "Write its instructions below the header."));
+        sink.report(line_at(skill.text, header.end).span(), || {
+            Problem::new("The skill has no body.", "Write its instructions below the header.")
+        });
     }
 }
 
@@ -74,10 +77,14 @@ fn unclosed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let Some(&last) = skill.markdown().fenced_blocks.last() else { return };
     let mut lines = crate::text::lines_in(skill.text, last).filter(|line| !line.is_blank());
     let (opener, closer) = (lines.next().and_then(fence), lines.last().and_then(fence));
-    let closed = opener.zip(closer).is_some_and(|((opened, _), (marks, info))| marks.starts_with(opened) && info.is_empty());
+    let closed =
+        opener.zip(closer).is_some_and(|((opened, _), (marks, info))| marks.starts_with(opened) && info.is_empty());
     if !closed && skill.text[last.end..].trim().is_empty() {
-        let help = "Close the block, or remove the fence. A block that holds other fences needs a longer one of its own.";
-        sink.report(skill.span(line.text.trim()), || Problem::new("This code fence has no partner, so the file ends inside a code block.", help));
+        let help =
+            "Close the block, or remove the fence. A block that holds other fences needs a longer one of its own.";
+        sink.report(skill.span(line.text.trim()), || {
+            Problem::new("This code fence has no partner, so the file ends inside a code block.", help)
+        });
     }
 }
 

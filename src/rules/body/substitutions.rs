@@ -36,7 +36,13 @@ fn dollar(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let end = at + 1 + body[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
         let is_amount = end > at + 2 || matches!(body.as_bytes()[end..], [b'.' | b',', b'0'..=b'9', ..]);
         if end > at + 1 && (is_amount || !takes_arguments) {
-            let problem = || Problem::new("claude-code replaces this with an argument of the skill.", "Put a backslash before the `$`.").on(targets);
+            let problem = || {
+                Problem::new(
+                    "claude-code replaces this with an argument of the skill.",
+                    "Put a backslash before the `$`.",
+                )
+                .on(targets)
+            };
             sink.report(skill.span(&body[at..end]), problem);
         }
     }
@@ -46,6 +52,8 @@ fn bang(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let (Some(targets), body) = (claude(skill), skill.body()) else { return };
     for (_, found) in body.match_indices("!`").filter(|&(at, _)| body[..at].ends_with(|c: char| !c.is_whitespace())) {
         let message = "claude-code may run the text after this as a shell command.";
-        sink.report(skill.span(found), || Problem::new(message, "Reword it, so that no backtick follows the `!`.").on(targets));
+        sink.report(skill.span(found), || {
+            Problem::new(message, "Reword it, so that no backtick follows the `!`.").on(targets)
+        });
     }
 }

@@ -33,7 +33,13 @@ pub(super) const RULES: &[Rule] = &[
         basis: basis::DISCOVERY,
         example: Example::tree(".claude/skills/office/demo/SKILL.md", ".claude/skills/demo/SKILL.md"),
         check: Check::Entry(|skill, sink| {
-            blocked(skill, sink, Obstacle::TooDeep, "lies too deep", "Move its folder directly into the skills folder, or link it there.");
+            blocked(
+                skill,
+                sink,
+                Obstacle::TooDeep,
+                "lies too deep",
+                "Move its folder directly into the skills folder, or link it there.",
+            );
         }),
     },
     Rule {
@@ -43,7 +49,9 @@ pub(super) const RULES: &[Rule] = &[
         explanation: "Codex, Gemini CLI and Copilot pass over such folders inside their skills folder.",
         basis: basis::DISCOVERY,
         example: Example::tree(".codex/skills/.drafts/demo/SKILL.md", ".codex/skills/drafts/demo/SKILL.md"),
-        check: Check::Entry(|skill, sink| _ = blocked(skill, sink, Obstacle::DotFolder, "is in a hidden folder", "Rename the folder without the dot.")),
+        check: Check::Entry(|skill, sink| {
+            _ = blocked(skill, sink, Obstacle::DotFolder, "is in a hidden folder", "Rename the folder without the dot.")
+        }),
     },
     Rule {
         id: "linked-skill-file",
@@ -64,7 +72,10 @@ pub(super) const RULES: &[Rule] = &[
         explanation: "Codex and OpenCode load it as a skill of its own, the other agents do not, and upload refuses the outer \
             one. It is an error in the folder of a reader that misses it, and elsewhere a warning.",
         basis: basis::DISCOVERY,
-        example: Example::tree("skills/demo/SKILL.md\nskills/demo/inner/SKILL.md", "skills/demo/SKILL.md\nskills/inner/SKILL.md"),
+        example: Example::tree(
+            "skills/demo/SKILL.md\nskills/demo/inner/SKILL.md",
+            "skills/demo/SKILL.md\nskills/inner/SKILL.md",
+        ),
         check: Check::Entry(nested),
     },
 ];
@@ -79,8 +90,11 @@ enum Obstacle {
 
 fn obstacle(location: &Location, place: &Place, target: Target) -> Option<Obstacle> {
     let (home, looks) = (place.home.as_ref()?, &target.discovery);
-    let is_nested = location.outer_skill.as_ref().is_some_and(|outer| place.path.starts_with(outer) && outer.starts_with(&home.folder) && **outer != *home.folder);
-    let is_hidden = || place.path.iter().rev().skip(1).take(home.depth).any(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_nested = location.outer_skill.as_ref().is_some_and(|outer| {
+        place.path.starts_with(outer) && outer.starts_with(&home.folder) && **outer != *home.folder
+    });
+    let is_hidden =
+        || place.path.iter().rev().skip(1).take(home.depth).any(|name| name.as_encoded_bytes().starts_with(b"."));
     match () {
         () if is_nested && !looks.loads_nested_skills => Some(Obstacle::Nested),
         () if home.depth > looks.depth => Some(Obstacle::TooDeep),
@@ -97,7 +111,12 @@ fn blocked_by<'a>(skill: &Skill<'a>, kind: Obstacle) -> Option<(Targets, &'a Pla
     }
     let mut shown = None;
     let targets = skill.targets.filter(|target| {
-        let places = || location.places.iter().filter(|place| place.home.as_ref().is_some_and(|home| home.readers().contains(target)));
+        let places = || {
+            location
+                .places
+                .iter()
+                .filter(|place| place.home.as_ref().is_some_and(|home| home.readers().contains(target)))
+        };
         let first = places().next().filter(|place| obstacle(location, place, target) == Some(kind));
         let first = first.filter(|_| places().all(|place| obstacle(location, place, target).is_some()));
         shown = shown.or(first);
@@ -113,7 +132,9 @@ fn path_of(skill: &Skill<'_>, place: &Place) -> String {
 fn blocked(skill: &Skill<'_>, sink: &mut Sink<'_>, kind: Obstacle, what: &str, help: &str) -> bool {
     let Some((targets, place)) = blocked_by(skill, kind) else { return false };
     let subject = if place.path == skill.location.file { "This skill".to_owned() } else { path_of(skill, place) };
-    sink.report(skill.frame.opener, || Problem::new(format!("{subject} {what}. {} it.", targets.doing("skip")), help).on(targets));
+    sink.report(skill.frame.opener, || {
+        Problem::new(format!("{subject} {what}. {} it.", targets.doing("skip")), help).on(targets)
+    });
     true
 }
 
@@ -122,18 +143,26 @@ fn linked(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let places = &skill.location.places;
     let Some(link) = places.iter().find(|place| place.is_linked_file) else { return };
     let targets = skill.targets.filter(|target| !target.discovery.loads_linked_files);
-    if !blocked(skill, sink, Obstacle::LinkedFile, "is a link to this file", HELP) && link.home.is_none() && !targets.is_empty() {
+    if !blocked(skill, sink, Obstacle::LinkedFile, "is a link to this file", HELP)
+        && link.home.is_none()
+        && !targets.is_empty()
+    {
         let message = format!("{} is a link to this file. {} it.", path_of(skill, link), targets.doing("skip"));
-        sink.report(skill.frame.opener, || Problem::new(message, HELP).on(targets).harmless_if(!places[0].is_linked_file));
+        sink.report(skill.frame.opener, || {
+            Problem::new(message, HELP).on(targets).harmless_if(!places[0].is_linked_file)
+        });
     }
 }
 
 fn nested(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     const HELP: &str = "Move it beside the outer skill. If it is only reference material, give the file another name.";
-    let Some(outer) = skill.location.outer_skill.as_ref().filter(|_| skill.location.entry == Entry::Skill) else { return };
+    let Some(outer) = skill.location.outer_skill.as_ref().filter(|_| skill.location.entry == Entry::Skill) else {
+        return;
+    };
     let what = format!("lies inside the skill {}", code(&outer.file_name().unwrap_or_default().to_string_lossy()));
     if !blocked(skill, sink, Obstacle::Nested, &what, HELP) {
-        let message = format!("This skill {what}. Some agents load it as a skill of its own, and others never find it.");
+        let message =
+            format!("This skill {what}. Some agents load it as a skill of its own, and others never find it.");
         sink.report(skill.frame.opener, || Problem::new(message, HELP).harmless_if(true));
     }
 }
@@ -141,8 +170,13 @@ fn nested(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 fn file_name(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let name = skill.location.places[0].path.file_name().unwrap_or_default();
     if skill.location.entry == Entry::Skill && name != SKILL_FILE {
-        let message = format!("The file is called {}. Where letter case counts, as on Linux, no agent finds it.", code(&name.to_string_lossy()));
-        sink.report(skill.frame.opener, || Problem::new(message, "Rename it to `SKILL.md`, with `git mv` so that git sees the change."));
+        let message = format!(
+            "The file is called {}. Where letter case counts, as on Linux, no agent finds it.",
+            code(&name.to_string_lossy())
+        );
+        sink.report(skill.frame.opener, || {
+            Problem::new(message, "Rename it to `SKILL.md`, with `git mv` so that git sees the change.")
+        });
     }
 }
 
@@ -150,6 +184,8 @@ fn flat(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     if skill.location.entry == Entry::Flat && skill.over_limit().is_none() && skill.field("description").is_some() {
         let stem = skill.location.file.file_stem().unwrap_or_default().to_string_lossy();
         let message = "This skill is a file of its own, not a SKILL.md in a folder, so no agent finds it.";
-        sink.report(skill.frame.opener, || Problem::new(message, format!("Move it to {}.", code(&format!("{stem}/SKILL.md")))));
+        sink.report(skill.frame.opener, || {
+            Problem::new(message, format!("Move it to {}.", code(&format!("{stem}/SKILL.md"))))
+        });
     }
 }

@@ -34,7 +34,13 @@ pub(super) const RULES: &[Rule] = &[
         basis: basis::DISCOVERY,
         example: Example::tree("skills/demo/SKILL.md -> ../gone.md", "skills/demo/SKILL.md"),
         check: Check::Entry(|skill, sink| {
-            entry(skill, sink, Entry::Dangling, "This link leads to no file, so no reader finds the skill.", "Point it at the skill, or remove it.");
+            entry(
+                skill,
+                sink,
+                Entry::Dangling,
+                "This link leads to no file, so no reader finds the skill.",
+                "Point it at the skill, or remove it.",
+            );
         }),
     },
     Rule {
@@ -45,7 +51,8 @@ pub(super) const RULES: &[Rule] = &[
         basis: basis::LIMITS,
         example: Example::tree("skills/demo/SKILL.md -> /dev/null", "skills/demo/SKILL.md"),
         check: Check::Entry(|skill, sink| {
-            let message = "This link leads out of the repository, so it was not followed and a clone will not have the skill.";
+            let message =
+                "This link leads out of the repository, so it was not followed and a clone will not have the skill.";
             entry(skill, sink, Entry::LeavesRoot, message, "Copy the skill into the repository, or exclude the link.");
         }),
     },
@@ -57,7 +64,13 @@ pub(super) const RULES: &[Rule] = &[
         basis: basis::LIMITS,
         example: Example::tree("skills/demo/SKILL.md (FIFO)", "skills/demo/SKILL.md"),
         check: Check::Entry(|skill, sink| {
-            entry(skill, sink, Entry::Special, "This is not a regular file, so it was not opened.", "Replace it with a file.");
+            entry(
+                skill,
+                sink,
+                Entry::Special,
+                "This is not a regular file, so it was not opened.",
+                "Replace it with a file.",
+            );
         }),
     },
     Rule {
@@ -69,8 +82,13 @@ pub(super) const RULES: &[Rule] = &[
         example: Example::file("../../shared/demo/SKILL.md"),
         check: Check::Entry(|skill, sink| {
             if skill.is_link_as_text() {
-                let message = format!("The file holds only the path {}, like a link that was checked out as text. No reader finds a skill in it.", code(skill.text.trim()));
-                sink.report(skill.frame.opener, || Problem::new(message, "Restore the link, or copy the skill here.").on(skill.targets));
+                let message = format!(
+                    "The file holds only the path {}, like a link that was checked out as text. No reader finds a skill in it.",
+                    code(skill.text.trim())
+                );
+                sink.report(skill.frame.opener, || {
+                    Problem::new(message, "Restore the link, or copy the skill here.").on(skill.targets)
+                });
             }
         }),
     },
@@ -99,11 +117,19 @@ fn size(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     }
     let refusing = skill.targets.filter(|target| skill.text.len() > target.discovery.max_bytes);
     if let Some(Flaw::TooLarge { bytes }) = skill.flaw {
-        sink.report(Span::default(), || Problem::new(format!("The file has {bytes} bytes, over the limit of 8 MiB, and was not read."), HELP));
+        sink.report(Span::default(), || {
+            Problem::new(format!("The file has {bytes} bytes, over the limit of 8 MiB, and was not read."), HELP)
+        });
     } else if let Some((what, offset)) = skill.over_limit() {
-        sink.report(Span::char_at(skill.text, offset), || Problem::new(format!("The header {what}, and was not read."), HELP));
+        sink.report(Span::char_at(skill.text, offset), || {
+            Problem::new(format!("The header {what}, and was not read."), HELP)
+        });
     } else if let Some(limit) = refusing.iter().map(|target| target.discovery.max_bytes).max() {
-        let message = format!("The file has {} bytes, over the limit of {limit}. {} the skill.", skill.text.len(), refusing.doing("skip"));
+        let message = format!(
+            "The file has {} bytes, over the limit of {limit}. {} the skill.",
+            skill.text.len(),
+            refusing.doing("skip")
+        );
         sink.report(skill.frame.opener, || Problem::new(message, HELP).on(refusing));
     }
 }

@@ -34,7 +34,10 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         sink.report(span, || {
             let impact = skill.settled_impact().on(targets).filter(|_, effect| !matches!(effect, Effect::Field(_)));
             let runs = skill.text[header].split(|c| c != '-').filter(|run| run.len() >= 3);
-            let message = format!("{} the header at these dashes, and the rest of it becomes body.{impact}", targets.doing("end"));
+            let message = format!(
+                "{} the header at these dashes, and the rest of it becomes body.{impact}",
+                targets.doing("end")
+            );
             let fix = Fix::guess("Write two dashes", runs.map(|run| Edit::replace(skill.span(run), "--")));
             Problem::new(message, "Write `--` or `—` instead.").on(targets).fix(fix)
         });

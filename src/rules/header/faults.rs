@@ -8,11 +8,19 @@ pub(super) fn report(skill: &Skill<'_>, sink: &mut Sink<'_>, kinds: &[FaultKind]
     report_with(skill, sink, kinds, |_| None);
 }
 
-pub(super) fn report_with(skill: &Skill<'_>, sink: &mut Sink<'_>, kinds: &[FaultKind], fix: impl Fn(&Fault) -> Option<Fix>) {
+pub(super) fn report_with(
+    skill: &Skill<'_>,
+    sink: &mut Sink<'_>,
+    kinds: &[FaultKind],
+    fix: impl Fn(&Fault) -> Option<Fix>,
+) {
     let Some((_, faults)) = skill.strict() else { return };
     for fault in faults.iter().filter(|fault| kinds.contains(&fault.kind)) {
         sink.report(fault.span, || {
-            let problem = Problem::new(&fault.message, &fault.help).on(Target::STRICT).harmless_if(!fault.is_error()).fix(fix(fault));
+            let problem = Problem::new(&fault.message, &fault.help)
+                .on(Target::STRICT)
+                .harmless_if(!fault.is_error())
+                .fix(fix(fault));
             if fault.kind == FaultKind::MissingFields { problem.about(&fault.key) } else { problem }
         });
     }
@@ -21,5 +29,10 @@ pub(super) fn report_with(skill: &Skill<'_>, sink: &mut Sink<'_>, kinds: &[Fault
 /// The repair of a slip on the fault's line, since what trips this parser often trips YAML too.
 pub(super) fn fix_of_slip(skill: &Skill<'_>, fault: &Fault, title: &'static str) -> Option<Fix> {
     let line = line_at(skill.text, fault.span.start).whole();
-    skill.written().slips.iter().filter(|slip| line.contains(slip.span.start)).find_map(|slip| super::slips::fix(slip, title))
+    skill
+        .written()
+        .slips
+        .iter()
+        .filter(|slip| line.contains(slip.span.start))
+        .find_map(|slip| super::slips::fix(slip, title))
 }

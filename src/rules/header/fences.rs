@@ -51,20 +51,31 @@ pub(super) const RULES: &[Rule] = &[
 
 fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     faults::report_with(skill, sink, &[FaultKind::MissingFrontmatter], |_| {
-        let before = |cause: &Cause| matches!(cause, Cause::BeforeHeader | Cause::LoneCarriageReturn | Cause::FenceSpace | Cause::FenceText);
-        let slip = skill.frame.slips.iter().rfind(|slip| before(&slip.cause) && slip.span.start <= skill.frame.opener.end)?;
+        let before = |cause: &Cause| {
+            matches!(cause, Cause::BeforeHeader | Cause::LoneCarriageReturn | Cause::FenceSpace | Cause::FenceText)
+        };
+        let slip =
+            skill.frame.slips.iter().rfind(|slip| before(&slip.cause) && slip.span.start <= skill.frame.opener.end)?;
         slips::fix(slip, "Start the file with the header")
     });
     slips::report(skill, sink, |slip| match slip.cause {
         Cause::NoHeader => {
             let name = code(&format!("name: {}", skill.folder_name()));
-            words("The file has no header", format!("Start it with four lines: `---`, {name}, `description: ...` and `---`."), "")
+            words(
+                "The file has no header",
+                format!("Start it with four lines: `---`, {name}, `description: ...` and `---`."),
+                "",
+            )
         }
         Cause::BeforeHeader if skill.text[slip.span].trim().is_empty() => {
             words("A blank line comes before the header", "Make `---` the very first line.", "Remove the blank lines")
         }
-        Cause::BeforeHeader => words("This comes before the header", "Move it below the closing `---`.", "Move this below the header"),
-        Cause::LoneCarriageReturn => words("The lines end in a lone CR", "Save the file with LF or CRLF line endings.", "End the lines with LF"),
+        Cause::BeforeHeader => {
+            words("This comes before the header", "Move it below the closing `---`.", "Move this below the header")
+        }
+        Cause::LoneCarriageReturn => {
+            words("The lines end in a lone CR", "Save the file with LF or CRLF line endings.", "End the lines with LF")
+        }
         _ => None,
     });
 }
@@ -77,13 +88,19 @@ fn unterminated(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     });
     slips::report(skill, sink, |slip| {
         let last_line = || skill.text[..skill.frame.body_start].lines().count();
-        (slip.cause == Cause::Unclosed).then(|| ("The header is never closed".into(), format!("Add a `---` line after line {}.", last_line()), TITLE))
+        (slip.cause == Cause::Unclosed).then(|| {
+            ("The header is never closed".into(), format!("Add a `---` line after line {}.", last_line()), TITLE)
+        })
     });
 }
 
 fn byte_order_mark(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     slips::report(skill, sink, |slip| match slip.cause {
-        Cause::Bom => words("The file starts with a byte-order mark", "Save it as UTF-8 without BOM.", "Remove the byte-order mark"),
+        Cause::Bom => words(
+            "The file starts with a byte-order mark",
+            "Save it as UTF-8 without BOM.",
+            "Remove the byte-order mark",
+        ),
         _ => None,
     });
 }
@@ -92,7 +109,9 @@ fn malformed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     const HELP: &str = "Write exactly `---`, with nothing else on the line.";
     slips::report(skill, sink, |slip| match slip.cause {
         Cause::FenceSpace => words("There is whitespace on this `---` line", HELP, "Remove the whitespace"),
-        Cause::FenceText => words(format!("This fence is {}, not `---`", code(&skill.text[slip.span])), HELP, "Write `---`"),
+        Cause::FenceText => {
+            words(format!("This fence is {}, not `---`", code(&skill.text[slip.span])), HELP, "Write `---`")
+        }
         _ => None,
     });
 }

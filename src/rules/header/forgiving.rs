@@ -42,7 +42,9 @@ pub(super) const RULES: &[Rule] = &[
         explanation: "Globs match paths from the root. `*` stays within one folder, so `*.sql` misses `db/a.sql`. The first \
             256 globs of a skill are tried.",
         basis: basis::FORGIVING,
-        example: Example::header("globs:\n  - \"*.sql\"", "globs:\n  - \"**/*.sql\"").target("forgiving").files(&["db/a.sql"]),
+        example: Example::header("globs:\n  - \"*.sql\"", "globs:\n  - \"**/*.sql\"")
+            .target("forgiving")
+            .files(&["db/a.sql"]),
         check: Check::Text(unmatched),
     },
 ];
@@ -62,7 +64,10 @@ fn unread(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             Why::Form(found) => (format!("forgiving does not read {found}, so this `{key}` is lost."), form),
             Why::ContinuationLine => (format!("forgiving drops this line of `{key}`."), form),
             Why::Repeated => (format!("`{key}` is there twice. forgiving drops the first."), "Keep one of the two."),
-            Why::Comment => (format!("forgiving takes this comment as part of `{key}`."), "Move the comment to a line of its own, or quote the value."),
+            Why::Comment => (
+                format!("forgiving takes this comment as part of `{key}`."),
+                "Move the comment to a line of its own, or quote the value.",
+            ),
         };
         sink.report(loss.span, || Problem::new(message, help).on(Target::FORGIVING));
     }
@@ -72,13 +77,18 @@ fn undescribed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let Some(parsed) = skill.forgiving().filter(|_| skill.targets == Target::FORGIVING.into()) else { return };
     let what = if skill.frame.slips.iter().any(|slip| slip.cause == Cause::NoHeader) {
         "The file has no header"
-    } else if parsed.opened && parsed.fields.description.as_deref().is_none_or(str::is_empty) && parsed.losses.iter().all(|loss| loss.key != "description") {
+    } else if parsed.opened
+        && parsed.fields.description.as_deref().is_none_or(str::is_empty)
+        && parsed.losses.iter().all(|loss| loss.key != "description")
+    {
         "The header has no `description`"
     } else {
         return;
     };
     let message = format!("{what}. forgiving lists the skill with an empty description.");
-    sink.report(skill.frame.opener, || Problem::new(message, "Add a `description` that says when to use the skill.").on(Target::FORGIVING));
+    sink.report(skill.frame.opener, || {
+        Problem::new(message, "Add a `description` that says when to use the skill.").on(Target::FORGIVING)
+    });
 }
 
 fn globs<'a>(skill: &'a Skill<'_>) -> impl Iterator<Item = (Span, &'a str)> {
@@ -88,8 +98,16 @@ fn globs<'a>(skill: &'a Skill<'_>) -> impl Iterator<Item = (Span, &'a str)> {
 fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     for (span, pattern) in globs(skill) {
         if let Err(why) = glob::compile(pattern) {
-            let message = || format!("The glob {} is invalid: {}. forgiving matches nothing with it.", quoted(pattern), crate::text::words::visible(&why));
-            sink.report(span, || Problem::new(message(), "Close each bracket, or escape it with a backslash.").on(Target::FORGIVING));
+            let message = || {
+                format!(
+                    "The glob {} is invalid: {}. forgiving matches nothing with it.",
+                    quoted(pattern),
+                    crate::text::words::visible(&why)
+                )
+            };
+            sink.report(span, || {
+                Problem::new(message(), "Close each bracket, or escape it with a backslash.").on(Target::FORGIVING)
+            });
         }
     }
 }
@@ -104,7 +122,8 @@ fn unmatched(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                     Some(true) => format!("Did you mean {}?", code(&anywhere)),
                     _ => "Correct or remove it. Globs match paths from the repository's root.".to_owned(),
                 };
-                Problem::new(format!("The glob {} matches no file in the repository.", quoted(pattern)), help).on(Target::FORGIVING)
+                Problem::new(format!("The glob {} matches no file in the repository.", quoted(pattern)), help)
+                    .on(Target::FORGIVING)
             });
         }
     }

@@ -21,14 +21,19 @@ const TITLE: &str = "Quote the value";
 
 fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let readers = skill.targets.yaml();
-    let strict = skill.strict().and_then(|(document, _)| document.entry("description")).filter(|entry| !entry.source.is_empty());
-    let mut strict_cut = strict.and_then(|entry| Some((entry.source, entry.comment?))).filter(|(_, comment)| !comment.contains("skillcomb:"));
+    let strict =
+        skill.strict().and_then(|(document, _)| document.entry("description")).filter(|entry| !entry.source.is_empty());
+    let mut strict_cut = strict
+        .and_then(|entry| Some((entry.source, entry.comment?)))
+        .filter(|(_, comment)| !comment.contains("skillcomb:"));
     let cut_by_strict = |kept: &str| Impact::of(Target::STRICT, Effect::Description(Some(kept.into())));
     for slip in skill.written().slips.iter().filter(|_| !readers.is_empty()) {
         if slip.cause == Cause::Hash {
             let mut impact = skill.impact_of(slip, readers);
             impact.extend(strict_cut.take().map(|(kept, _)| cut_by_strict(kept)));
-            sink.consider(slip.span, || slips::problem(skill, slip, readers, &impact, (WHAT.into(), advise_quotes(slip), TITLE)));
+            sink.consider(slip.span, || {
+                slips::problem(skill, slip, readers, &impact, (WHAT.into(), advise_quotes(slip), TITLE))
+            });
         } else if slip.cause == Cause::TrailingComment {
             let targets = readers | strict_cut.take().map_or(Targets::NONE, |_| Target::STRICT.into());
             sink.report(slip.span, || doubtful(skill.field_text("description").unwrap_or_default()).on(targets));
@@ -42,7 +47,9 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         }
         let whole = Span::new(skill.span(kept).start, skill.span(comment).end);
         let fix = Fix::safe(TITLE, [Edit::replace(whole, yaml::quote(&skill.text[whole]))]);
-        Problem::new(format!("{WHAT}.{}", cut_by_strict(kept)), "Put the whole value in quotes.").on(Target::STRICT).fix(fix)
+        Problem::new(format!("{WHAT}.{}", cut_by_strict(kept)), "Put the whole value in quotes.")
+            .on(Target::STRICT)
+            .fix(fix)
     });
 }
 

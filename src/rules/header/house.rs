@@ -11,7 +11,8 @@ pub(super) const RULES: &[Rule] = &[
         summary: "The header lacks a key that your config requires.",
         explanation: "List the keys in `required-keys` under `[house]`. An empty value counts as missing.",
         basis: basis::CONFIG,
-        example: Example::header("license: MIT", "metadata:\n  owner: docs").config("[house]\nrequired-keys = [\"metadata.owner\"]"),
+        example: Example::header("license: MIT", "metadata:\n  owner: docs")
+            .config("[house]\nrequired-keys = [\"metadata.owner\"]"),
         check: Check::Text(required),
     },
     Rule {
@@ -20,7 +21,8 @@ pub(super) const RULES: &[Rule] = &[
         summary: "A value does not match the pattern that your config gives for its key.",
         explanation: "A pattern matches anywhere in the value unless it has `^` and `$`. For a list, each item must match.",
         basis: basis::CONFIG,
-        example: Example::header("description: Tidies notes.", "description: Use when notes are messy.").config("[house.patterns]\ndescription = \"^Use when \""),
+        example: Example::header("description: Tidies notes.", "description: Use when notes are messy.")
+            .config("[house.patterns]\ndescription = \"^Use when \""),
         check: Check::Text(patterns),
     },
     Rule {
@@ -29,27 +31,44 @@ pub(super) const RULES: &[Rule] = &[
         summary: "A value is not among those that your config allows for its key.",
         explanation: "For a list, each item must be allowed.",
         basis: basis::CONFIG,
-        example: Example::header("license: ISC", "license: MIT").config("[house.allowed-values]\nlicense = [\"MIT\", \"Apache-2.0\"]"),
+        example: Example::header("license: ISC", "license: MIT")
+            .config("[house.allowed-values]\nlicense = [\"MIT\", \"Apache-2.0\"]"),
         check: Check::Text(allowed),
     },
 ];
 
 fn required(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let is_empty = |value: &Node| value.as_str().map_or(value.items().is_empty() && value.entries().is_empty(), |text| text.trim().is_empty());
-    for key in sink.policy.house.required_keys.iter().filter(|key| skill.written().complete && skill.field(key).is_none_or(is_empty)) {
+    let is_empty = |value: &Node| {
+        value.as_str().map_or(value.items().is_empty() && value.entries().is_empty(), |text| text.trim().is_empty())
+    };
+    for key in sink
+        .policy
+        .house
+        .required_keys
+        .iter()
+        .filter(|key| skill.written().complete && skill.field(key).is_none_or(is_empty))
+    {
         let span = skill.written().fields.entry(key).map_or(skill.frame.opener, |(key, _)| key.span);
-        sink.report(span, || Problem::new(format!("This repository requires {}.", code(key)), "Add it to the header, with a value.").about(key));
+        sink.report(span, || {
+            Problem::new(format!("This repository requires {}.", code(key)), "Add it to the header, with a value.")
+                .about(key)
+        });
     }
 }
 
 /// The value at `key`, or each of its items.
 fn values<'a>(skill: &'a Skill<'_>, key: &str) -> &'a [Node] {
-    skill.field(key).map_or(&[], |node| if let Value::List(items) = &node.value { items } else { std::slice::from_ref(node) })
+    skill
+        .field(key)
+        .map_or(&[], |node| if let Value::List(items) = &node.value { items } else { std::slice::from_ref(node) })
 }
 
 fn patterns(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     for (key, pattern) in &sink.policy.house.patterns {
-        for value in values(skill, key).iter().filter(|value| !value.as_str().is_some_and(|text| pattern.0.is_match(text.trim_end()))) {
+        for value in values(skill, key)
+            .iter()
+            .filter(|value| !value.as_str().is_some_and(|text| pattern.0.is_match(text.trim_end())))
+        {
             let message = || format!("This value of {} does not match {}.", code(key), code(pattern.0.as_str()));
             sink.report(value.span, || Problem::new(message(), "Reword it to fit this repository's pattern."));
         }
@@ -58,9 +77,16 @@ fn patterns(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 
 fn allowed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     for (key, allowed) in &sink.policy.house.allowed_values {
-        for value in values(skill, key).iter().filter(|value| !allowed.iter().any(|one| value.as_str().map(str::trim) == Some(one))) {
+        for value in values(skill, key)
+            .iter()
+            .filter(|value| !allowed.iter().any(|one| value.as_str().map(str::trim) == Some(one)))
+        {
             sink.report(value.span, || {
-                let message = format!("This repository does not allow {} for {}.", value.as_str().map_or("this value".into(), quoted), code(key));
+                let message = format!(
+                    "This repository does not allow {} for {}.",
+                    value.as_str().map_or("this value".into(), quoted),
+                    code(key)
+                );
                 Problem::new(message, format!("Write {}.", list(allowed.iter().take(20).map(|one| code(one)), "or")))
             });
         }

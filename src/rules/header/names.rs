@@ -51,8 +51,28 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 const COMMANDS: [&str; 22] = [
-    "agents", "clear", "compact", "config", "context", "cost", "doctor", "effort", "exit", "help", "hooks", "init", "login", "logout", "mcp",
-    "memory", "model", "permissions", "rename", "resume", "status", "usage",
+    "agents",
+    "clear",
+    "compact",
+    "config",
+    "context",
+    "cost",
+    "doctor",
+    "effort",
+    "exit",
+    "help",
+    "hooks",
+    "init",
+    "login",
+    "logout",
+    "mcp",
+    "memory",
+    "model",
+    "permissions",
+    "rename",
+    "resume",
+    "status",
+    "usage",
 ];
 
 /// The folder's name, if it would do as the skill's.
@@ -75,9 +95,13 @@ fn format(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     if skill.targets.yaml().is_empty() {
         return;
     }
-    let refusing: Targets = skill.objections().iter().filter(|(_, objection)| is_misspelt(objection)).map(|&(target, _)| target).collect();
+    let refusing: Targets =
+        skill.objections().iter().filter(|(_, objection)| is_misspelt(objection)).map(|&(target, _)| target).collect();
     // Others accept the name, and change it.
-    let renames = |target| skill.settled_impact().renames(target) && !skill.name().chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    let renames = |target| {
+        skill.settled_impact().renames(target)
+            && !skill.name().chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+    };
     let targets = refusing | skill.targets.yaml().filter(renames);
     let Some(value) = skill.field("name").filter(|_| !targets.is_empty()) else { return };
     let first = skill.objections().iter().map(|(_, objection)| objection).find(|objection| is_misspelt(objection));
@@ -88,22 +112,33 @@ fn format(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             (None, slug) if slug.is_empty() => "Choose such a name, and give it to the folder too.".to_owned(),
             (None, slug) => format!("Write {}, and give the folder the same name.", code(&slug)),
         };
-        Problem::new(format!("{what}.{}", objections::consequence(skill, targets, "name")), help).on(targets).fix(use_folder(skill, value.span))
+        Problem::new(format!("{what}.{}", objections::consequence(skill, targets, "name")), help)
+            .on(targets)
+            .fix(use_folder(skill, value.span))
     });
 }
 
 fn folder(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     faults::report_with(skill, sink, &[FaultKind::NameMismatch], |fault| use_folder(skill, fault.span));
     // For a name that is malformed as well, `name-format` already says to write the folder's.
-    let told = |target| usable_folder(skill).is_some() && skill.objections().iter().any(|(other, objection)| *other == target && is_misspelt(objection));
+    let told = |target| {
+        usable_folder(skill).is_some()
+            && skill.objections().iter().any(|(other, objection)| *other == target && is_misspelt(objection))
+    };
     objections::report(
         skill,
         sink,
         |target, objection| objection.complaint == Complaint::NotFolder && !told(target),
         |objection, problem| {
             let effect = objections::consequence(skill, problem.targets, "name");
-            let message = format!("The name {} differs from the folder's, {}.{effect}", quoted(skill.name()), quoted(skill.folder_name()));
-            let help = usable_folder(skill).map_or("Rename the folder.".to_owned(), |folder| format!("Write `name: {folder}`, or rename the folder."));
+            let message = format!(
+                "The name {} differs from the folder's, {}.{effect}",
+                quoted(skill.name()),
+                quoted(skill.folder_name())
+            );
+            let help = usable_folder(skill).map_or("Rename the folder.".to_owned(), |folder| {
+                format!("Write `name: {folder}`, or rename the folder.")
+            });
             Problem { message, help, ..problem }.fix(use_folder(skill, objection.span))
         },
     );
@@ -112,19 +147,31 @@ fn folder(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 fn reserved(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     const HELP: &str = "Choose another name, and give it to the folder too.";
     faults::report(skill, sink, &[FaultKind::ReservedName]);
-    objections::report(skill, sink, |_, objection| matches!(objection.complaint, Complaint::Reserved(_)), |_, problem| Problem { help: HELP.into(), ..problem });
+    objections::report(
+        skill,
+        sink,
+        |_, objection| matches!(objection.complaint, Complaint::Reserved(_)),
+        |_, problem| Problem { help: HELP.into(), ..problem },
+    );
     let targets = skill.targets.filter(|target| target.discovery.reserved_folders.contains(&skill.folder_name()));
     if !targets.is_empty() {
-        let message = format!("The folder name {} is reserved. {} the skill.", code(skill.folder_name()), targets.doing("skip"));
+        let message =
+            format!("The folder name {} is reserved. {} the skill.", code(skill.folder_name()), targets.doing("skip"));
         sink.report(skill.name_span(), || Problem::new(message, HELP).on(targets));
     }
 }
 
 fn shadowed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let claude = skill.targets.filter(|target| target.id == "claude-code");
-    let unprefixed = skill.location.places.iter().any(|place| place.home.as_ref().map_or(place.plugin.is_none(), |home| home.name == "claude"));
+    let unprefixed = skill
+        .location
+        .places
+        .iter()
+        .any(|place| place.home.as_ref().map_or(place.plugin.is_none(), |home| home.name == "claude"));
     if !claude.is_empty() && unprefixed && COMMANDS.contains(&skill.name()) {
         let message = format!("claude-code has a `/{}` command of its own, which this skill replaces.", skill.name());
-        sink.report(skill.name_span(), || Problem::new(message, "Choose a more specific name, and give it to the folder too.").on(claude));
+        sink.report(skill.name_span(), || {
+            Problem::new(message, "Choose a more specific name, and give it to the folder too.").on(claude)
+        });
     }
 }

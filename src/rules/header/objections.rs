@@ -26,7 +26,13 @@ pub(super) fn report(
     for (objection, targets) in groups.into_values() {
         sink.report(objection.shown(skill.text), || {
             let effect = if objection.fatal { consequence(skill, targets, &objection.key) } else { advisory(targets) };
-            advise(objection, Problem::new(format!("{objection}.{effect}"), "").on(targets).harmless_if(!objection.fatal).about(&objection.key))
+            advise(
+                objection,
+                Problem::new(format!("{objection}.{effect}"), "")
+                    .on(targets)
+                    .harmless_if(!objection.fatal)
+                    .about(&objection.key),
+            )
         });
     }
 }
@@ -47,7 +53,9 @@ pub(super) fn consequence(skill: &Skill<'_>, targets: Targets, key: &str) -> Str
 
 fn advisory(targets: Targets) -> String {
     match targets.filter(|target| target.standing == Standing::Agent) {
-        agents if agents.is_empty() => " The skill loads, but tools that hold to the specification refuse it.".to_owned(),
+        agents if agents.is_empty() => {
+            " The skill loads, but tools that hold to the specification refuse it.".to_owned()
+        }
         agents => format!(" {} the skill, but the key may have no effect.", agents.doing("load")),
     }
 }

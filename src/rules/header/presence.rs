@@ -32,7 +32,8 @@ pub(super) const RULES: &[Rule] = &[
 
 /// Whether `missing-field` speaks for this key.
 pub(super) fn is_blank(skill: &Skill<'_>, key: &str) -> bool {
-    matches!(key, "name" | "description") && skill.field(key).is_none_or(|value| value.as_str().is_some_and(|text| text.trim().is_empty()))
+    matches!(key, "name" | "description")
+        && skill.field(key).is_none_or(|value| value.as_str().is_some_and(|text| text.trim().is_empty()))
 }
 
 fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
@@ -41,7 +42,12 @@ fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         return;
     }
     for key in ["name", "description"].into_iter().filter(|key| is_blank(skill, key)) {
-        let objecting = skill.objections().iter().filter(|(_, objection)| objection.key == key).map(|&(target, _)| target).collect();
+        let objecting = skill
+            .objections()
+            .iter()
+            .filter(|(_, objection)| objection.key == key)
+            .map(|&(target, _)| target)
+            .collect();
         let targets = if key == "description" { skill.targets.yaml() } else { objecting };
         if !targets.is_empty() {
             report_blank(skill, sink, key, targets);
@@ -62,12 +68,21 @@ fn report_blank(skill: &Skill<'_>, sink: &mut Sink<'_>, key: &str, targets: Targ
         _ => "a `description` that says what the skill does and when to use it".to_owned(),
     };
     let (span, problem) = match (skill.written().fields.entry(key), misspelling_of(skill, key)) {
-        (Some((name, _)), _) => (name.span, Problem::new(format!("`{key}` is empty.{effect}"), format!("Write {line}."))),
-        (None, Some(typed)) => {
-            let message = format!("`{key}` is missing, and {} is not read in its place.{effect}", code(&skill.text[typed]));
-            (typed, Problem::new(message, format!("Write `{key}`.")).fix(Fix::guess("Correct the key", [Edit::replace(typed, key)])))
+        (Some((name, _)), _) => {
+            (name.span, Problem::new(format!("`{key}` is empty.{effect}"), format!("Write {line}.")))
         }
-        (None, None) => (skill.frame.opener, Problem::new(format!("`{key}` is missing.{effect}"), format!("Add {line}."))),
+        (None, Some(typed)) => {
+            let message =
+                format!("`{key}` is missing, and {} is not read in its place.{effect}", code(&skill.text[typed]));
+            (
+                typed,
+                Problem::new(message, format!("Write `{key}`."))
+                    .fix(Fix::guess("Correct the key", [Edit::replace(typed, key)])),
+            )
+        }
+        (None, None) => {
+            (skill.frame.opener, Problem::new(format!("`{key}` is missing.{effect}"), format!("Add {line}.")))
+        }
     };
     sink.report(span, || problem.on(targets).about(key));
 }
@@ -80,7 +95,8 @@ fn length(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         |_, objection| matches!(objection.complaint, Complaint::TooLong { .. }),
         |objection, problem| {
             let Complaint::TooLong { length, max, .. } = objection.complaint else { return problem };
-            let then = if objection.key == "name" { "give the folder the same name" } else { "move the detail into the body" };
+            let then =
+                if objection.key == "name" { "give the folder the same name" } else { "move the detail into the body" };
             Problem { help: format!("Cut {} or more, and {then}.", length - max), ..problem }
         },
     );

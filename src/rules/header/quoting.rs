@@ -15,7 +15,10 @@ pub(super) const RULES: &[Rule] = &[
         explanation: "Some readers repair this and others skip the skill, so it works for its author and vanishes for \
             somebody else. If every selected target repairs it, it is a warning.",
         basis: basis::LOADERS,
-        example: Example::header("description: Tidies notes: sorts them.", "description: \"Tidies notes: sorts them.\""),
+        example: Example::header(
+            "description: Tidies notes: sorts them.",
+            "description: \"Tidies notes: sorts them.\"",
+        ),
         check: Check::Text(colon),
     },
     Rule {
@@ -83,16 +86,24 @@ fn indicator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 
 fn brackets(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     slips::report(skill, sink, |slip| match slip.cause {
-        Cause::TwoBracketGroups => words("This second bracket group follows what YAML reads as a finished list", advise_quotes(slip), QUOTE),
+        Cause::TwoBracketGroups => {
+            words("This second bracket group follows what YAML reads as a finished list", advise_quotes(slip), QUOTE)
+        }
         _ => None,
     });
 }
 
 fn quotes(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     slips::report(skill, sink, |slip| match slip.cause {
-        Cause::TextAfterQuote => words("This text follows the closing quote", advise_quotes(slip), "Quote the whole value"),
-        Cause::InnerQuote => words("This quote ends the value early", advise_quotes(slip), "Use the other kind of quotes"),
-        Cause::UnclosedQuote => words("This quote is never closed", "Add the closing quote at the end of the value.", "Close the quote"),
+        Cause::TextAfterQuote => {
+            words("This text follows the closing quote", advise_quotes(slip), "Quote the whole value")
+        }
+        Cause::InnerQuote => {
+            words("This quote ends the value early", advise_quotes(slip), "Use the other kind of quotes")
+        }
+        Cause::UnclosedQuote => {
+            words("This quote is never closed", "Add the closing quote at the end of the value.", "Close the quote")
+        }
         _ => None,
     });
 }
@@ -100,6 +111,10 @@ fn quotes(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 fn escape(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     slips::report(skill, sink, |slip| {
         let typed = (slip.cause == Cause::Escape).then(|| code(&skill.text[slip.span]))?;
-        words(format!("Between double quotes, {typed} is read as an escape"), "Use single quotes, or double each backslash.", "Use single quotes")
+        words(
+            format!("Between double quotes, {typed} is read as an escape"),
+            "Use single quotes, or double each backslash.",
+            "Use single quotes",
+        )
     });
 }

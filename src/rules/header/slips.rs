@@ -30,7 +30,13 @@ pub(super) fn report(skill: &Skill<'_>, sink: &mut Sink<'_>, describe: impl Fn(&
     }
 }
 
-pub(super) fn problem(skill: &Skill<'_>, slip: &Slip, readers: Targets, impact: &Impact, (what, help, title): Words) -> Option<Problem> {
+pub(super) fn problem(
+    skill: &Skill<'_>,
+    slip: &Slip,
+    readers: Targets,
+    impact: &Impact,
+    (what, help, title): Words,
+) -> Option<Problem> {
     let problem = if !impact.targets().is_empty() {
         Problem::new(format!("{what}.{impact}"), help).on(impact.targets())
     } else if slip.cause.is_framing() || matches!(slip.cause, Cause::NotText(_)) {
@@ -41,7 +47,9 @@ pub(super) fn problem(skill: &Skill<'_>, slip: &Slip, readers: Targets, impact: 
         Problem::new((!others.targets().is_empty()).then_some(message)?, help).on(readers).harmless_if(true)
     };
     let related = match slip.cause {
-        Cause::Duplicate { first } => Some(Related { label: "the first", file: skill.location.file.clone(), region: skill.region(first) }),
+        Cause::Duplicate { first } => {
+            Some(Related { label: "the first", file: skill.location.file.clone(), region: skill.region(first) })
+        }
         _ => None,
     };
     Some(Problem { related, ..problem.fix(fix(slip, title)) })

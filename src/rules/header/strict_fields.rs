@@ -46,7 +46,9 @@ pub(super) const RULES: &[Rule] = &[
             repeated tag is a warning.",
         basis: basis::STRICT,
         example: Example::strict("tags: [notes, To Do]", "tags: [notes, to-do]"),
-        check: Check::Text(|skill, sink| faults::report(skill, sink, &[FaultKind::InvalidTags, FaultKind::RepeatedTag])),
+        check: Check::Text(|skill, sink| {
+            faults::report(skill, sink, &[FaultKind::InvalidTags, FaultKind::RepeatedTag])
+        }),
     },
     Rule {
         id: "status-value",

@@ -18,7 +18,9 @@ pub(super) const RULES: &[Rule] = &[
         basis: basis::STRICT,
         example: Example::strict("tags:\n  - notes\n  - lists", "tags: [notes, lists]"),
         check: Check::Text(|skill, sink| {
-            faults::report_with(skill, sink, &[FaultKind::NeedsInlineValue, FaultKind::Indentation], |fault| on_one_line(skill, fault));
+            faults::report_with(skill, sink, &[FaultKind::NeedsInlineValue, FaultKind::Indentation], |fault| {
+                on_one_line(skill, fault)
+            });
         }),
     },
     Rule {
@@ -60,7 +62,8 @@ fn mend_list(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
     match fault.kind {
         FaultKind::EmptyListEntry => {
             let before = skill.text[..fault.span.start].trim_end_matches(' ');
-            let spaces_after = skill.text[fault.span.end..].bytes().take_while(|&byte| byte == b' ' && before.ends_with('[')).count();
+            let spaces_after =
+                skill.text[fault.span.end..].bytes().take_while(|&byte| byte == b' ' && before.ends_with('[')).count();
             Some(Fix::safe("Remove the comma", [Edit::delete(Span::new(before.len(), fault.span.end + spaces_after))]))
         }
         FaultKind::QuotedListEntry => {
@@ -83,23 +86,34 @@ fn on_one_line(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
         let in_value = skill.field(&fault.key).is_some_and(|value| value.span.contains(line.span().end - 1));
         return (!in_value).then(|| Fix::safe("Remove the indentation", [Edit::delete(skill.span(line.indent()))]));
     }
-    let rewritten = skill.written().fields.entry(&fault.key).filter(|(_, value)| value.span.end > line.start).and_then(|(key, value)| {
-        let (inline, safe) = inline_form(value)?;
-        let start = key.span.end + skill.text[key.span.end..].find(':')? + 1;
-        let old = skill.text.get(start..value.span.end)?.trim_end();
-        // A comment has no place on the one line.
-        let hashes_kept = old.matches('#').count() == inline.matches('#').count();
-        let ends_line = hashes(&line_at(skill.text, start + old.len()).text[..]).next().is_none() || !inline.starts_with(['"', '\'']) || inline.contains('#');
-        (hashes_kept && ends_line).then(|| Fix { title: "Write the value on one line", edits: vec![Edit::replace(skill.span(old), format!(" {inline}"))], safe })
-    });
-    rewritten.filter(|_| skill.written().complete).or_else(|| faults::fix_of_slip(skill, fault, "Remove the indentation"))
+    let rewritten = skill.written().fields.entry(&fault.key).filter(|(_, value)| value.span.end > line.start).and_then(
+        |(key, value)| {
+            let (inline, safe) = inline_form(value)?;
+            let start = key.span.end + skill.text[key.span.end..].find(':')? + 1;
+            let old = skill.text.get(start..value.span.end)?.trim_end();
+            // A comment has no place on the one line.
+            let hashes_kept = old.matches('#').count() == inline.matches('#').count();
+            let ends_line = hashes(line_at(skill.text, start + old.len()).text).next().is_none()
+                || !inline.starts_with(['"', '\''])
+                || inline.contains('#');
+            (hashes_kept && ends_line).then(|| Fix {
+                title: "Write the value on one line",
+                edits: vec![Edit::replace(skill.span(old), format!(" {inline}"))],
+                safe,
+            })
+        },
+    );
+    rewritten
+        .filter(|_| skill.written().complete)
+        .or_else(|| faults::fix_of_slip(skill, fault, "Remove the indentation"))
 }
 
 /// With whether it keeps every line break that the value has.
 fn inline_form(value: &Node) -> Option<(String, bool)> {
     match &value.value {
         Value::List(items) => {
-            let items: Option<Vec<_>> = items.iter().map(|item| item.as_str().filter(|text| is_bare_item(text))).collect();
+            let items: Option<Vec<_>> =
+                items.iter().map(|item| item.as_str().filter(|text| is_bare_item(text))).collect();
             Some((format!("[{}]", items?.join(", ")), true))
         }
         Value::Scalar(text, style) if !text.trim().is_empty() => {

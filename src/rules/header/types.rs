@@ -42,17 +42,25 @@ fn field_type(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         quotable.then(|| Fix::safe(QUOTE, [Edit::replace(fault.span, yaml::quote(&skill.text[fault.span]))]))
     });
     slips::report(skill, sink, |slip| match slip.cause {
-        Cause::NotText(noun) => words(format!("{} must be text, but is read as {noun}", code(&slip.key)), advise_quotes(slip), QUOTE),
+        Cause::NotText(noun) => {
+            words(format!("{} must be text, but is read as {noun}", code(&slip.key)), advise_quotes(slip), QUOTE)
+        }
         _ => None,
     });
-    let wanted = |target, objection: &Objection| is_type(objection) && !is_blank(skill, &objection.key) && (target != Target::SPEC || objection.fatal);
+    let wanted = |target, objection: &Objection| {
+        is_type(objection) && !is_blank(skill, &objection.key) && (target != Target::SPEC || objection.fatal)
+    };
     objections::report(skill, sink, wanted, |objection, problem| advise(skill, objection, problem));
 }
 
 fn spec_type(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let others: Vec<_> = skill.objections().iter().filter(|(target, objection)| *target != Target::SPEC && is_type(objection)).collect();
+    let others: Vec<_> =
+        skill.objections().iter().filter(|(target, objection)| *target != Target::SPEC && is_type(objection)).collect();
     let wanted = |target, objection: &Objection| {
-        target == Target::SPEC && !objection.fatal && is_type(objection) && others.iter().all(|(_, other)| other.key != objection.key)
+        target == Target::SPEC
+            && !objection.fatal
+            && is_type(objection)
+            && others.iter().all(|(_, other)| other.key != objection.key)
     };
     objections::report(skill, sink, wanted, |objection, problem| advise(skill, objection, problem));
 }
@@ -69,7 +77,9 @@ fn advise(skill: &Skill<'_>, objection: &Objection, problem: Problem) -> Problem
     let (help, fix) = match (wanted, found) {
         (_, Type::Null) if text.is_empty() => ("Give it a value, or remove the key.".to_owned(), None),
         (Wanted::Boolean | Wanted::BooleanWord, _) => match meant_boolean(text) {
-            Some(meant) => (format!("Write `{meant}`, without quotes."), replace("Write a plain boolean", &meant.to_string())),
+            Some(meant) => {
+                (format!("Write `{meant}`, without quotes."), replace("Write a plain boolean", &meant.to_string()))
+            }
             None => ("Write `true` or `false`.".to_owned(), None),
         },
         (Wanted::OneOf(allowed), _) => match nearest(text, allowed.iter().copied()) {
@@ -81,7 +91,9 @@ fn advise(skill: &Skill<'_>, objection: &Objection, problem: Problem) -> Problem
             (format!("Quote the value: {}.", code(&quoted)), replace(QUOTE, &quoted))
         }
         (Wanted::Map | Wanted::MapOfText, _) => ("Write indented `key: value` lines below it.".to_owned(), None),
-        (Wanted::Text, Type::List) if objection.key == "allowed-tools" => ("Write the tools on one line, with spaces between them.".to_owned(), None),
+        (Wanted::Text, Type::List) if objection.key == "allowed-tools" => {
+            ("Write the tools on one line, with spaces between them.".to_owned(), None)
+        }
         (Wanted::TextOrList, _) => ("Quote each entry that is not plain text.".to_owned(), None),
         _ => ("Write it as one piece of text, in quotes.".to_owned(), None),
     };

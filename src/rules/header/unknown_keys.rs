@@ -37,7 +37,11 @@ pub(super) const RULES: &[Rule] = &[
         summary: "The description holds something shaped like an XML tag.",
         explanation: "Upload to claude.ai and the API refuses it. Only `claude-upload` reports this.",
         basis: "The upload documentation. The service itself was not run.",
-        example: Example::header("description: Styles the <note-card> element.", "description: Styles the note-card element.").target("claude-upload"),
+        example: Example::header(
+            "description: Styles the <note-card> element.",
+            "description: Styles the note-card element.",
+        )
+        .target("claude-upload"),
         check: Check::Text(|skill, sink| {
             let advise = |_: &_, problem| Problem { help: "Write it without the angle brackets.".into(), ..problem };
             objections::report(skill, sink, |_, objection| matches!(objection.complaint, Complaint::Markup(_)), advise);
@@ -56,7 +60,8 @@ pub(super) const RULES: &[Rule] = &[
 
 /// Where the header has a key that is probably meant as `known`, which it lacks.
 pub(super) fn misspelling_of(skill: &Skill<'_>, known: &str) -> Option<Span> {
-    let is_near = |key: &&Node| key.as_str().is_some_and(|typed| !keys::is_known(typed) && nearest(typed, [known]).is_some());
+    let is_near =
+        |key: &&Node| key.as_str().is_some_and(|typed| !keys::is_known(typed) && nearest(typed, [known]).is_some());
     skill.written().fields.entries().iter().map(|(key, _)| key).find(is_near).map(|key| key.span)
 }
 
@@ -65,8 +70,12 @@ fn intended(skill: &Skill<'_>, typed: &str, readers: Targets) -> Option<&'static
     if keys::is_known(typed) || typed == "always_apply" {
         return None;
     }
-    let yaml = Targets::all().iter().filter(|_| !readers.yaml().is_empty()).filter_map(|target| Some(target.reader().yaml()?.fields));
-    let lines = ["name", "description", "globs", "alwaysApply"].into_iter().filter(|_| readers.contains(Target::FORGIVING));
+    let yaml = Targets::all()
+        .iter()
+        .filter(|_| !readers.yaml().is_empty())
+        .filter_map(|target| Some(target.reader().yaml()?.fields));
+    let lines =
+        ["name", "description", "globs", "alwaysApply"].into_iter().filter(|_| readers.contains(Target::FORGIVING));
     let known = nearest_within(typed, typed.len() / 7, yaml.flatten().map(|field| field.key).chain(lines));
     let known = known.or((typed == "glob" && readers.contains(Target::FORGIVING)).then_some("globs"))?;
     (skill.field(known).is_none() && typed.strip_suffix('s') != Some(known)).then_some(known)
@@ -86,8 +95,11 @@ fn unknown(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         sink,
         |_, objection| objection.complaint == Complaint::Unknown,
         |objection, problem| match intended(skill, &objection.key, problem.targets) {
-            Some(known) => Problem { help: format!("Did you mean `{known}`?"), ..problem }.fix(correct(objection.span, known)),
-            None => Problem { help: "Move it under `metadata`, or remove it.".into(), ..problem }.fix(move_to_metadata(skill, &objection.key)),
+            Some(known) => {
+                Problem { help: format!("Did you mean `{known}`?"), ..problem }.fix(correct(objection.span, known))
+            }
+            None => Problem { help: "Move it under `metadata`, or remove it.".into(), ..problem }
+                .fix(move_to_metadata(skill, &objection.key)),
         },
     );
 }
@@ -95,20 +107,27 @@ fn unknown(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 /// Not for a key that another selected target acts on.
 fn move_to_metadata(skill: &Skill<'_>, name: &str) -> Option<Fix> {
     let text = skill.text;
-    let acts_on_it = |target: Target| target.yaml().map_or(keys::is_known(name), |format| format.fields.iter().any(|field| field.key == name));
+    let acts_on_it = |target: Target| {
+        target.yaml().map_or(keys::is_known(name), |format| format.fields.iter().any(|field| field.key == name))
+    };
     // Moving this one would let the model run the skill in Claude Code, selected or not.
-    if skill.targets.iter().any(acts_on_it) || name == MANUAL_ONLY || skill.field(&format!("metadata.{name}")).is_some() {
+    if skill.targets.iter().any(acts_on_it) || name == MANUAL_ONLY || skill.field(&format!("metadata.{name}")).is_some()
+    {
         return None;
     }
     let (key, value) = skill.written().fields.entry(name)?;
     let end = key.span.start + text.get(key.span.start..value.span.end.max(key.span.end))?.trim_end().len();
     let lines = Span::new(line_at(text, key.span.start).start, line_at(text, end).next);
-    let indented = |indent: &str| lines_in(text, lines).map(|line| format!("{indent}{}", &text[line.whole()])).collect::<String>();
+    let indented =
+        |indent: &str| lines_in(text, lines).map(|line| format!("{indent}{}", &text[line.whole()])).collect::<String>();
     let edits = match skill.written().fields.entry("metadata") {
         None => vec![Edit::replace(lines, format!("metadata:{}{}", newline(text), indented("  ")))],
         Some((_, metadata)) => {
             let first = line_at(text, metadata.entries().first()?.0.span.start);
-            vec![Edit::delete(lines), Edit::insert(first.start, indented(Some(first.indent()).filter(|indent| !indent.is_empty())?))]
+            vec![
+                Edit::delete(lines),
+                Edit::insert(first.start, indented(Some(first.indent()).filter(|indent| !indent.is_empty())?)),
+            ]
         }
     };
     Some(Fix::guess("Move it under `metadata`", edits))
@@ -121,23 +140,40 @@ fn misspelt(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         return;
     }
     for (key, _) in skill.written().fields.entries() {
-        let Some((typed, known)) = key.as_str().and_then(|typed| Some((typed, intended(skill, typed, readers)?))) else { continue };
-        let reported_missing = || known == "description" && !readers.yaml().is_empty() || skill.objections().iter().any(|(_, objection)| objection.key == known);
+        let Some((typed, known)) = key.as_str().and_then(|typed| Some((typed, intended(skill, typed, readers)?)))
+        else {
+            continue;
+        };
+        let reported_missing = || {
+            known == "description" && !readers.yaml().is_empty()
+                || skill.objections().iter().any(|(_, objection)| objection.key == known)
+        };
         if is_blank(skill, known) && reported_missing() {
             continue;
         }
         sink.report(key.span, || {
             let loss = if known == MANUAL_ONLY { ", so the model may still run the skill" } else { "" };
-            Problem::new(format!("{} is not a known key, and is ignored{loss}.", code(typed)), format!("Did you mean `{known}`?")).fix(correct(key.span, known))
+            Problem::new(
+                format!("{} is not a known key, and is ignored{loss}.", code(typed)),
+                format!("Did you mean `{known}`?"),
+            )
+            .fix(correct(key.span, known))
         });
     }
 }
 
 fn internal(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let targets = skill.targets.filter(|target| target.id == "npx-skills");
-    let is_true = |value: &&Node| value.kind(Schema::Core) == Type::Boolean && value.as_str().and_then(keys::meant_boolean) == Some(true);
-    if !targets.is_empty() && let Some(value) = skill.field("metadata.internal").filter(is_true) {
-        let help = "Remove it to publish the skill. If you mean it, add `# skillcomb: ignore internal-skill` to the header.";
-        sink.report(value.span, || Problem::new("`metadata.internal` is true. npx-skills skips the skill.", help).on(targets));
+    let is_true = |value: &&Node| {
+        value.kind(Schema::Core) == Type::Boolean && value.as_str().and_then(keys::meant_boolean) == Some(true)
+    };
+    if !targets.is_empty()
+        && let Some(value) = skill.field("metadata.internal").filter(is_true)
+    {
+        let help =
+            "Remove it to publish the skill. If you mean it, add `# skillcomb: ignore internal-skill` to the header.";
+        sink.report(value.span, || {
+            Problem::new("`metadata.internal` is true. npx-skills skips the skill.", help).on(targets)
+        });
     }
 }

@@ -91,7 +91,11 @@ fn indentation(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             let what = format!("This line continues {}, but is not indented enough", code(&slip.key));
             words(what, "Indent it, or join it to the line above.", "Make it part of the value")
         }
-        Cause::IndentedKey => words(format!("{} is indented, so it is not a key of its own", code(&slip.key)), "Line it up with the other keys.", "Remove the indentation"),
+        Cause::IndentedKey => words(
+            format!("{} is indented, so it is not a key of its own", code(&slip.key)),
+            "Line it up with the other keys.",
+            "Remove the indentation",
+        ),
         Cause::IndentCharacter => {
             let odd = skill.text[slip.span].chars().find(|&c| c != ' ').unwrap_or('\t');
             let name = if odd == '\t' { "a tab".to_owned() } else { format!("U+{:04X}", u32::from(odd)) };
@@ -108,14 +112,24 @@ fn separator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             typed if typed.starts_with('：') => "This is a full-width colon",
             _ => "The space after this colon is not an ordinary one",
         };
-        words(format!("{what}, so {} is not read as a key", code(&slip.key)), "Write `: `, a colon and a space.", "Write `: `")
+        words(
+            format!("{what}, so {} is not read as a key", code(&slip.key)),
+            "Write `: `, a colon and a space.",
+            "Write `: `",
+        )
     });
 }
 
 fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     slips::report(skill, sink, |slip| match slip.cause {
-        Cause::UnclosedBracket => words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket"),
-        Cause::ControlCharacter => words(format!("YAML does not allow the control character {}", code(&skill.text[slip.span])), "Remove it.", "Remove the character"),
+        Cause::UnclosedBracket => {
+            words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket")
+        }
+        Cause::ControlCharacter => words(
+            format!("YAML does not allow the control character {}", code(&skill.text[slip.span])),
+            "Remove it.",
+            "Remove the character",
+        ),
         Cause::Other(what) => words(what, "Write `key: value` lines, and quote any value with punctuation in it.", ""),
         _ => None,
     });
@@ -137,7 +151,9 @@ fn unsupported(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             Feature::ComplexKey | Feature::DuplicateKey => "Quote the value, if its brackets are part of the text.",
         };
         if !impact.targets().is_empty() {
-            sink.report(span, || Problem::new(format!("The header has {}.{impact}", feature.noun()), help).on(impact.targets()));
+            sink.report(span, || {
+                Problem::new(format!("The header has {}.{impact}", feature.noun()), help).on(impact.targets())
+            });
         }
     }
 }

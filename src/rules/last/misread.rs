@@ -25,7 +25,8 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         Effect::Skips(why) => (skill.frame.opener, Some(why)),
         _ => (skill.frame.opener, None),
     };
-    let what = why.map_or("This is not read as it is written".to_owned(), |why| format!("The skill does not load, since {why}"));
+    let what = why
+        .map_or("This is not read as it is written".to_owned(), |why| format!("The skill does not load, since {why}"));
     let help = "`skillcomb show` on this file prints what each target makes of it.";
     sink.report(span, || Problem::new(format!("{what}.{impact}"), help).on(impact.targets()));
 }

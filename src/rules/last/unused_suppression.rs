@@ -12,10 +12,15 @@ pub(super) const RULES: &[Rule] = &[Rule {
 }];
 
 fn check(_: &Skill<'_>, sink: &mut Sink<'_>) {
-    let unused: Vec<_> = sink.suppressions.iter().filter(|(_, used)| !used).map(|(suppression, _)| suppression.clone()).collect();
+    let unused: Vec<_> =
+        sink.suppressions.iter().filter(|(_, used)| !used).map(|(suppression, _)| suppression.clone()).collect();
     for suppression in unused {
         let message = match crate::rules::find(&suppression.rule) {
-            Ok(rule) if !rule.is_on(sink.policy) || matches!(rule.check, Check::Across(_)) || rule.id == RULES[0].id => continue,
+            Ok(rule)
+                if !rule.is_on(sink.policy) || matches!(rule.check, Check::Across(_)) || rule.id == RULES[0].id =>
+            {
+                continue;
+            }
             Ok(rule) => format!("There is no `{}` finding here to suppress.", rule.id),
             Err(why) => format!("This suppresses nothing: {why}"),
         };

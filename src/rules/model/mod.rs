@@ -63,7 +63,8 @@ impl Rule {
 pub(super) mod basis {
     pub(crate) const LOADERS: &str = "The recorded answers of the real loaders.";
     pub(crate) const STRICT: &str = "The registry's strict header format.";
-    pub(crate) const STRICT_AND_LOADERS: &str = "The registry's strict header format, and the recorded answers of the real loaders.";
+    pub(crate) const STRICT_AND_LOADERS: &str =
+        "The registry's strict header format, and the recorded answers of the real loaders.";
     pub(crate) const SPEC: &str = "The Agent Skills specification, the registry's strict header format, and the recorded answers of the real loaders.";
     pub(crate) const FORGIVING: &str = "The forgiving header format.";
     pub(crate) const DISCOVERY: &str = "Where each real loader was seen to find skills, and where not.";

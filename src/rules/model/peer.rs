@@ -25,12 +25,17 @@ impl<'a> Peer<'a> {
     pub(crate) fn new(skill: &Skill<'_>, location: &'a Location, policy: &Policy, changed: bool) -> Self {
         let name = skill.name().chars().take(256).collect::<String>();
         let length = |key| skill.field_text(key).map_or(0, |text| text.trim().chars().count());
-        let unlisted = skill.field_text(MANUAL_ONLY).and_then(meant_boolean) == Some(true) || skill.field("paths").is_some();
+        let unlisted =
+            skill.field_text(MANUAL_ONLY).and_then(meant_boolean) == Some(true) || skill.field("paths").is_some();
         let span = skill.name_span();
         Self {
             location,
             targets: skill.targets,
-            listed: if unlisted { 0 } else { name.chars().count() + (length("description") + length("when_to_use")).min(MAX_LISTED) },
+            listed: if unlisted {
+                0
+            } else {
+                name.chars().count() + (length("description") + length("when_to_use")).min(MAX_LISTED)
+            },
             name,
             name_region: LineIndex::new(skill.text, span.end).region(span),
             listing_budget: policy.budgets.listing,

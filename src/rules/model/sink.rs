@@ -35,14 +35,27 @@ pub(crate) struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    pub(crate) fn new(skill: &Skill<'a>, policy: &'a Policy) -> Self {
-        let suppressions = suppression::find(skill.text, &skill.frame, || skill.markdown()).into_iter().map(|found| (found, false)).collect();
-        Self { policy, explained: Targets::NONE, suppressions, text: skill.text, raised: Vec::new(), rule: None, first: 0, applicable: Vec::new() }
+    pub(crate) fn new(skill: &'a Skill<'_>, policy: &'a Policy) -> Self {
+        let suppressions = suppression::find(skill.text, &skill.frame, || skill.markdown())
+            .into_iter()
+            .map(|found| (found, false))
+            .collect();
+        Self {
+            policy,
+            explained: Targets::NONE,
+            suppressions,
+            text: skill.text,
+            raised: Vec::new(),
+            rule: None,
+            first: 0,
+            applicable: Vec::new(),
+        }
     }
 
     pub(crate) fn begin(&mut self, rule: &'static Rule) {
         (self.rule, self.first) = (Some(rule), self.raised.len());
-        self.applicable = (0..self.suppressions.len()).filter(|&index| self.suppressions[index].0.rule == rule.id).collect();
+        self.applicable =
+            (0..self.suppressions.len()).filter(|&index| self.suppressions[index].0.rule == rule.id).collect();
     }
 
     pub(crate) fn finish(self) -> Vec<Raised> {
@@ -57,8 +70,11 @@ impl<'a> Sink<'a> {
     /// As `report`, for something that may turn out to be no problem.
     pub(crate) fn consider(&mut self, span: Span, describe: impl FnOnce() -> Option<Problem>) {
         let Some(rule) = self.rule else { return };
-        let hidden_by = self.applicable.iter().copied().find(|&index| self.suppressions[index].0.scope.contains(span.start));
-        if let Some(last) = self.raised[self.first..].get_mut(MAX_PER_RULE - 1) && hidden_by.is_none() {
+        let hidden_by =
+            self.applicable.iter().copied().find(|&index| self.suppressions[index].0.scope.contains(span.start));
+        if let Some(last) = self.raised[self.first..].get_mut(MAX_PER_RULE - 1)
+            && hidden_by.is_none()
+        {
             last.omitted += 1;
             return;
         }
@@ -87,7 +103,9 @@ impl<'a> Sink<'a> {
         let same_line = |a: Span, b: Span| !self.text[a.start.min(b.start)..a.start.max(b.start)].contains('\n');
         let for_others = !new.problem.targets.is_empty() && !new.problem.targets.contains(Target::STRICT);
         let mut earlier = self.raised[self.first..].iter_mut().filter(|_| for_others);
-        let Some(old) = earlier.find(|old| only_strict(old) && same_line(old.span, new.span)) else { return self.raised.push(new) };
+        let Some(old) = earlier.find(|old| only_strict(old) && same_line(old.span, new.span)) else {
+            return self.raised.push(new);
+        };
         // The registry's warning must not turn into its error, nor the other way round.
         if old.severity == new.severity {
             old.problem.targets |= new.problem.targets;

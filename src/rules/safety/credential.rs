@@ -12,7 +12,9 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(|skill, sink| {
         for secret in secrets::find(skill.text) {
             let help = "Revoke it, since it stays in the history, and read it from the environment instead.";
-            sink.report(secret.span, || Problem::new(format!("This looks like {}.", secret.provider), help).about(&skill.text[secret.span]));
+            sink.report(secret.span, || {
+                Problem::new(format!("This looks like {}.", secret.provider), help).about(&skill.text[secret.span])
+            });
         }
     }),
 }];

@@ -50,7 +50,11 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         if let Some(kind) = suspect(skill.text, span) {
             sink.report(span, || {
                 let fix = Fix::guess("Remove the hidden characters", [Edit::delete(span)]);
-                Problem::new(describe(skill.text, span, kind), "Remove the hidden characters, and find out how they got here.").fix(fix)
+                Problem::new(
+                    describe(skill.text, span, kind),
+                    "Remove the hidden characters, and find out how they got here.",
+                )
+                .fix(fix)
             });
         }
     }
@@ -63,14 +67,28 @@ fn suspect(text: &str, span: Span) -> Option<Class> {
     let is_ascii = |c: Option<char>| c.is_none_or(|c| c.is_ascii());
     if number(Class::Tag) > 0 {
         let region = run.strip_suffix('\u{e007f}').map(decode_tags);
-        let is_flag = before == Some('🏴') && region.is_some_and(|code| (3..=6).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()));
+        let is_flag = before == Some('🏴')
+            && region.is_some_and(|code| {
+                (3..=6).contains(&code.len())
+                    && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+            });
         (!is_flag).then_some(Class::Tag)
     } else if number(Class::Bidi) > 0 {
-        (run.contains(['\u{202d}', '\u{202e}']) || !is_near_right_to_left(text, span)).then_some(Class::Bidi).filter(|_| !closes_earlier(text, span))
-    } else if number(Class::Selector) > 2 || run.contains(|c| c >= '\u{e0100}') && (is_ascii(before) || number(Class::Selector) > 1) {
+        (run.contains(['\u{202d}', '\u{202e}']) || !is_near_right_to_left(text, span))
+            .then_some(Class::Bidi)
+            .filter(|_| !closes_earlier(text, span))
+    } else if number(Class::Selector) > 2
+        || run.contains(|c| c >= '\u{e0100}') && (is_ascii(before) || number(Class::Selector) > 1)
+    {
         Some(Class::Selector)
     } else {
-        let allowed = if is_ascii_word(before) && is_ascii_word(after) { 0 } else if is_ascii(before) && is_ascii(after) { 1 } else { 2 };
+        let allowed = if is_ascii_word(before) && is_ascii_word(after) {
+            0
+        } else if is_ascii(before) && is_ascii(after) {
+            1
+        } else {
+            2
+        };
         (number(Class::ZeroWidth) > allowed).then_some(Class::ZeroWidth)
     }
 }
@@ -98,7 +116,9 @@ fn closes_earlier(text: &str, span: Span) -> bool {
 }
 
 fn decode_tags(run: &str) -> String {
-    run.chars().filter_map(|c| char::from_u32(u32::from(c).checked_sub(0xe0000).filter(|code| (0x20..0x7f).contains(code))?)).collect()
+    run.chars()
+        .filter_map(|c| char::from_u32(u32::from(c).checked_sub(0xe0000).filter(|code| (0x20..0x7f).contains(code))?))
+        .collect()
 }
 
 /// Each of the 256 selectors stands for one byte.
@@ -122,7 +142,10 @@ fn describe(text: &str, span: Span, kind: Class) -> String {
         Class::ZeroWidth => ("zero-width character", decode_bits(run)),
         Class::Bidi => {
             let moved = line_after(text, span).split(|c| class(c) == Some(Class::Bidi)).next().unwrap_or("");
-            return format!("The control U+{first:04X} can show the text after it in another order. A model reads {}.", quoted(moved));
+            return format!(
+                "The control U+{first:04X} can show the text after it in another order. A model reads {}.",
+                quoted(moved)
+            );
         }
     };
     let what = count(run.chars().count(), noun);

@@ -16,12 +16,17 @@ pub(super) const RULES: &[Rule] = &[Rule {
 fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let text = skill.text;
     let mut last_end = None;
-    for at in memchr::memmem::find_iter(text.as_bytes(), CONFLICT_START).filter(|&at| at == 0 || text.as_bytes()[at - 1] == b'\n') {
+    for at in memchr::memmem::find_iter(text.as_bytes(), CONFLICT_START)
+        .filter(|&at| at == 0 || text.as_bytes()[at - 1] == b'\n')
+    {
         let in_header = at < skill.frame.body_start;
         let is_closed = *last_end.get_or_insert_with(|| text.rfind("\n>>>>>>>")) > Some(at);
         if in_header || is_closed && !skill.markdown().in_fenced_block(at) {
-            let problem = || Problem::new("This merge conflict is not resolved.", "Keep one side, and remove the marker lines.");
-            sink.report(line_at(text, at).span(), || problem().on(if in_header { skill.targets } else { Targets::NONE }));
+            let problem =
+                || Problem::new("This merge conflict is not resolved.", "Keep one side, and remove the marker lines.");
+            sink.report(line_at(text, at).span(), || {
+                problem().on(if in_header { skill.targets } else { Targets::NONE })
+            });
         }
     }
 }

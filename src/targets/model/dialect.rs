@@ -9,10 +9,12 @@ use crate::parse::yaml::{self, Document, Error, Feature, Node, Schema, Style, Va
 
 /// The headers parsed so far for one file. Readers mostly cut out the same text, and then share one parse.
 #[derive(Default)]
-pub(crate) struct Parses(RefCell<Vec<(Box<str>, Result<Rc<Document>, Error>)>>);
+pub(crate) struct Parses(RefCell<Vec<(Box<str>, Parse)>>);
+
+type Parse = Result<Rc<Document>, Error>;
 
 impl Parses {
-    pub(crate) fn get(&self, header: &str) -> Result<Rc<Document>, Error> {
+    pub(crate) fn get(&self, header: &str) -> Parse {
         let header = header.strip_suffix('\n').map_or(header, |header| header.strip_suffix('\r').unwrap_or(header));
         let mut parses = self.0.borrow_mut();
         if let Some((_, result)) = parses.iter().find(|(text, _)| &**text == header) {
@@ -46,7 +48,10 @@ impl Dialect {
     };
 
     pub(crate) fn parse(&self, header: &str, parses: &Parses) -> Result<Rc<Document>, Skip> {
-        let document = parses.get(header).or_else(|_| parses.get(&self.tolerate(header))).map_err(|_| "the header is not valid YAML")?;
+        let document = parses
+            .get(header)
+            .or_else(|_| parses.get(&self.tolerate(header)))
+            .map_err(|_| "the header is not valid YAML")?;
         match document.features.iter().find(|(feature, _)| self.refuses.contains(feature)) {
             Some((feature, _)) => Err(format!("the header has {}", feature.noun()).into()),
             None => Ok(document),
@@ -72,7 +77,9 @@ impl Dialect {
     /// A scalar's text, as this library gives it.
     pub(crate) fn text(&self, node: &Node) -> Option<Rc<str>> {
         match &node.value {
-            Value::Scalar(text, Style::FinalBlock) if self.trims_final_block => Some(text.strip_suffix('\n').unwrap_or(text).into()),
+            Value::Scalar(text, Style::FinalBlock) if self.trims_final_block => {
+                Some(text.strip_suffix('\n').unwrap_or(text).into())
+            }
             _ => node.text().cloned(),
         }
     }

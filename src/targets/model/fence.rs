@@ -50,7 +50,9 @@ impl Fence {
         let (end, indent) = match self.closer {
             Closer::Anywhere => text[start..].find("---").map(|at| (start + at, 0)),
             Closer::LinePrefix => line(1, |line| line.starts_with("---")).map(|line| (line.start, 0)),
-            Closer::LinePrefixOrEnd => Some((line(0, |line| line.starts_with("---")).map_or(text.len(), |line| line.start), 0)),
+            Closer::LinePrefixOrEnd => {
+                Some((line(0, |line| line.starts_with("---")).map_or(text.len(), |line| line.start), 0))
+            }
             Closer::TrailingSpace => line(0, |line| line.trim_end() == "---").map(|line| (line.start, 0)),
             Closer::AnySpace => line(0, |line| line.trim() == "---").map(|line| (line.start, line.indent().len())),
         }
@@ -64,7 +66,9 @@ impl Fence {
             Opener::Exact => first.text == "---",
             Opener::TrailingSpace => first.text.trim_end() == "---",
             Opener::AnySpace => first.text.trim() == "---",
-            Opener::Language => first.text.strip_prefix("---").is_some_and(|name| matches!(name.trim(), "" | "yaml" | "yml" | "YAML")),
+            Opener::Language => {
+                first.text.strip_prefix("---").is_some_and(|name| matches!(name.trim(), "" | "yaml" | "yml" | "YAML"))
+            }
             Opener::Prefix => return text.starts_with("---").then_some(3),
         };
         accepted.then_some(first.next)

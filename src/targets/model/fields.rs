@@ -51,8 +51,15 @@ pub(crate) enum Unit {
 pub(crate) enum Complaint {
     Missing,
     Blank,
-    Type { found: Type, wanted: Wanted },
-    TooLong { length: usize, max: usize, unit: Unit },
+    Type {
+        found: Type,
+        wanted: Wanted,
+    },
+    TooLong {
+        length: usize,
+        max: usize,
+        unit: Unit,
+    },
     /// A name that breaks this rule, perhaps at this character.
     Spelling(&'static str, Option<char>),
     NotFolder,
@@ -133,7 +140,10 @@ impl Wanted {
             Self::Scalar => !matches!(kind, Type::List | Type::Map | Type::Null),
             Self::Boolean => kind == Type::Boolean,
             Self::BooleanWord => value.as_str().and_then(meant_boolean).is_some(),
-            Self::TextOrList => kind == Type::Text || kind == Type::List && value.items().iter().all(|item| item.kind(schema) == Type::Text),
+            Self::TextOrList => {
+                kind == Type::Text
+                    || kind == Type::List && value.items().iter().all(|item| item.kind(schema) == Type::Text)
+            }
             Self::Map | Self::MapOfText => kind == Type::Map,
             Self::OneOf(allowed) => value.as_str().is_some_and(|text| allowed.contains(&text)),
         }
@@ -153,7 +163,8 @@ impl Wanted {
 impl YamlFormat {
     pub(crate) fn objections(&self, root: &Node, folder: Option<&str>) -> Vec<Objection> {
         let mut objections = Vec::new();
-        let mut object = |key: &str, span, complaint, fatal| objections.push(Objection { key: key.into(), span, complaint, fatal });
+        let mut object =
+            |key: &str, span, complaint, fatal| objections.push(Objection { key: key.into(), span, complaint, fatal });
         for field in self.fields {
             let Some((key, value)) = root.entry(field.key) else {
                 if field.required {
@@ -213,10 +224,18 @@ impl fmt::Display for Objection {
         match &self.complaint {
             Complaint::Missing => write!(f, "is missing"),
             Complaint::Blank => write!(f, "is empty"),
-            Complaint::Type { wanted: wanted @ (Wanted::OneOf(_) | Wanted::BooleanWord), .. } => write!(f, "must be {}", wanted.noun()),
-            Complaint::Type { found, wanted } => write!(f, "must be {}, but is read as {}", wanted.noun(), found.noun()),
+            Complaint::Type { wanted: wanted @ (Wanted::OneOf(_) | Wanted::BooleanWord), .. } => {
+                write!(f, "must be {}", wanted.noun())
+            }
+            Complaint::Type { found, wanted } => {
+                write!(f, "must be {}, but is read as {}", wanted.noun(), found.noun())
+            }
             Complaint::TooLong { length, max, unit } => {
-                write!(f, "is {length} {} long, over the limit of {max}", if *unit == Unit::Utf16 { "UTF-16 units" } else { "characters" })
+                write!(
+                    f,
+                    "is {length} {} long, over the limit of {max}",
+                    if *unit == Unit::Utf16 { "UTF-16 units" } else { "characters" }
+                )
             }
             Complaint::Spelling(rule, _) => write!(f, "{rule}"),
             Complaint::NotFolder => write!(f, "differs from the folder's name"),

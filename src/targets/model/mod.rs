@@ -92,7 +92,9 @@ impl Reader {
     pub(crate) fn read(&self, input: &Input<'_>) -> Reading {
         match &self.format {
             _ if input.bytes > self.discovery.max_bytes => Err(Skip::from("the file is too large")),
-            _ if self.discovery.reserved_folders.contains(&input.folder) => Err(Skip::from("the folder's name is reserved")),
+            _ if self.discovery.reserved_folders.contains(&input.folder) => {
+                Err(Skip::from("the folder's name is reserved"))
+            }
             Format::Lines(read) => read(input),
             Format::Yaml(format) if format.needs_utf8 && !input.is_utf8 => Err(Skip::from("the file is not UTF-8")),
             Format::Yaml(format) => (format.read)(format, input),
@@ -127,7 +129,11 @@ impl YamlFormat {
     }
 
     pub(crate) fn name_and_description(&self, root: &Node, input: &Input<'_>) -> Loaded {
-        let text = |key| root.get(key).filter(|node| node.kind(self.dialect.schema) != Type::Null).and_then(|node| self.dialect.text(node));
+        let text = |key| {
+            root.get(key)
+                .filter(|node| node.kind(self.dialect.schema) != Type::Null)
+                .and_then(|node| self.dialect.text(node))
+        };
         Loaded::new(text("name").unwrap_or_else(|| input.folder.into()), text("description"))
     }
 }

@@ -39,6 +39,15 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub(crate) fn new(name: Rc<str>, description: Option<Rc<str>>) -> Self {
-        Self { name, description, one_line: false, body_empty: None, manual_only: None, in_menu: None, header_dropped: false, header: None }
+        Self {
+            name,
+            description,
+            one_line: false,
+            body_empty: None,
+            manual_only: None,
+            in_menu: None,
+            header_dropped: false,
+            header: None,
+        }
     }
 }
