@@ -13,6 +13,8 @@ use crate::rules::Severity;
 
 /// Excerpts are cut to size already.
 const RENDERER: Renderer = Renderer::styled().term_width(1000);
+/// Stands in for the location, since the renderer would count the column within the excerpt.
+const PLACE: &str = "@";
 const BATCH: usize = 256;
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -37,14 +39,17 @@ pub(super) fn write_concise(report: &Report, out: &mut dyn Write) -> io::Result<
 fn render(report: &Report, finding: &Finding) -> String {
     let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let at = finding.region.start;
-    let origin = Origin::path(escape::path(&finding.file, &report.cwd)).line(at.line).char_column(at.column);
-    let mut group = level.primary_title(inline(&finding.message)).id(finding.rule.id).element(origin);
-    if let Some(excerpt) = &finding.excerpt {
-        // Escaping may lengthen the line.
-        let moved = |offset| inline(&excerpt.line[..offset]).len();
-        let mark = AnnotationKind::Primary.span(moved(excerpt.marked.start)..moved(excerpt.marked.end));
-        group = group.element(Snippet::source(inline(&excerpt.line)).line_start(at.line).annotation(mark));
-    }
+    let place = format!("{}:{}:{}", escape::path(&finding.file, &report.cwd), at.line, at.column);
+    let title = level.primary_title(inline(&finding.message)).id(finding.rule.id);
+    let mut group = match &finding.excerpt {
+        None => title.element(Origin::path(PLACE)),
+        Some(excerpt) => {
+            // Escaping may lengthen the line.
+            let moved = |offset| inline(&excerpt.line[..offset]).len();
+            let mark = AnnotationKind::Primary.span(moved(excerpt.marked.start)..moved(excerpt.marked.end));
+            title.element(Snippet::source(inline(&excerpt.line)).path(PLACE).line_start(at.line).annotation(mark))
+        }
+    };
     if let Some(related) = &finding.related {
         let (path, at) = (escape::path(&related.file, &report.cwd), related.region.start);
         group = group.element(Level::NOTE.message(format!("{} is at {path}:{}:{}", related.label, at.line, at.column)));
@@ -54,7 +59,11 @@ fn render(report: &Report, finding: &Finding) -> String {
         let name = if suggestion.safe { "fix" } else { "unsafe fix" };
         group = group.element(Level::HELP.with_name(name).message(edit(suggestion)));
     }
-    RENDERER.render(&[group])
+    let mut text = RENDERER.render(&[group]);
+    if let Some(start) = text.find('\n').and_then(|second| Some(second + text[second..].find(PLACE)?)) {
+        text.replace_range(start..text[start..].find('\n').map_or(text.len(), |end| start + end), &place);
+    }
+    text
 }
 
 fn edit(suggestion: &Suggestion) -> String {

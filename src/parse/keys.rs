@@ -34,6 +34,10 @@ const KNOWN: &[&str] = &[
     "alwaysApply",
 ];
 
+pub(crate) fn all_known() -> impl Iterator<Item = &'static str> {
+    KNOWN.iter().copied()
+}
+
 pub(crate) fn is_known(key: &str) -> bool {
     KNOWN.contains(&key)
 }

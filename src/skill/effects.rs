@@ -169,7 +169,7 @@ impl Skill<'_> {
         let description_differs = match self.field_text("description") {
             Some(meant) => !loaded.description.as_ref().is_some_and(|read| same_words(meant, read)),
             // An agent without a description makes one up, or never offers the skill.
-            None => known && target != Target::FORGIVING,
+            None => target != Target::FORGIVING,
         };
         if description_differs {
             found(Effect::Description(loaded.description));

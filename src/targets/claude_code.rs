@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::model::*;
-use crate::parse::keys::{IN_MENU, MANUAL_ONLY, meant_boolean};
-use crate::parse::yaml::{Feature, Node, Schema, Type};
+use crate::parse::keys::{IN_MENU, MANUAL_ONLY, hashes, meant_boolean};
+use crate::parse::yaml::{self, Feature, Node, Schema, Type};
+use crate::text::BOM;
 
 pub(super) static READER: Reader = Reader {
     id: "claude-code",
@@ -13,7 +14,7 @@ pub(super) static READER: Reader = Reader {
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::Anywhere },
         dialect: Dialect {
-            refuses: &[Feature::LooseIndent, Feature::SecondDocument],
+            refuses: &[Feature::LooseIndent, Feature::RecursiveAlias, Feature::SecondDocument],
             control_as: Some(" "),
             ..Dialect::YAML_1_2
         },
@@ -57,7 +58,10 @@ pub(super) static READER: Reader = Reader {
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     let split = format.fence.split(input.text).ok();
-    let document = split.as_ref().and_then(|split| format.parse(split.header, input.parses).ok());
+    let document = split.as_ref().and_then(|Split { header, .. }| {
+        let last_try = || format.dialect.parse(&repair_crlf(header)?, input.parses).ok();
+        format.parse(header, input.parses).ok().or_else(last_try)
+    });
     let root = document
         .as_ref()
         .map(|document| &document.root)
@@ -96,7 +100,7 @@ fn as_text(value: &Node) -> Option<Rc<str>> {
 }
 
 fn first_line(body: &str) -> Rc<str> {
-    let line = body.split('\n').map(str::trim).find(|line| !line.is_empty()).unwrap_or("Skill");
+    let line = body.trim_start_matches(BOM).split('\n').map(str::trim).find(|line| !line.is_empty()).unwrap_or("Skill");
     let heading = line.trim_start_matches('#');
     let line = if heading.starts_with(char::is_whitespace) { heading.trim_start() } else { line };
     match line.chars().nth(100) {
@@ -105,20 +109,42 @@ fn first_line(body: &str) -> Rc<str> {
     }
 }
 
-/// Quotes every top-level value that looks risky, the sound ones too, and turns leading tabs into spaces.
-fn repair(header: &str) -> String {
+/// The key and value of a top-level line that the repair quotes, whether or not it is the faulty one.
+fn risky_entry(line: &str) -> Option<(&str, &str)> {
+    let (key, rest) = line.split_once(':').filter(|_| !line.contains('\r'))?;
+    let value = rest.trim_start();
+    let simple_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
+    let wrapped = ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
+    let risky = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
+    let is_list = || value.starts_with('[') && value.ends_with(']') && yaml::parse(value).is_ok();
+    (simple_key && value.len() < rest.len() && risky && !wrapped && !is_list()).then_some((key, value))
+}
+
+/// `repair` passes over lines that end in CRLF. This takes them too, unless quotes could change what one means.
+fn repair_crlf(header: &str) -> Option<String> {
     let rewrite = |line: &str| {
-        let (key, rest) = line.split_once(':')?;
-        let value = rest.trim_start();
-        let simple_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
-        let wrapped = ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
-        let risky = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
-        let rewritten = || format!("{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""));
-        (simple_key && value.len() < rest.len() && risky && !wrapped).then(rewritten)
+        let Some((_, value)) = risky_entry(line) else { return Some(repair(line)) };
+        let is_valid = || yaml::parse(value).is_ok();
+        let is_plainly_text = match value.as_bytes()[0] {
+            b'"' | b'\'' | b'[' if is_valid() => return Some(format!("{line}\n")),
+            b'"' | b'\'' | b'&' | b'!' | b'|' | b'>' => false,
+            b'[' => value.trim_end().ends_with(']'),
+            b'{' => value.contains('}') && !is_valid(),
+            _ => true,
+        };
+        (is_plainly_text && hashes(value).next().is_none()).then(|| repair(line))
+    };
+    header.contains('\r').then(|| header.lines().map(rewrite).collect())?
+}
+
+/// Quotes each risky value, and turns leading tabs into spaces.
+fn repair(header: &str) -> String {
+    let rewrite = |line| {
+        risky_entry(line).map(|(key, value)| format!("{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")))
     };
     let untab = |line: &str| {
         let content = line.trim_start_matches('\t');
         "  ".repeat(line.len() - content.len()) + content
     };
-    header.lines().map(|line| rewrite(line).unwrap_or_else(|| untab(line)) + "\n").collect()
+    header.split('\n').map(|line| rewrite(line).unwrap_or_else(|| untab(line)) + "\n").collect()
 }

@@ -11,7 +11,13 @@ pub(super) static READER: Reader = Reader {
         fence: Fence { skips_bom: false, opener: Opener::Exact, closer: Closer::LinePrefix },
         dialect: Dialect {
             schema: Schema::Legacy,
-            refuses: &[Feature::UnknownTag, Feature::BareTab, Feature::ComplexKey, Feature::SecondDocument],
+            refuses: &[
+                Feature::UnknownTag,
+                Feature::BareTab,
+                Feature::ComplexKey,
+                Feature::NestedComplexKey,
+                Feature::SecondDocument,
+            ],
             ..Dialect::YAML_1_2
         },
         repair: None,

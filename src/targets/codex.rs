@@ -2,7 +2,7 @@
 
 use super::model::*;
 use crate::parse::keys::before_comment;
-use crate::parse::yaml::{self, Feature, Node, Schema};
+use crate::parse::yaml::{self, Node};
 use crate::text::Span;
 use crate::text::words::one_line;
 
@@ -12,11 +12,7 @@ pub(super) static READER: Reader = Reader {
     standing: Standing::Agent,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::AnySpace, closer: Closer::AnySpace },
-        dialect: Dialect {
-            schema: Schema::Serde,
-            refuses: &[Feature::ComplexKey, Feature::SecondDocument],
-            ..Dialect::YAML_1_2
-        },
+        dialect: Dialect::SERDE_YAML,
         repair: Some(repair),
         fields: &[
             Field::new("name", Wanted::Scalar).nullable().max(64, Unit::TrimmedCodePoints),

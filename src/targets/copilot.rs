@@ -2,7 +2,7 @@
 
 use super::model::*;
 use crate::parse::keys::{IN_MENU, MANUAL_ONLY};
-use crate::parse::yaml::{Feature, Schema};
+use crate::parse::yaml::Feature;
 
 pub(super) static READER: Reader = Reader {
     id: "copilot",
@@ -11,10 +11,9 @@ pub(super) static READER: Reader = Reader {
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::TrailingSpace },
         dialect: Dialect {
-            schema: Schema::Serde,
-            refuses: &[Feature::DuplicateKey, Feature::ComplexKey, Feature::SecondDocument],
+            also_refuses: &[Feature::DuplicateKey, Feature::MistypedTag, Feature::HugeInteger, Feature::RecursiveAlias],
             trims_final_block: true,
-            ..Dialect::YAML_1_2
+            ..Dialect::SERDE_YAML
         },
         repair: None,
         fields: &[
@@ -43,6 +42,7 @@ pub(super) static READER: Reader = Reader {
 const DESCRIPTION_LIMIT: usize = 1024;
 
 fn name(name: &str, _folder: Option<&str>) -> Option<Complaint> {
+    let name = name.trim();
     let allowed = |index, c: char| c.is_ascii_alphanumeric() || index > 0 && "-_.: ".contains(c);
     let bad = name.char_indices().find(|&(index, c)| !allowed(index, c)).map(|(_, c)| c);
     let rule = "must start with an ASCII letter or digit, and hold only those, `-`, `_`, `.`, `:` and spaces";
@@ -59,5 +59,8 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
         let prose = split.rest.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
         prose.take(3).collect::<Vec<_>>().join(" ").chars().take(DESCRIPTION_LIMIT).collect::<String>().into()
     });
-    Ok(Loaded::new(if listed.contains(' ') { listed.replace(' ', "-").into() } else { listed }, Some(description)))
+    Ok(Loaded::new(
+        if listed.contains(char::is_whitespace) { listed.trim().replace(' ', "-").into() } else { listed },
+        Some(description),
+    ))
 }

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::model::*;
-use crate::parse::yaml::{Feature, Schema};
 
 pub(super) static READER: Reader = Reader {
     id: "gemini",
@@ -11,11 +10,7 @@ pub(super) static READER: Reader = Reader {
     standing: Standing::Agent,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::Exact, closer: Closer::LinePrefix },
-        dialect: Dialect {
-            schema: Schema::Timestamps,
-            refuses: &[Feature::UnknownTag, Feature::DuplicateKey, Feature::SecondDocument],
-            ..Dialect::YAML_1_2
-        },
+        dialect: Dialect::JS_YAML,
         repair: None,
         fields: &[
             Field::new("name", Wanted::Anything).required(),

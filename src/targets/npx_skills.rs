@@ -1,7 +1,7 @@
 //! The `npx skills` installer, on the `yaml` package.
 
 use super::model::*;
-use crate::parse::yaml::{Schema, Type};
+use crate::parse::yaml::{Feature, Schema, Type};
 
 pub(super) static READER: Reader = Reader {
     id: "npx-skills",
@@ -9,7 +9,7 @@ pub(super) static READER: Reader = Reader {
     standing: Standing::Agent,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::Exact, closer: Closer::LinePrefix },
-        dialect: Dialect { control_as: Some(""), ..Dialect::YAML_1_2 },
+        dialect: Dialect { also_refuses: &[Feature::LoneCarriageReturn], control_as: Some(""), ..Dialect::YAML_1_2 },
         repair: None,
         fields: &[
             Field::new("name", Wanted::Text).required(),

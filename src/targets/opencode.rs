@@ -1,7 +1,8 @@
 //! OpenCode: gray-matter on js-yaml 3.
 
 use super::model::*;
-use crate::parse::yaml::{Feature, Schema};
+use crate::parse::keys::KeyLine;
+use crate::parse::yaml::{Feature, Schema, closing_bracket, closing_quote};
 
 pub(super) static READER: Reader = Reader {
     id: "opencode",
@@ -11,9 +12,9 @@ pub(super) static READER: Reader = Reader {
         fence: Fence { skips_bom: true, opener: Opener::Language, closer: Closer::LinePrefixOrEnd },
         dialect: Dialect {
             schema: Schema::Sexagesimal,
-            refuses: &[Feature::UnknownTag, Feature::DuplicateKey, Feature::SecondDocument],
-            skips_leading_tabs: true,
-            ..Dialect::YAML_1_2
+            also_refuses: &[Feature::InnerBom],
+            leniency: Some(leniency),
+            ..Dialect::JS_YAML
         },
         repair: None,
         fields: &[Field::new("name", Wanted::Text).present(), Field::new("description", Wanted::Text)],
@@ -40,6 +41,36 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
         body_empty: Some(split.rest.trim_start().is_empty()),
         ..format.name_and_description(&document.root, input)
     })
+}
+
+/// js-yaml 3 needs no line break after a finished value, allows empty list entries, and counts a tab as indentation
+/// only for the first entry of the header or of a list.
+fn leniency(header: &str) -> String {
+    let (mut valid, mut previous) = (String::new(), "");
+    for line in header.lines() {
+        let content = line.trim_start_matches([' ', '\t']);
+        let is_first = previous.is_empty() || content.starts_with("- ") && previous.ends_with(':');
+        let indent = " ".repeat(line.len() - if is_first { content } else { line.trim_start_matches(' ') }.len());
+        let value = KeyLine::parse(content).map_or("", |entry| entry.rest);
+        let end = match value.as_bytes() {
+            [b'"' | b'\'', ..] => closing_quote(value),
+            [b'[' | b'{', ..] => closing_bracket(value),
+            _ => None,
+        };
+        let next = end.map(|end| &value[end + 1..]).or(value.starts_with("? ").then_some(value)).unwrap_or("");
+        let entry = &content[..content.len() - next.len()];
+        let entry = if value.starts_with('[') {
+            entry.replace(",,", ",").replace(", ,", ",").replace("[,", "[")
+        } else {
+            entry.to_owned()
+        };
+        valid.extend([&indent, &entry, "\n"]);
+        if !next.is_empty() {
+            valid.extend([&indent, next.trim_start(), "\n"]);
+        }
+        previous = if content.is_empty() || content.starts_with('#') { previous } else { content.trim_end() };
+    }
+    valid
 }
 
 /// Turns each unquoted top-level value with a colon into a block. Keys with a hyphen are passed over.

@@ -20,6 +20,7 @@ pub(super) static READER: Reader = Reader {
                 Feature::BareTab,
                 Feature::DuplicateKey,
                 Feature::ComplexKey,
+                Feature::InnerBom,
                 Feature::SecondDocument,
             ],
             ..Dialect::YAML_1_2

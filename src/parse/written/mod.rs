@@ -3,6 +3,7 @@
 //! Slips are found line by line, each with a repair. The repaired header, parsed as YAML, is what was meant.
 
 mod quoted;
+mod run_on;
 mod scan;
 mod value;
 

@@ -1,8 +1,9 @@
 //! Slips in a value that starts with a quote.
 
 use super::value::{RawValue, fold, parse_alone};
-use crate::parse::keys::{self, KeyLine, before_comment};
+use crate::parse::keys::{self, before_comment};
 use crate::parse::slip::{Cause, Certainty, Slip};
+use crate::parse::yaml::closing_quote;
 use crate::text::{Edit, Span};
 
 pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
@@ -25,15 +26,16 @@ pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
         return well_closed(raw, scalar);
     }
     let after = after.trim_start();
-    if KeyLine::parse(after).is_some_and(|entry| keys::is_known(entry.key)) {
-        return Some(raw.split_line(scalar, after));
-    }
+
     let text = if source.ends_with(quote) || raw.meant_source().len() <= close { source } else { raw.meant_source() };
     let opens = source[..close].ends_with([' ', '(', '[']) || source[close + 1..].starts_with(char::is_alphanumeric);
     let unpaired = text.matches(quote).count() % 2 == 1;
     if text.len() > close + 1 && text.ends_with(quote) && (opens || unpaired) {
         let meant = fold(&unescape_quotes(&text[1..text.len() - 1], quote));
         return Some(raw.requote(Cause::InnerQuote, raw.span(&source[close..=close]), text, &meant, Certainty::Sure));
+    }
+    if unpaired && quote == "\"" {
+        return Some(raw.requote(Cause::UnclosedQuote, raw.span(quote), text, &fold(&text[1..]), Certainty::Guess));
     }
     let is_text = raw.is_text() || keys::is_prose(raw.key);
     let list = format!("[{text}]");
@@ -55,20 +57,6 @@ fn well_closed(raw: &RawValue<'_>, scalar: &str) -> Option<Slip> {
     let line: Span = raw.unindented?;
     let document = parse_alone(scalar)?;
     Some(raw.requote(Cause::UnindentedLine, line, scalar, document.root.get("k")?.as_str()?, Certainty::Sure))
-}
-
-/// The offset of the quote that ends the scalar at the start of `text`.
-pub(super) fn closing_quote(text: &str) -> Option<usize> {
-    let bytes = text.as_bytes();
-    let mut at = 1;
-    loop {
-        at += memchr::memchr2(bytes[0], b'\\', bytes.get(at..)?)?;
-        at += match (bytes[0], bytes[at], bytes.get(at + 1)) {
-            (b'"', b'\\', _) | (b'\'', b'\'', Some(b'\'')) => 2,
-            (_, b'\\', _) => 1,
-            _ => return Some(at),
-        };
-    }
 }
 
 /// The first escape that YAML refuses or, in text, that is surely part of a path or pattern.

@@ -1,14 +1,16 @@
 //! Walks the header's lines, decides which belong to which key, and names the slips in their layout.
 
+use super::run_on;
 use super::value::{self, RawValue};
 use crate::parse::keys::{self, KeyLine};
 use crate::parse::slip::{Cause, Certainty, Slip};
 use crate::parse::yaml;
-use crate::text::{Edit, Line, Span, lines_in};
+use crate::text::{Edit, Line, Span};
 
 /// In a `valid` header, only slips that YAML reads without complaint are looked for.
 pub(super) fn slips(text: &str, header: Span, valid: bool) -> Vec<Slip> {
-    let lines: Vec<_> = lines_in(text, header).collect();
+    let (lines, mut run_ons) = run_on::split_lines(text, header, valid);
+    let valid = valid && run_ons.is_empty();
     let content = lines.iter().filter(|line| !line.is_blank() && !line.is_comment());
     let margin = content.map(|line| line.indent().len()).min().unwrap_or(0);
     let mut scan = Scan { text, header, valid, margin, rest: &lines, nested: false, slips: Vec::new() };
@@ -16,7 +18,17 @@ pub(super) fn slips(text: &str, header: Span, valid: bool) -> Vec<Slip> {
         scan.rest = rest;
         if !line.is_blank() && !line.is_comment() {
             scan.line(line);
+        } else if line.text.starts_with('\t') {
+            scan.indentation(line);
         }
+    }
+    // Where a value ends is then a guess, and so is any repair of it.
+    if !run_ons.is_empty() {
+        scan.slips
+            .iter_mut()
+            .filter(|slip| slip.certainty == Certainty::Sure && !slip.key.is_empty())
+            .for_each(|slip| slip.certainty = Certainty::Guess);
+        scan.slips.append(&mut run_ons);
     }
     if !valid {
         let controls = text[header].matches(|c: char| c.is_control() && !"\t\r\n\u{85}".contains(c));
@@ -87,15 +99,21 @@ impl<'a> Scan<'a> {
         let only_properties = !is_text && bare.starts_with(['&', '!']) && !bare.contains(' ');
         let hash_word =
             top_level && key == "description" && inline.starts_with('#') && value::hash_word(inline).is_some();
-        let mut first = inline;
+        let (mut first, mut unindented) = (inline, None);
         if bare.is_empty() && !hash_word || only_properties {
-            let below = self.rest.first().filter(|below| below.indent().len() > column && !below.is_comment());
+            let is_stray =
+                |below: &Line<'_>| is_text && inline.is_empty() && !self.valid && KeyLine::parse(below.text).is_none();
+            let below = self
+                .rest
+                .first()
+                .filter(|below| (below.indent().len() > column || is_stray(below)) && !below.is_comment());
             let Some(below) = below.filter(|below| self.starts_scalar(below.text.trim_start(), key, is_text)) else {
                 return true;
             };
             if !only_properties {
                 self.indentation(*below);
             }
+            unindented = (below.indent().len() <= column).then_some(*below);
             first = below.text.trim_start();
             self.rest = &self.rest[1..];
             if is_block_indicator(first.trim_end()) {
@@ -113,14 +131,23 @@ impl<'a> Scan<'a> {
             key,
             top_level,
             source: self.text[start.start..end].trim_end_matches([' ', '\t']),
-            unindented: continued
+            unindented: unindented
                 .iter()
+                .chain(continued)
                 .find(|line| !line.is_blank() && line.indent().len() <= column)
                 .map(|line| line.span()),
             header_is_valid: self.valid,
         };
         match raw.slip() {
-            Some(slip) => self.slips.push(slip.on(key)),
+            Some(mut slip) => {
+                if let Some(edit) =
+                    slip.repair.first_mut().filter(|edit| unindented.is_some() && edit.span.start == start.start)
+                {
+                    let colon = self.text[..start.start].trim_end().len();
+                    *edit = Edit::replace(Span::new(colon, edit.span.end), format!(" {}", edit.text));
+                }
+                self.slips.push(slip.on(key));
+            }
             None => continued.iter().for_each(|&line| self.indentation(line)),
         }
         false
@@ -136,17 +163,21 @@ impl<'a> Scan<'a> {
 
     /// How many of the next lines continue the value that begins with `first`.
     fn continuation(&self, first: &str, column: usize, is_text: bool) -> usize {
-        let mut closed = None;
-        let mut is_open =
-            || !*closed.get_or_insert_with(|| !first.starts_with(['"', '\'', '[', '{']) || value::looks_closed(first));
+        let mut is_open = first.starts_with(['"', '\'', '[', '{']) && !value::looks_closed(first);
         let mut taken = 0;
         for (index, line) in self.rest.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
             let content = line.text.trim_start();
             let entry = KeyLine::parse(content);
             let continues = if line.is_comment() {
-                line.indent().len() > column && (is_open() || is_text && value::hash_word(content).is_some())
+                line.indent().len() > column && (is_open || is_text && value::hash_word(content).is_some())
             } else if line.indent().len() > column {
-                self.valid || entry.is_none_or(|entry| is_text && !keys::is_known(entry.key)) || is_open()
+                self.valid || entry.is_none_or(|entry| is_text && !keys::is_known(entry.key)) || is_open
+            } else if entry.is_some_and(|entry| entry.key.starts_with(char::is_uppercase)) {
+                // "Note: ..." is prose if more prose follows it.
+                let is_prose = |next: &Line<'_>| {
+                    next.text.starts_with(char::is_alphanumeric) && KeyLine::parse(next.text).is_none()
+                };
+                is_text && !self.valid && index == taken && self.rest.get(index + 1).is_some_and(is_prose)
             } else if entry.is_some()
                 || content.starts_with("- ")
                 || content.starts_with("---")
@@ -154,13 +185,13 @@ impl<'a> Scan<'a> {
             {
                 false
             } else {
-                is_open()
-                    || index == taken && is_text && (!self.valid && !content.contains(": ") || is_sentence(content))
+                is_open || index == taken && is_text && (!self.valid && !content.contains(": ") || is_sentence(content))
             };
             if !continues {
                 break;
             }
             taken = index + 1;
+            is_open &= self.valid || !(first.starts_with(['"', '\'']) && content.trim_end().ends_with(&first[..1]));
         }
         taken
     }
@@ -190,12 +221,12 @@ impl<'a> Scan<'a> {
     /// One slip covers a run of lines that are indented with the wrong character.
     fn indentation(&mut self, line: Line<'_>) {
         let indent = line.indent();
-        if indent.bytes().all(|byte| byte == b' ') || self.valid && indent.is_ascii() || line.is_blank() {
+        if indent.bytes().all(|byte| byte == b' ') || line.is_blank() && !indent.starts_with('\t') {
             return;
         }
         let span = Span::of(self.text, indent);
         let spaces: String = indent.chars().map(|c| if c == '\t' { "  " } else { " " }).collect();
-        let repair = Edit::replace(span, spaces);
+        let repair = Edit::replace(span, if line.is_blank() { "" } else { &spaces });
         let previous_line = |edit: &Edit| self.text[edit.span.end..line.start].trim_end().lines().count() <= 1;
         match self.slips.last_mut() {
             Some(last) if last.cause == Cause::IndentCharacter && last.repair.last().is_some_and(previous_line) => {

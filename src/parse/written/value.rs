@@ -1,10 +1,10 @@
 //! Names the slip in one value, and works out the text that was meant.
 
 use super::quoted;
-use crate::parse::keys::{self, KeyLine, hashes};
+use crate::parse::keys::{self, hashes};
 use crate::parse::slip::{Cause, Certainty, Slip};
 use crate::parse::yaml::{self, Feature, Schema, Type};
-use crate::text::{Edit, Span, newline};
+use crate::text::{Edit, Span};
 
 /// A value as typed, with its continuation lines and trailing comment.
 pub(super) struct RawValue<'a> {
@@ -34,10 +34,7 @@ impl RawValue<'_> {
             '-' | '?' | ':' if text[1..].chars().next().is_none_or(char::is_whitespace) => (Cause::Indicator, at(0, 1)),
             _ => match (mapping_colon(text), cut, self.unindented) {
                 (_, _, Some(line)) => (Cause::UnindentedLine, line),
-                (Some(colon), _, _) if cut.is_none_or(|cut| colon < cut) => match self.run_on_key(text, colon) {
-                    Some(slip) => return Some(slip),
-                    None => (Cause::Colon, at(colon, 1)),
-                },
+                (Some(colon), _, _) if cut.is_none_or(|cut| colon < cut) => (Cause::Colon, at(colon, 1)),
                 (_, Some(cut), _) => (Cause::Hash, at(cut, word_length(&text[cut..]))),
                 _ => return self.valid_plain(text),
             },
@@ -122,7 +119,7 @@ impl RawValue<'_> {
             return if self.is_text() { quote(Cause::NotText(kind.noun()), whole, sure) } else { None };
         }
         let is_text = self.is_text() || keys::is_prose(self.key);
-        match group_end(text).map(|end| text[end..].trim_start()) {
+        match yaml::closing_bracket(text).map(|end| text[end + 1..].trim_start()) {
             Some(after) if after.starts_with(['[', '{']) => {
                 quote(Cause::TwoBracketGroups, self.span(&after[..1]), true)
             }
@@ -133,36 +130,6 @@ impl RawValue<'_> {
                 Some(Slip::new(Cause::UnclosedBracket, Span::at(whole.start, 1), [repair], Certainty::Guess))
             }
         }
-    }
-
-    /// The next key, left on this line by a lost line break.
-    fn run_on_key(&self, text: &str, first_colon: usize) -> Option<Slip> {
-        let colons = std::iter::once(first_colon).chain(text.rfind(": ").filter(|&last| last > first_colon));
-        let start = colons
-            .filter_map(|colon| {
-                let start = text[..colon].trim_end_matches(|c: char| c.is_ascii_lowercase() || "-_".contains(c)).len();
-                let (head, entry) = (&text[..start], KeyLine::parse(&text[start..])?);
-                let glued = head.ends_with(['.', '。', '!', '?', ')', '）']) || head.ends_with(|c: char| !c.is_ascii());
-                let short = !entry.rest.contains(char::is_whitespace) && entry.rest.is_ascii();
-                let after_sentence = head.ends_with(' ')
-                    && (!keys::is_prose(self.key) || head.ends_with(". ") && short || entry.key.contains('-'));
-                let likely = if keys::is_known(entry.key) {
-                    glued || after_sentence
-                } else {
-                    glued && short && !entry.rest.is_empty()
-                };
-                (self.top_level && likely).then_some(start)
-            })
-            .next()?;
-        Some(self.split_line(&yaml::write_scalar(&fold(text[..start].trim_end())), &text[start..]))
-    }
-
-    /// Moves `entry`, the end of this value, to a line of its own.
-    pub(super) fn split_line(&self, head: &str, entry: &str) -> Slip {
-        let key = entry.split(':').next().unwrap_or(entry);
-        let replaced = Span::new(self.span(self.source).start, self.span(entry).start);
-        let repair = Edit::replace(replaced, format!("{head}{}", newline(self.file)));
-        Slip::new(Cause::RunOnKey(key.to_owned()), self.span(key), [repair], Certainty::Guess)
     }
 }
 
@@ -175,17 +142,11 @@ pub(super) fn parse_alone(source: &str) -> Option<yaml::Document> {
 
 /// Whether a value that opens with a quote or bracket also ends on its first line.
 pub(super) fn looks_closed(line: &str) -> bool {
-    if line.starts_with(['[', '{']) { group_end(line).is_some() } else { quoted::closing_quote(line).is_some() }
-}
-
-/// The offset after the bracket that closes the first one.
-fn group_end(text: &str) -> Option<usize> {
-    let mut depth = 0;
-    let closer = text.bytes().position(|byte| {
-        depth += i32::from(b"[{".contains(&byte)) - i32::from(b"]}".contains(&byte));
-        depth == 0
-    });
-    closer.map(|at| at + 1)
+    if line.starts_with(['[', '{']) {
+        yaml::closing_bracket(line).is_some()
+    } else {
+        yaml::closing_quote(line).is_some()
+    }
 }
 
 fn starts_word(text: &str) -> bool {

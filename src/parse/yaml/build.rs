@@ -2,46 +2,13 @@ use std::collections::HashMap;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StructureStyle, Tag};
 
-use super::{Node, Style, Value};
+use super::{Feature, Node, Schema, Style, Type, Value};
 use crate::parse::MAX_HEADER_BYTES;
 use crate::text::Span;
 
 const MAX_DEPTH: usize = 64;
 /// How many nodes anchors and aliases may copy in all.
 const MAX_COPIED_NODES: usize = 100_000;
-
-/// YAML that some libraries read and others refuse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Feature {
-    Flow,
-    Anchor,
-    Tag,
-    UnknownTag,
-    /// A quoted or bracketed value that continues without indentation.
-    LooseIndent,
-    /// A tab outside quotes, blocks and comments.
-    BareTab,
-    DuplicateKey,
-    /// A list or mapping used as a key.
-    ComplexKey,
-    SecondDocument,
-}
-
-impl Feature {
-    pub(crate) fn noun(self) -> &'static str {
-        match self {
-            Self::Flow => "an inline list or mapping",
-            Self::Anchor => "an anchor",
-            Self::Tag => "a tag",
-            Self::UnknownTag => "an unknown tag",
-            Self::LooseIndent => "a continuation line without indentation",
-            Self::BareTab => "a tab outside quotes",
-            Self::DuplicateKey => "a repeated key",
-            Self::ComplexKey => "a key that is a list or mapping",
-            Self::SecondDocument => "a second YAML document",
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
@@ -63,7 +30,11 @@ pub(crate) fn parse(text: &str) -> Result<Document, Error> {
     match build(text, true) {
         Err(Error::Syntax { offset, .. }) => {
             let mut document = build(text, false)?;
-            document.features.push((Feature::LooseIndent, Span::char_at(text, offset)));
+            // Every library takes a closing bracket at the margin.
+            let joined = text.replace("\n]", " ]").replace("\n}", " }");
+            if joined == text || build(&joined, true).is_err() {
+                document.features.push((Feature::LooseIndent, Span::char_at(text, offset)));
+            }
             Ok(document)
         }
         result => result,
@@ -78,7 +49,7 @@ fn build(text: &str, strict_indentation: bool) -> Result<Document, Error> {
         flow_nesting_limit: MAX_DEPTH,
         block_nesting_limit: MAX_DEPTH,
     };
-    let mut builder = Builder { text, ..Builder::default() };
+    let mut builder = Builder { text, features: Feature::of_text(text).collect(), ..Builder::default() };
     for event in Parser::new_from_str_with_options(text, options) {
         let (event, span) = event.map_err(|error| {
             let offset = error.marker().byte_offset().unwrap_or(0).min(text.len());
@@ -132,6 +103,7 @@ impl Builder<'_> {
         }
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
+                self.note_scalar(&value, style, tag.as_deref(), span);
                 let style = self.style(style, tag.as_deref(), span);
                 // The parser spells an absent value as "~".
                 let text = if span.len() == 0 && value == "~" { "" } else { &value };
@@ -139,6 +111,7 @@ impl Builder<'_> {
             }
             Event::SequenceStart { style, anchor_id, .. } | Event::MappingStart { style, anchor_id, .. } => {
                 if style == StructureStyle::Flow {
+                    self.note_tabs_until(span.start);
                     self.note(Feature::Flow, span);
                 }
                 self.open.push(Open { start: span.start, anchor: anchor_id, children: Vec::new() });
@@ -147,13 +120,31 @@ impl Builder<'_> {
             Event::SequenceEnd { .. } => self.close(span, false),
             Event::MappingEnd { .. } => self.close(span, true),
             Event::Alias { anchor_id, .. } => {
-                let mut node = self.anchors.get(&anchor_id).cloned().unwrap_or_else(Node::empty_map);
+                let mut node = self.anchors.get(&anchor_id).cloned().unwrap_or_else(|| {
+                    self.note(Feature::RecursiveAlias, span);
+                    Node::empty_map()
+                });
                 node.visit_mut(&mut |copy| copy.span = span);
                 self.count_copy(&node, self.open.len());
                 self.finish(node, 0);
             }
             Event::DocumentStart { .. } if self.root.is_some() => self.note(Feature::SecondDocument, span),
             _ => {}
+        }
+    }
+
+    fn note_scalar(&mut self, value: &str, style: ScalarStyle, tag: Option<&Tag>, span: Span) {
+        if let Some((feature, at)) = Feature::of_scalar(self.text, span, style) {
+            self.note(feature, at);
+        }
+        let wanted = match tag.and_then(Tag::core_suffix) {
+            Some("int" | "float") => Type::Number,
+            Some("bool") => Type::Boolean,
+            Some("null") => Type::Null,
+            _ => return,
+        };
+        if Schema::Core.resolve(value) != wanted {
+            self.note(Feature::MistypedTag, span);
         }
     }
 
@@ -164,6 +155,7 @@ impl Builder<'_> {
         }
         self.note_tabs_until(span.start);
         self.tabs_checked = self.tabs_checked.max(span.end);
+
         match style {
             ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
             _ if span.end == self.text.len() && !self.text.ends_with('\n') => Style::FinalBlock,
@@ -172,6 +164,9 @@ impl Builder<'_> {
     }
 
     fn close(&mut self, end: Span, is_map: bool) {
+        if end.len() > 0 {
+            self.note_tabs_until(end.start);
+        }
         let Some(Open { start, anchor, children }) = self.open.pop() else { return };
         let bracketed = matches!(&self.text[end], "]" | "}") || end.len() > 0;
         let end = if bracketed { end.start + 1 } else { children.last().map_or(start, |last| last.span.end) };
@@ -185,7 +180,10 @@ impl Builder<'_> {
         let mut keys: Vec<_> = entries.iter().map(|(key, _)| (key.as_str(), key.span)).collect();
         keys.sort_unstable();
         if let Some(&(None, span)) = keys.first() {
-            self.note(Feature::ComplexKey, span);
+            self.note(if self.open.is_empty() { Feature::ComplexKey } else { Feature::NestedComplexKey }, span);
+        }
+        if let Some(&(_, span)) = keys.iter().find(|(name, span)| name.is_some() && span.len() == 0) {
+            self.note(Feature::EmptyKey, span);
         }
         if let Some(pair) = keys.windows(2).find(|pair| pair[0].0.is_some() && pair[0].0 == pair[1].0) {
             self.note(Feature::DuplicateKey, pair[1].1);
@@ -196,6 +194,13 @@ impl Builder<'_> {
     fn finish(&mut self, node: Node, anchor: usize) {
         if anchor != 0 {
             self.note(Feature::Anchor, node.span);
+            let name =
+                self.text[..node.span.start].split_whitespace().next_back().and_then(|word| word.strip_prefix('&'));
+            if let Some(name) =
+                name.filter(|name| name.contains(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)))
+            {
+                self.note(Feature::OddAnchor, Span::of(self.text, name));
+            }
             self.count_copy(&node, self.open.len());
             self.anchors.insert(anchor, node.clone());
         }
@@ -215,7 +220,16 @@ impl Builder<'_> {
     }
 
     fn note_tabs_until(&mut self, end: usize) {
-        let Some(unquoted) = self.text.get(self.tabs_checked..end).filter(|text| text.contains('\t')) else { return };
+        let Some(unquoted) = self.text.get(self.tabs_checked..end) else { return };
+        self.tabs_checked = end;
+        if !unquoted.contains('\t') {
+            return;
+        }
+        let in_flow = self.open.iter().any(|open| self.text[open.start..].starts_with(['[', '{']));
+        let mut tabs = unquoted.matches('\t').map(|tab| Span::of(self.text, tab));
+        if let Some(tab) = tabs.find(|tab| !in_flow && Feature::is_leading_tab(self.text, tab.start)) {
+            self.note(Feature::LeadingTab, tab);
+        }
         let before_comments = unquoted.lines().filter_map(|line| line.split('#').next());
         if let Some(tab) = before_comments.filter_map(|line| line.matches('\t').next()).next() {
             self.note(Feature::BareTab, Span::of(self.text, tab));

@@ -123,3 +123,26 @@ pub(crate) fn write_scalar(text: &str) -> String {
 pub(crate) fn is_block_marks(marks: &str) -> bool {
     marks.bytes().all(|byte| matches!(byte, b'+' | b'-' | b'1'..=b'9'))
 }
+
+/// The offset of the quote that ends the scalar at the start of `text`.
+pub(crate) fn closing_quote(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let mut at = 1;
+    loop {
+        at += memchr::memchr2(bytes[0], b'\\', bytes.get(at..)?)?;
+        at += match (bytes[0], bytes[at], bytes.get(at + 1)) {
+            (b'"', b'\\', _) | (b'\'', b'\'', Some(b'\'')) => 2,
+            (_, b'\\', _) => 1,
+            _ => return Some(at),
+        };
+    }
+}
+
+/// The offset of the bracket that closes the one at the start of `text`.
+pub(crate) fn closing_bracket(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    text.bytes().position(|byte| {
+        depth += i32::from(b"[{".contains(&byte)) - i32::from(b"]}".contains(&byte));
+        depth == 0
+    })
+}

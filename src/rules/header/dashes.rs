@@ -39,7 +39,16 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 targets.doing("end")
             );
             let fix = Fix::guess("Write two dashes", runs.map(|run| Edit::replace(skill.span(run), "--")));
-            Problem::new(message, "Write `--` or `—` instead.").on(targets).fix(fix)
+            let later = skill.written().fields.entries().iter().filter(|(_, value)| value.span.end > start);
+            let mut lost = later.filter_map(|(key, _)| key.as_str()).filter(|&key| key != "metadata");
+            let is_used = |key| {
+                targets
+                    .iter()
+                    .filter_map(|target| target.reader().yaml())
+                    .any(|format| format.fields.iter().any(|field| field.key == key))
+            };
+            let harmless = impact.targets().is_empty() && !lost.any(is_used);
+            Problem::new(message, "Write `--` or `—` instead.").on(targets).harmless_if(harmless).fix(fix)
         });
     }
 }

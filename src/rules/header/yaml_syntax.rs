@@ -4,7 +4,7 @@ use super::faults;
 use super::slips::{self, words};
 use crate::parse::slip::Cause;
 use crate::parse::strict::FaultKind;
-use crate::parse::yaml::Feature;
+use crate::parse::yaml::{self, Feature};
 use crate::rules::model::*;
 use crate::skill::Impact;
 use crate::text::words::code;
@@ -59,7 +59,8 @@ pub(super) const RULES: &[Rule] = &[
         id: "unsupported-yaml",
         tier: Tier::Error,
         summary: "The header uses a part of YAML that a selected target refuses.",
-        explanation: "skills-ref refuses inline lists and mappings, anchors and tags. Several loaders refuse unknown tags.",
+        explanation: "skills-ref refuses inline lists and mappings, anchors and tags. Several loaders refuse unknown tags. \
+            Codex and Copilot refuse an emoji that is escaped as JSON does it, and invisible line separators.",
         basis: basis::LOADERS,
         example: Example::header("metadata: {team: docs}", "metadata:\n  team: docs").target("skills-ref"),
         check: Check::Text(unsupported),
@@ -121,15 +122,23 @@ fn separator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 }
 
 fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let readers = skill.targets.yaml();
+    let all = (!readers.is_empty()).then(|| &skill.written().slips);
+    for slip in all.into_iter().flatten().filter(|slip| slip.cause == Cause::ControlCharacter) {
+        sink.report(slip.span, || {
+            let impact = skill.impact_of(slip, readers);
+            let rest = readers - impact.targets();
+            let dropped =
+                if rest.is_empty() { String::new() } else { format!(" {} the character.", rest.doing("drop")) };
+            let message =
+                format!("YAML does not allow the control character {}.{impact}{dropped}", code(&skill.text[slip.span]));
+            Problem::new(message, "Remove it.").on(readers).fix(slips::fix(slip, "Remove the character"))
+        });
+    }
     slips::report(skill, sink, |slip| match slip.cause {
         Cause::UnclosedBracket => {
             words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket")
         }
-        Cause::ControlCharacter => words(
-            format!("YAML does not allow the control character {}", code(&skill.text[slip.span])),
-            "Remove it.",
-            "Remove the character",
-        ),
         Cause::Other(what) => words(what, "Write `key: value` lines, and quote any value with punctuation in it.", ""),
         _ => None,
     });
@@ -138,22 +147,26 @@ fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 fn unsupported(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let features = (!skill.targets.yaml().is_empty()).then(|| &skill.written().features);
     for &(feature, span) in features.into_iter().flatten().filter(|(feature, _)| *feature != Feature::DuplicateKey) {
-        let refuses = |target: Target| target.yaml().is_some_and(|format| format.dialect.refuses.contains(&feature));
+        let refuses = |target: Target| target.yaml().is_some_and(|format| format.dialect.refuses(feature));
         let refusing = skill.targets.filter(refuses);
         let impact: Impact = if refusing.is_empty() { continue } else { skill.settled_impact().on(refusing) };
-        let help = match feature {
-            Feature::Flow => "Write one indented line for each entry, or quote the value if it is text.",
-            Feature::Anchor => "Write the value out in each place.",
-            Feature::Tag | Feature::UnknownTag => "Remove the tag, or quote the value if the `!` is part of it.",
-            Feature::LooseIndent => "Indent the line.",
-            Feature::BareTab => "Write a space.",
-            Feature::SecondDocument => "Remove the `...` or `---` line.",
-            Feature::ComplexKey | Feature::DuplicateKey => "Quote the value, if its brackets are part of the text.",
-        };
+        let (noun, help) = feature.words();
         if !impact.targets().is_empty() {
-            sink.report(span, || {
-                Problem::new(format!("The header has {}.{impact}", feature.noun()), help).on(impact.targets())
-            });
+            let problem = || Problem::new(format!("The header has {noun}.{impact}"), help).on(impact.targets());
+            sink.report(span, || problem().fix(without(feature, span, skill.text)));
         }
     }
+}
+
+fn without(feature: Feature, span: Span, text: &str) -> Option<Fix> {
+    let (title, new) = match feature {
+        Feature::SurrogatePair => {
+            ("Write the character itself", yaml::quote(yaml::parse(&text[span]).ok()?.root.as_str()?))
+        }
+        Feature::HugeInteger => ("Quote the value", yaml::quote(&text[span])),
+        Feature::UnicodeBreak | Feature::LeadingTab => ("Write a space", " ".to_owned()),
+        Feature::InnerBom => ("Remove the byte-order mark", String::new()),
+        _ => return None,
+    };
+    Some(Fix::safe(title, [Edit::replace(span, new)]))
 }

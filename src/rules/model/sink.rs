@@ -94,6 +94,9 @@ impl<'a> Sink<'a> {
             (_, Some(Level::Error)) => Severity::Error,
             (_, None) => natural,
         };
+        if severity == Severity::Error && problem.targets.is_empty() {
+            self.explained = Targets::all();
+        }
         self.add(Raised { rule, severity, span: span.first_line(self.text), problem, omitted: 0 });
     }
 

@@ -29,11 +29,13 @@ impl Parses {
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
     pub schema: Schema,
+    /// What the library refuses, and what the reader's use of it adds.
     pub refuses: &'static [Feature],
+    pub also_refuses: &'static [Feature],
     /// What it shows for a control character, if it accepts one.
     pub control_as: Option<&'static str>,
-    /// Whether a tab at the start of a line is skipped, and adds no indentation.
-    pub skips_leading_tabs: bool,
+    /// Rewrites, as valid YAML, what else this library reads without complaint.
+    pub leniency: Option<fn(&str) -> String>,
     /// Whether a block at the very end of the header loses its last line break.
     pub trims_final_block: bool,
 }
@@ -42,18 +44,52 @@ impl Dialect {
     pub(crate) const YAML_1_2: Self = Self {
         schema: Schema::Core,
         refuses: &[Feature::LooseIndent, Feature::DuplicateKey, Feature::SecondDocument],
+        also_refuses: &[],
         control_as: None,
-        skips_leading_tabs: false,
+        leniency: None,
         trims_final_block: false,
     };
+
+    /// serde_yaml, on a port of libyaml.
+    pub(crate) const SERDE_YAML: Self = Self {
+        schema: Schema::Serde,
+        refuses: &[
+            Feature::OddAnchor,
+            Feature::LeadingTab,
+            Feature::EmptyKey,
+            Feature::ComplexKey,
+            Feature::ColonBeforeComma,
+            Feature::SurrogatePair,
+            Feature::UnicodeBreak,
+            Feature::InnerBom,
+            Feature::SecondDocument,
+        ],
+        ..Self::YAML_1_2
+    };
+
+    pub(crate) const JS_YAML: Self = Self {
+        schema: Schema::Timestamps,
+        refuses: &[
+            Feature::UnknownTag,
+            Feature::MistypedTag,
+            Feature::DuplicateKey,
+            Feature::EmptyKey,
+            Feature::SecondDocument,
+        ],
+        ..Self::YAML_1_2
+    };
+
+    pub(crate) fn refuses(&self, feature: Feature) -> bool {
+        self.refuses.contains(&feature) || self.also_refuses.contains(&feature)
+    }
 
     pub(crate) fn parse(&self, header: &str, parses: &Parses) -> Result<Rc<Document>, Skip> {
         let document = parses
             .get(header)
             .or_else(|_| parses.get(&self.tolerate(header)))
             .map_err(|_| "the header is not valid YAML")?;
-        match document.features.iter().find(|(feature, _)| self.refuses.contains(feature)) {
-            Some((feature, _)) => Err(format!("the header has {}", feature.noun()).into()),
+        match document.features.iter().find(|(feature, _)| self.refuses(*feature)) {
+            Some((feature, _)) => Err(format!("the header has {}", feature.words().0).into()),
             None => Ok(document),
         }
     }
@@ -64,14 +100,7 @@ impl Dialect {
         if let Some(shown) = self.control_as {
             header = header.replace(|c: char| c.is_control() && !"\0\t\r\n\u{85}".contains(c), shown).into();
         }
-        if self.skips_leading_tabs {
-            let untab = |line: &str| {
-                let spaces = line.len() - line.trim_start_matches(' ').len();
-                format!("{}{}", &line[..spaces], line.trim_start_matches([' ', '\t']))
-            };
-            header = header.split_inclusive('\n').map(untab).collect();
-        }
-        header
+        self.leniency.map(|rewrite| rewrite(&header).into()).unwrap_or(header)
     }
 
     /// A scalar's text, as this library gives it.

@@ -12,7 +12,7 @@ pub(crate) use reading::{Input, Loaded, Reading, Skip};
 
 use std::rc::Rc;
 
-use crate::parse::yaml::{Document, Node, Schema, Type};
+use crate::parse::yaml::{Document, Node, Type};
 
 pub(crate) struct Reader {
     pub id: &'static str,
@@ -112,9 +112,7 @@ impl YamlFormat {
     pub(crate) fn accept<'a>(&self, input: &Input<'a>) -> Result<(Split<'a>, Rc<Document>), Skip> {
         let split = self.fence.split(input.text)?;
         let document = self.parse(split.header, input.parses)?;
-        if !matches!(document.root.kind(Schema::Core), Type::Map | Type::Null) {
-            return Err("the header is not a mapping".into());
-        }
+
         match self.objections(&document.root, input.folder_to_match).into_iter().find(|objection| objection.fatal) {
             Some(objection) => Err(objection.to_string().into()),
             None => Ok((split, document)),
