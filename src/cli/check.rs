@@ -67,7 +67,8 @@ fn lint(args: &Check, project: &Project, cwd: &Path) -> Result<Report, String> {
         std::mem::forget(found);
         report
     });
-    if report.skills + report.unchanged == 0 && report.failures.is_empty() && !args.allow_empty && !args.pre_commit {
+    let nothing_found = report.skills + report.unchanged + report.findings.len() + report.failures.len() == 0;
+    if nothing_found && !args.allow_empty && !args.pre_commit {
         report
             .failures
             .push(Failure::new(&cwd.join(&project.paths[0]), "no SKILL.md found; pass --allow-empty if that is fine"));

@@ -13,7 +13,7 @@ use crate::targets::{Target, Targets};
 
 pub(super) struct Outcome<'a> {
     location: &'a Location,
-    /// False for a loose Markdown file, which counts only if it has a finding.
+    /// False for what only looks like one, such as a dangling link or a loose Markdown file.
     pub is_skill: bool,
     pub changed: bool,
     pub targets: Targets,
@@ -43,7 +43,7 @@ impl Run<'_> {
             let skill = linter.skill(&source);
             outcome.findings = self.findings(&linter, &skill);
             outcome.peer = skill.is_readable().then(|| Peer::new(&skill, location, &policy, changed));
-            outcome.is_skill = location.entry != Entry::Flat;
+            outcome.is_skill = location.entry == Entry::Skill;
             let failed = outcome.findings.iter().any(|finding| finding.severity == Severity::Error);
             if self.hints && wanted && failed && chosen.is_none() && !hint.load(Relaxed) {
                 hint.fetch_or(Linter { targets: Targets::agents(), ..linter }.passes(&source), Relaxed);

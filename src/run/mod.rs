@@ -73,7 +73,7 @@ impl Run<'_> {
         if self.only_changed && !outcome.changed && outcome.findings.is_empty() {
             report.unchanged += usize::from(outcome.is_skill);
         } else if outcome.is_skill || !outcome.findings.is_empty() {
-            report.skills += 1;
+            report.skills += usize::from(outcome.is_skill);
             report.targets |= outcome.targets;
         }
         report.findings.append(&mut outcome.findings);

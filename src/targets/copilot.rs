@@ -11,7 +11,13 @@ pub(super) static READER: Reader = Reader {
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::TrailingSpace },
         dialect: Dialect {
-            also_refuses: &[Feature::DuplicateKey, Feature::MistypedTag, Feature::HugeInteger, Feature::RecursiveAlias],
+            also_refuses: &[
+                Feature::ColonBeforeComma,
+                Feature::DuplicateKey,
+                Feature::MistypedTag,
+                Feature::HugeInteger,
+                Feature::RecursiveAlias,
+            ],
             trims_final_block: true,
             ..Dialect::SERDE_YAML
         },

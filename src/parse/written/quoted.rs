@@ -34,7 +34,7 @@ pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
         let meant = fold(&unescape_quotes(&text[1..text.len() - 1], quote));
         return Some(raw.requote(Cause::InnerQuote, raw.span(&source[close..=close]), text, &meant, Certainty::Sure));
     }
-    if unpaired && quote == "\"" {
+    if unpaired && quote == "\"" || source.starts_with("''") {
         return Some(raw.requote(Cause::UnclosedQuote, raw.span(quote), text, &fold(&text[1..]), Certainty::Guess));
     }
     let is_text = raw.is_text() || keys::is_prose(raw.key);

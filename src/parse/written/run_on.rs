@@ -20,9 +20,16 @@ pub(super) fn split_lines(text: &str, header: Span, valid: bool) -> (Vec<Line<'_
                 .filter(|next| next.is_indented())
                 .map_or(entry.rest, |next| next.text.trim_start());
             let value = if entry.rest.is_empty() && keys::is_prose(entry.key) { next } else { entry.rest };
+            // Below its key, text with a colon is a valid mapping.
+            let valid =
+                valid && !(entry.rest.is_empty() && entry.key == "description" && !value.starts_with(['"', '\'']));
             owner = open_from(text, header, entry.key, value, valid).map(|from| (entry.key, from));
         }
-        let found = owner.filter(|_| !line.is_comment()).and_then(|(owner, from)| {
+        // In a valid header, only a value's last line is doubted.
+        let goes_on = valid
+            && typed.get(index + 1).is_some_and(|next| next.is_indented())
+            && !line.text.ends_with([':', '|', '>', '-']);
+        let found = owner.filter(|_| !goes_on && !line.text.starts_with('#')).and_then(|(owner, from)| {
             let from = from.max(line.start + line.indent().len());
             find(
                 text.get(from..line.span().end)?,
@@ -73,9 +80,12 @@ fn find<'a>(part: &'a str, owner: &str, present: &[&str], after_quote: bool) -> 
         let is_distinct =
             |key: &str| key.contains(['-', '_']) || matches!(key, "license" | "compatibility" | "metadata");
         let is_needed = |key: &str| matches!(key, "name" | "description") && !present.contains(&key);
-        if let Some(key) = keys::all_known()
-            .find(|&key| word.len() > key.len() && word.ends_with(key) && (is_distinct(key) || is_needed(key)))
-        {
+        let is_structure =
+            rest.starts_with(['[', '{']) || rest.strip_prefix(['|', '>']).is_some_and(yaml::is_block_marks);
+        let is_glued = |key: &&str| {
+            word.len() > key.len() && word.ends_with(key) && (is_distinct(key) || is_needed(key) || is_structure)
+        };
+        if let Some(key) = keys::all_known().find(is_glued) {
             return Some(&word[word.len() - key.len()..]);
         }
         let head = &part[..start];
@@ -86,22 +96,15 @@ fn find<'a>(part: &'a str, owner: &str, present: &[&str], after_quote: bool) -> 
         let likely = match keys::is_known(word) {
             _ if head.trim().is_empty() => after_quote && keys::is_known(word),
             true if head.ends_with(' ') => {
-                let is_value = is_token && !rest.ends_with('.') || rest.starts_with(['[', '{']);
-                let suggests_key = !keys::is_prose(owner)
-                    || closes(head.trim_end())
-                    || is_needed(word)
-                    || word.contains(['-', '_'])
-                    || is_value;
-                suggests_key && !present.contains(&word)
+                let is_value = is_structure || rest.split(' ').count() <= 3 && !rest.ends_with(['.', '。']);
+                let suggests_key = !keys::is_prose(owner) || closes(head.trim_end()) || is_needed(word) || is_value;
+                suggests_key && !present.contains(&word) || word.contains(['-', '_'])
             }
             // A quote after a space opens a quotation.
             true => closes(head) && !head.ends_with(" \"") && !head.ends_with(" '"),
+            false if head.ends_with(['。', '）']) => is_token,
             false => {
-                word.len() > 2
-                    && head.ends_with(['.', '。'])
-                    && is_token
-                    && rest.contains(['/', '.'])
-                    && !rest.ends_with('.')
+                word.len() > 2 && head.ends_with('.') && is_token && rest.contains(['/', '.']) && !rest.ends_with('.')
             }
         };
         likely.then_some(word)

@@ -101,12 +101,15 @@ impl<'a> Scan<'a> {
             top_level && key == "description" && inline.starts_with('#') && value::hash_word(inline).is_some();
         let (mut first, mut unindented) = (inline, None);
         if bare.is_empty() && !hash_word || only_properties {
+            let is_comment = |below: &Line<'_>| {
+                below.is_comment() && !(key == "description" && value::hash_word(below.text.trim_start()) == Some(0))
+            };
             let is_stray =
                 |below: &Line<'_>| is_text && inline.is_empty() && !self.valid && KeyLine::parse(below.text).is_none();
             let below = self
                 .rest
                 .first()
-                .filter(|below| (below.indent().len() > column || is_stray(below)) && !below.is_comment());
+                .filter(|below| (below.indent().len() > column || is_stray(below)) && !is_comment(below));
             let Some(below) = below.filter(|below| self.starts_scalar(below.text.trim_start(), key, is_text)) else {
                 return true;
             };
@@ -168,16 +171,21 @@ impl<'a> Scan<'a> {
         for (index, line) in self.rest.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
             let content = line.text.trim_start();
             let entry = KeyLine::parse(content);
+            let is_prose =
+                |line: &Line<'_>| line.text.starts_with(char::is_alphanumeric) && KeyLine::parse(line.text).is_none();
+            let mut below = self.rest[index + 1..]
+                .iter()
+                .take(3)
+                .take_while(|below| !below.is_blank() && KeyLine::parse(below.text).is_none());
+            let amid_prose = is_text && !self.valid && index == taken && below.any(is_prose);
             let continues = if line.is_comment() {
-                line.indent().len() > column && (is_open || is_text && value::hash_word(content).is_some())
+                amid_prose
+                    || line.indent().len() > column && (is_open || is_text && value::hash_word(content).is_some())
             } else if line.indent().len() > column {
                 self.valid || entry.is_none_or(|entry| is_text && !keys::is_known(entry.key)) || is_open
             } else if entry.is_some_and(|entry| entry.key.starts_with(char::is_uppercase)) {
-                // "Note: ..." is prose if more prose follows it.
-                let is_prose = |next: &Line<'_>| {
-                    next.text.starts_with(char::is_alphanumeric) && KeyLine::parse(next.text).is_none()
-                };
-                is_text && !self.valid && index == taken && self.rest.get(index + 1).is_some_and(is_prose)
+                // "Note: ..." is no key if more prose follows it.
+                amid_prose
             } else if entry.is_some()
                 || content.starts_with("- ")
                 || content.starts_with("---")
@@ -244,5 +252,9 @@ fn is_block_indicator(text: &str) -> bool {
 /// Words before a colon that read as the start of a sentence, not as a key: "Use when: ...".
 fn is_sentence(line: &str) -> bool {
     let mut words = line.split(':').next().unwrap_or(line).split_whitespace();
-    words.nth(1).is_some_and(|second| !second.starts_with(char::is_uppercase) || words.next().is_some())
+    let is_title = |word: &str| word.starts_with(char::is_uppercase) && word.ends_with(char::is_alphanumeric);
+    words
+        .next()
+        .zip(words.next())
+        .is_some_and(|(first, second)| !is_title(first) || !is_title(second) || words.next().is_some())
 }

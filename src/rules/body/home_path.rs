@@ -51,6 +51,8 @@ const SHARED: &[&str] = &[
     "ubuntu",
     "vagrant",
     "vscode",
+    "work",
+    "workspace",
     "you",
 ];
 

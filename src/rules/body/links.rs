@@ -73,7 +73,16 @@ pub(super) fn missing(skill: &Skill<'_>, reference: &Reference, folder: &std::pa
             .find(|file| file.rsplit('/').next() == Some(file_name) && file_name != "SKILL.md")
             .cloned()
     };
-    let help = match moved().or(respelt.filter(exists)) {
+    // A skill that was moved keeps links with the wrong number of steps up, or through folders that are gone.
+    let rerooted = || {
+        let tails = reference
+            .path
+            .match_indices('/')
+            .map(|(at, _)| &reference.path[at + 1..])
+            .filter(|tail| !tail.starts_with("../") && tail.contains('/'));
+        tails.take(4).flat_map(|tail| [format!("../{tail}"), format!("../../{tail}")]).find(exists)
+    };
+    let help = match moved().or_else(rerooted).or(respelt.filter(exists)) {
         Some(path) => format!("Did you mean {}?", code(&path)),
         None => "Add the file, or correct or remove the reference.".to_owned(),
     };

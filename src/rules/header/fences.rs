@@ -62,7 +62,7 @@ fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         Cause::NoHeader => {
             let name = code(&format!("name: {}", skill.folder_name()));
             words(
-                "The file has no header",
+                if skill.text.trim().is_empty() { "The file is empty" } else { "The file has no header" },
                 format!("Start it with four lines: `---`, {name}, `description: ...` and `---`."),
                 "",
             )

@@ -1,6 +1,7 @@
 //! The skill's name.
 
 use super::{faults, objections};
+use crate::parse::slip::{Cause, Slip};
 use crate::parse::strict::FaultKind;
 use crate::parse::yaml;
 use crate::rules::model::*;
@@ -92,7 +93,10 @@ fn is_misspelt(objection: &Objection) -> bool {
 
 fn format(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     faults::report_with(skill, sink, &[FaultKind::InvalidName], |fault| use_folder(skill, fault.span));
-    if skill.targets.yaml().is_empty() {
+    let is_collection = |slip: &Slip| {
+        slip.key == "name" && matches!(slip.cause, Cause::NotText(_)) && skill.text[slip.span].starts_with(['[', '{'])
+    };
+    if skill.targets.yaml().is_empty() || skill.written().slips.iter().any(is_collection) {
         return;
     }
     let refusing: Targets =

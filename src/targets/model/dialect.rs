@@ -58,7 +58,6 @@ impl Dialect {
             Feature::LeadingTab,
             Feature::EmptyKey,
             Feature::ComplexKey,
-            Feature::ColonBeforeComma,
             Feature::SurrogatePair,
             Feature::UnicodeBreak,
             Feature::InnerBom,
