@@ -4,7 +4,7 @@
 # The folder that skillcomb's reports are relative to.
 repository_root() (
   start=$(native_pwd)
-  until [[ -e .git || . -ef .. ]]; do cd -P ..; done
+  until [[ -e .git || . -ef .. ]]; do cd -P .. || exit; done
   if [[ -e .git ]]; then native_pwd; else printf '%s\n' "$start"; fi
 )
 

@@ -37,9 +37,9 @@ else
 fi
 
 arguments+=(--)
-while IFS=$' \t\r' read -r path; do
+while read -r path; do
   [[ -z $path ]] || arguments+=("$path")
-done <<<"$SKILLCOMB_PATHS"
+done <<<"${SKILLCOMB_PATHS//$'\r'/}"
 
 status=0
 "$SKILLCOMB_BINARY" "${arguments[@]}" || status=$?
