@@ -105,10 +105,10 @@ check_out() {
   git checkout --quiet --detach refs/remotes/checkout
 }
 
-# Copies the project's tracked files, as they are now.
+# Copies the tracked files as they are now, with new times, so that cargo cannot take an old build for theirs.
 copy_project() {
   mkdir -p "$1"
-  git -C "$project" -c "safe.directory=$project" ls-files -z | tar -C "$project" --null -T - -cf - | tar -C "$1" -xf -
+  git -C "$project" -c "safe.directory=$project" ls-files -z | tar -C "$project" --null -T - -cf - | tar -C "$1" -xmf -
 }
 
 # mock_release BINARY: serves a release of $scratch/action, a copy of the project, from $release at $server.
