@@ -19,7 +19,12 @@ mod rules;
 mod run;
 mod skill;
 mod targets;
+#[cfg(any(test, fuzzing))]
+mod testing;
 mod text;
+
+#[cfg(fuzzing)]
+pub use testing::invariants;
 
 #[doc(hidden)]
 pub use cli::main;

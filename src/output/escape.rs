@@ -13,7 +13,7 @@ use crate::text::words::{is_unprintable, visible};
 const LEGACY_COMMAND: &str = "##[";
 
 pub(crate) fn inline(text: &str) -> String {
-    visible(text).replace(LEGACY_COMMAND, "##[\\")
+    visible(text).replace(LEGACY_COMMAND, "##\\[")
 }
 
 /// For text that starts a line, where `::` is a command even after spaces.

@@ -21,8 +21,10 @@ pub(super) fn split_lines(text: &str, header: Span, valid: bool) -> (Vec<Line<'_
                 .map_or(entry.rest, |next| next.text.trim_start());
             let value = if entry.rest.is_empty() && keys::is_prose(entry.key) { next } else { entry.rest };
             // Below its key, text with a colon is a valid mapping.
-            let valid =
-                valid && !(entry.rest.is_empty() && entry.key == "description" && !value.starts_with(['"', '\'']));
+            let valid = valid
+                && !(keys::before_comment(entry.rest).is_empty()
+                    && entry.key == "description"
+                    && !value.starts_with(['"', '\'']));
             owner = open_from(text, header, entry.key, value, valid).map(|from| (entry.key, from));
         }
         // In a valid header, only a value's last line is doubted.

@@ -2,7 +2,7 @@
 
 use granit_parser::ScalarStyle;
 
-use crate::text::Span;
+use crate::text::{BOM, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Feature {
@@ -113,7 +113,8 @@ impl Feature {
     pub(super) fn of_text(header: &str) -> impl Iterator<Item = (Self, Span)> {
         let lone_return = memchr::memchr_iter(b'\r', header.as_bytes())
             .find(|&at| header.as_bytes().get(at + 1).is_some_and(|&next| next != b'\n'));
-        let bom = header.starts_with(crate::text::BOM).then(|| (Self::InnerBom, Span::char_at(header, 0)));
+        let first = header.trim_start_matches(['\r', '\n']);
+        let bom = first.starts_with(BOM).then(|| (Self::InnerBom, Span::of(header, &first[..BOM.len()])));
         bom.into_iter().chain(lone_return.map(|at| (Self::LoneCarriageReturn, Span::at(at, 1))))
     }
 

@@ -52,7 +52,7 @@ pub(super) const RULES: &[Rule] = &[
         summary: "The header is not valid YAML, for a reason that has no rule of its own.",
         explanation: "The lines at fault are set aside, so that the rest of the header is still checked.",
         basis: basis::LOADERS,
-        example: Example::header("allowed-tools: [Read, Grep", "allowed-tools: Read Grep"),
+        example: Example::header("tags: [notes, lists", "tags: [notes, lists]"),
         check: Check::Text(invalid),
     },
     Rule {

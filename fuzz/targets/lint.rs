@@ -1,0 +1,8 @@
+//! Every reader, with its repairs, and every rule. The first byte chooses the targets.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    if let Some((&choice, bytes)) = input.split_first() {
+        skillcomb::invariants::lint(choice, bytes);
+    }
+});

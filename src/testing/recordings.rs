@@ -1,0 +1,106 @@
+//! Replays the recorded answers of the real loaders against the models.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::with_linter;
+use crate::rules::Severity;
+use crate::skill::Source;
+use crate::targets::Targets;
+use crate::text::words::same_words;
+
+const FILES: [&str; 2] =
+    [include_str!("../../tests/recordings/cases.jsonl"), include_str!("../../tests/recordings/disagreements.jsonl")];
+
+#[derive(Deserialize)]
+pub(super) struct Case {
+    pub id: String,
+    folder: String,
+    /// Absent if the file is not UTF-8, which is an error for every target before any model is asked.
+    pub text: Option<String>,
+    meant: Option<Reading>,
+    pub readings: BTreeMap<String, Reading>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Reading {
+    /// `None` if the loader gave no way to tell.
+    pub loaded: Option<bool>,
+    name: Option<String>,
+    description: Option<String>,
+    body_empty: Option<bool>,
+    model_visible: Option<bool>,
+    #[serde(default, rename = "disable-model-invocation")]
+    manual_only: bool,
+}
+
+pub(super) fn cases() -> impl Iterator<Item = Case> {
+    FILES.into_iter().flat_map(str::lines).map(|line| serde_json::from_str(line).unwrap())
+}
+
+impl Case {
+    /// What the real loader got wrong, if anything.
+    pub(super) fn fault(&self, target: &str) -> Option<&'static str> {
+        let read = &self.readings[target];
+        if !read.loaded? {
+            return Some("skips");
+        }
+        let meant = self.meant.as_ref()?;
+        let differs = |read: &Option<String>, meant: &Option<String>| {
+            !same_words(read.as_deref().unwrap_or(""), meant.as_deref().unwrap_or(""))
+        };
+        let faults = [
+            (meant.manual_only && read.model_visible == Some(true), "runs it"),
+            (read.name.is_some() && differs(&read.name, &meant.name), "name"),
+            (read.name.is_some() && differs(&read.description, &meant.description), "description"),
+            (read.body_empty == Some(true) && self.text.as_ref()?.contains("Body"), "body"),
+        ];
+        faults.into_iter().find(|(found, _)| *found).map(|(_, fault)| fault)
+    }
+}
+
+#[test]
+fn each_model_reads_what_its_loader_read() {
+    let mut wrong = Vec::new();
+    for case in cases() {
+        let Some(source) = case.text.clone().map(Source::from) else { continue };
+        for (id, theirs) in case.readings.iter().filter(|(_, reading)| reading.loaded.is_some()) {
+            let target = id.parse::<Targets>().unwrap().iter().next().unwrap();
+            let ours = with_linter(&case.folder, target.into(), |linter| linter.skill(&source).reading(target));
+            let same = |theirs: &Option<String>, ours: Option<&str>| {
+                theirs.as_ref().is_none_or(|text| same_words(text, ours.unwrap_or("")))
+            };
+            let agrees = match &ours {
+                Err(_) => theirs.loaded == Some(false),
+                Ok(ours) => {
+                    theirs.loaded == Some(true)
+                        && same(&theirs.name, Some(&ours.name))
+                        && same(&theirs.description, ours.description.as_deref())
+                        && theirs.body_empty.is_none_or(|empty| ours.body_empty == Some(empty))
+                        && theirs.model_visible.is_none_or(|visible| ours.manual_only == Some(!visible))
+                }
+            };
+            wrong.extend((!agrees).then(|| format!("{} in {id}", case.id)));
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
+}
+
+#[test]
+fn a_loader_that_skipped_or_misread_has_an_error_and_no_other_does() {
+    let mut wrong = Vec::new();
+    for case in cases() {
+        let Some(source) = case.text.clone().map(Source::from) else { continue };
+        for id in case.readings.keys() {
+            let has_error = with_linter(&case.folder, id.parse().unwrap(), |linter| {
+                linter.lint(&linter.skill(&source)).iter().any(|raised| raised.severity == Severity::Error)
+            });
+            let all_load = case.meant.is_some() && case.readings.keys().all(|id| case.fault(id).is_none());
+            if case.fault(id).is_some() && !has_error || all_load && has_error {
+                wrong.push(format!("{} in {id}", case.id));
+            }
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
+}
