@@ -1,0 +1,104 @@
+//! The baseline, with which only new findings fail.
+
+use crate::support::*;
+
+const FILE: &str = ".skillcomb-baseline.json";
+
+/// Users keep such files for years. If this has to change, the format needs a new version.
+const VERSION_1: &str = r#"{
+  "version": 1,
+  "findings": [
+    {"path":"skills/demo/SKILL.md","rule":"broken-link","fingerprint":"9a831be5377ddc6f"},
+    {"path":"skills/demo/SKILL.md","rule":"malformed-list","fingerprint":"79e223f43e1dfdd5"}
+  ]
+}
+"#;
+
+fn old_faults() -> String {
+    registry("tags: [a,]") + "[a](gone.md)\n"
+}
+
+fn recorded() -> Repo {
+    let repo = Repo::demo(old_faults());
+    repo.run("--write-baseline").exits(0);
+    repo
+}
+
+#[test]
+fn the_stored_format_does_not_change() {
+    Repo::demo(old_faults()).write(FILE, VERSION_1).expect("", &[]);
+    assert_eq!(recorded().read(FILE), VERSION_1);
+}
+
+#[test]
+fn only_new_findings_are_reported() {
+    let repo = recorded();
+    assert_has(&repo.run("--fail-on warning").exits(0).stdout, &["2 in the baseline"]);
+    repo.write(DEMO, old_faults() + "[b](new.md)\n").expect("", &["skills/demo/SKILL.md:12 warning broken-link"]);
+}
+
+#[test]
+fn entries_survive_moved_lines_and_line_endings() {
+    let moved = old_faults().replace("name:", "# A note.\nname:").replace('\n', "\r\n");
+    recorded().write(DEMO, moved).write(FILE, VERSION_1.replace('\n', "\r\n")).expect("", &[]);
+}
+
+#[test]
+fn a_second_copy_of_an_old_finding_is_new() {
+    assert_eq!(recorded().write(DEMO, old_faults() + "[a](gone.md)\n").finding("").rule, "broken-link");
+    recorded().write("copy/skills/demo/SKILL.md", old_faults()).expect_in("", &["copy/skills/demo"]);
+}
+
+#[test]
+fn another_missing_field_is_new() {
+    let repo = Repo::demo(registry("").replace("author: ada\n", ""));
+    repo.run("--write-baseline").exits(0);
+    repo.write(DEMO, skill("demo")).expect("", &["skills/demo/SKILL.md:1 error missing-field"]);
+}
+
+#[test]
+fn the_baseline_applies_from_a_subfolder_and_to_sarif() {
+    let sarif = recorded().run_in("skills/demo", "--format sarif").exits(0).json();
+    assert_eq!(sarif["runs"][0]["results"], serde_json::json!([]));
+}
+
+#[test]
+fn writing_again_drops_what_was_mended_but_only_where_it_looked() {
+    let repo = recorded();
+    repo.broken("other").run("other --write-baseline").exits(0);
+    repo.expect("", &[]);
+    repo.write(DEMO, registry("")).run("--write-baseline").exits(0);
+    assert_lacks(&repo.read(FILE), &[DEMO]);
+    repo.expect("", &[]);
+}
+
+#[test]
+fn writing_from_a_partial_run_loses_no_entry() {
+    let repo = recorded();
+    repo.commit().broken("other").run("--write-baseline --changed-since HEAD");
+    assert_has(&repo.read(FILE), &[DEMO]);
+}
+
+#[test]
+fn an_incomplete_run_writes_no_baseline() {
+    let repo = Repo::demo(old_faults());
+    repo.run(". absent --write-baseline").exits(2);
+    assert!(!repo.path(FILE).exists());
+}
+
+#[test]
+fn the_flag_or_the_config_may_name_another_file() {
+    let repo = Repo::demo(old_faults());
+    repo.run("--baseline ci/known.json --write-baseline").exits(0);
+    repo.run("").exits(1);
+    repo.expect("--baseline ci/known.json", &[]);
+    repo.config("baseline = 'ci/known.json'").expect("", &[]);
+}
+
+#[test]
+fn an_unusable_baseline_is_incomplete() {
+    let repo = Repo::demo(registry(""));
+    repo.run("--baseline absent.json").refuses(&["absent.json"]);
+    repo.write(FILE, "<<<<<<< HEAD").run("").refuses(&[FILE]);
+    repo.write(FILE, r#"{"version": 2, "entries": {}}"#).run("").refuses(&[FILE, "version 2"]);
+}

@@ -1,0 +1,110 @@
+//! `--changed-since` and `--pre-commit`.
+
+use crate::support::*;
+
+/// `old` is broken, and must not be reported while it is untouched. `demo` is sound, and links to a file.
+fn history() -> Repo {
+    let repo = Repo::demo(body("See [fares](docs/fares.md) and [rules](../../rules.md)."));
+    repo.config("targets = ['agents']").write("skills/demo/docs/fares.md", "Fares.").write("rules.md", "Rules.");
+    repo.broken("skills/old").commit().git(&["switch", "--quiet", "--create", "topic"]);
+    repo
+}
+
+#[test]
+fn no_change_is_a_pass() {
+    assert_has(&history().run("--changed-since main").exits(0).stdout, &["2 unchanged"]);
+}
+
+#[test]
+fn committed_staged_and_untracked_skills_have_changed() {
+    let repo = history();
+    repo.broken("committed").commit().broken("staged é").git(&["add", "--all"]);
+    repo.broken("untracked").expect_in("--changed-since main", &["committed", "staged é", "untracked"]);
+}
+
+#[test]
+fn a_skill_has_changed_when_any_of_its_files_has() {
+    let repo = history();
+    repo.write("skills/old/scripts/run.sh", "true").commit().expect_in("--changed-since main", &["skills/old"]);
+    assert_eq!(repo.run_in("skills", "--changed-since main --format json").findings()[0].path, "old/SKILL.md");
+}
+
+#[test]
+fn deleting_a_linked_file_is_caught() {
+    for file in ["skills/demo/docs/fares.md", "rules.md"] {
+        let repo = history();
+        repo.git(&["rm", "--quiet", file]);
+        for args in ["--pre-commit", "--changed-since main"] {
+            repo.expect(args, &["skills/demo/SKILL.md:5 warning broken-link"]);
+        }
+        // pre-commit hides the output of a hook that passes.
+        repo.run("--pre-commit").exits(1);
+    }
+}
+
+#[test]
+fn deleting_a_whole_skill_is_a_pass() {
+    let repo = history();
+    repo.git(&["rm", "--quiet", "-r", "skills/demo"]);
+    repo.expect("--changed-since main", &[]);
+    repo.expect("--pre-commit", &[]);
+}
+
+#[test]
+fn a_collision_is_reported_on_the_new_skill() {
+    for folder in ["skills/a/demo", "skills/z/demo"] {
+        let (repo, expected) = (history(), format!("{folder}/SKILL.md:2 error duplicate-name"));
+        repo.skill(folder).expect("--changed-since main", &[&expected]);
+        repo.expect(&format!("--pre-commit {folder}/SKILL.md"), &[&expected]);
+    }
+}
+
+#[test]
+fn a_changed_config_checks_everything() {
+    let repo = history();
+    repo.config("targets = ['codex']").expect_in("--changed-since main", &["skills/old"]);
+    repo.expect_in("--pre-commit skillcomb.toml", &["skills/old"]);
+}
+
+#[test]
+fn changes_on_the_base_branch_are_not_ours() {
+    let repo = history();
+    repo.git(&["switch", "--quiet", "main"]);
+    repo.skill("skills/old").commit().git(&["switch", "--quiet", "topic"]);
+    repo.broken("new").commit().expect_in("--changed-since main", &["new"]);
+}
+
+#[test]
+fn a_shallow_clone_needs_only_the_base_commit() {
+    let repo = history();
+    repo.commit().broken("new").commit().git(&["clone", "--quiet", "--no-local", "--depth=1", ".", "../clone"]);
+    repo.run_in("../clone", "--changed-since origin/main").refuses(&["origin/main", "fetch"]);
+    repo.git(&["-C", "../clone", "fetch", "--quiet", "--depth=1", "origin", "main"]);
+    let findings = repo.run_in("../clone", "--changed-since FETCH_HEAD --format json").exits(1).findings();
+    assert_eq!(findings.iter().map(|finding| &finding.path).collect::<Vec<_>>(), ["new/SKILL.md"]);
+}
+
+#[test]
+fn only_changed_skills_are_fixed() {
+    let (repo, text) = (history(), described("Plans: trips"));
+    repo.write(DEMO, &text).commit().write("new/demo/SKILL.md", &text).run("--changed-since HEAD --fix").exits(0);
+    assert_eq!([repo.read(DEMO) == text, repo.read("new/demo/SKILL.md") == text], [true, false]);
+}
+
+#[test]
+fn changes_need_a_repository() {
+    Repo::without_git().skill("demo").run("--changed-since main").refuses(&["git repository"]);
+}
+
+#[test]
+fn the_hook_passes_a_commit_that_touches_no_skill() {
+    history().write("README.md", "Hello.").run("--pre-commit README.md").exits(0);
+    Repo::new().write("README.md", "Hello.").run("--pre-commit README.md").exits(0);
+}
+
+#[test]
+fn the_hook_works_before_the_first_commit_and_honours_excludes() {
+    let repo = Repo::new();
+    repo.broken("a").broken("vendor/b").git(&["add", "--all"]);
+    repo.expect_in("--pre-commit --exclude vendor a/SKILL.md vendor/b/SKILL.md", &["a"]);
+}

@@ -1,0 +1,22 @@
+//! Tests of the binary and the public library, from the outside.
+
+mod baseline;
+mod body;
+mod changes;
+mod config;
+mod escaping;
+mod failures;
+mod fix_delivery;
+mod fixes;
+mod forgiving;
+mod github;
+mod hostile;
+mod layout;
+mod outputs;
+mod safety;
+mod strict_fields;
+mod strict_syntax;
+mod support;
+mod targets;
+mod walk;
+mod yaml;
