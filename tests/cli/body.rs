@@ -71,7 +71,10 @@ fn a_link_to_an_ignored_or_excluded_file_resolves() {
 #[test]
 fn budgets_are_inclusive_and_come_from_the_config() {
     let repo = Repo::demo(body("one\ntwo\nsix"));
-    repo.config("targets = ['agents']\nrules = { too-many-lines = 'error', too-many-tokens = 'error' }\nbudgets = { lines = 3, tokens = 3 }");
+    repo.config(
+        "targets = ['agents']\nrules = { too-many-lines = 'error', too-many-tokens = 'error' }\n\
+         budgets = { lines = 3, tokens = 3 }",
+    );
     repo.expect("", &[]);
     let findings = repo.write(DEMO, body("one\ntwo\nsix\nten")).findings("");
     let mut labels: Vec<_> = findings.iter().map(Finding::label).collect();
