@@ -48,7 +48,7 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
 
 fn lint(args: &Check, project: &Project, cwd: &Path) -> Result<Report, String> {
     let exclude = PathFilter::new(cwd, args.exclude.iter().cloned())?;
-    let excluded = |path: &Path| exclude.covers(path) || project.config.exclude.covers(path);
+    let excluded = |path: &Path| exclude.matches(path) || project.config.exclude.matches(path);
     let options = Options { excluded: &excluded, force_exclude: args.force_exclude, no_ignore: args.no_ignore };
     let mut report = progress::show(|progress| {
         let mut found = discover::discover(&project.paths, cwd, &options);

@@ -1,10 +1,12 @@
 //! The shape of `skillcomb.toml`. The doc comments here become the descriptions in its JSON Schema.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 
 use globset::Glob;
 use serde::Deserialize;
+use serde::de::{self, Visitor};
 
 use crate::policy::{Budgets, House, Level};
 use crate::rules::{self, Severity};
@@ -67,38 +69,41 @@ impl FailOn {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
 pub(crate) struct TargetName(pub Targets);
-
-impl TryFrom<String> for TargetName {
-    type Error = String;
-
-    fn try_from(word: String) -> Result<Self, String> {
-        word.parse().map(Self)
-    }
-}
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RuleId(pub &'static str);
 
-impl<'de> Deserialize<'de> for RuleId {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        rules::find(&String::deserialize(deserializer)?).map(|rule| Self(rule.id)).map_err(serde::de::Error::custom)
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
 pub(crate) struct PathGlob(pub Glob);
 
-impl TryFrom<String> for PathGlob {
-    type Error = String;
+/// Fails while the string is being read, since a later error would point at the whole array.
+struct Parsed<T>(fn(&str) -> Result<T, String>);
 
-    fn try_from(pattern: String) -> Result<Self, String> {
-        PathFilter::glob(&pattern).map(Self)
+impl<T> Visitor<'_> for Parsed<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        self.0(text).map_err(E::custom)
     }
 }
+
+macro_rules! parsed_by {
+    ($type:ident, $parse:expr) => {
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_str(Parsed($parse)).map(Self)
+            }
+        }
+    };
+}
+
+parsed_by!(TargetName, str::parse);
+parsed_by!(RuleId, |id| rules::find(id).map(|rule| rule.id));
+parsed_by!(PathGlob, PathFilter::glob);
 
 impl File {
     /// The error starts with `LINE:COLUMN: `.

@@ -23,7 +23,7 @@ pub(super) fn unwalked(
     let mut pending = Vec::new();
     for real in harvest.folder_links.iter().map(|(_, real)| real).collect::<BTreeSet<_>>() {
         let is_git_data = real.components().any(|part| part.as_os_str() == ".git");
-        if !walked.iter().any(|folder| real.starts_with(folder)) && !(options.excluded)(real) && !is_git_data {
+        if !walked.iter().any(|folder| real.starts_with(folder)) && !options.hides(real, &[]) && !is_git_data {
             walked.push(real.clone());
             pending.push((real.clone(), contexts.of(real)));
         }
@@ -42,7 +42,7 @@ pub(super) fn resolve(
     let found = locations.len();
     harvest.file_links.sort_by(|a, b| a.0.file.cmp(&b.0.file));
     for (mut link, real) in
-        std::mem::take(&mut harvest.file_links).into_iter().filter(|(_, real)| !(options.excluded)(real))
+        std::mem::take(&mut harvest.file_links).into_iter().filter(|(_, real)| !options.hides(real, walked))
     {
         link.places.iter_mut().for_each(|place| place.is_linked_file = true);
         if let Ok(known) = locations[..found].binary_search_by(|known| known.file.as_os_str().cmp(real.as_os_str()))

@@ -26,6 +26,13 @@ pub(crate) struct Options<'a> {
     pub no_ignore: bool,
 }
 
+impl Options<'_> {
+    /// Whether `path` or a folder above it is excluded, looking no higher than the `scanned` folder that holds it.
+    fn hides(&self, path: &Path, scanned: &[PathBuf]) -> bool {
+        path.ancestors().take_while(|above| !scanned.iter().any(|folder| folder == above)).any(self.excluded)
+    }
+}
+
 impl Default for Options<'_> {
     fn default() -> Self {
         Self { excluded: &|_| false, force_exclude: false, no_ignore: false }
@@ -103,7 +110,7 @@ fn take_path(
     let given_folder = if is_folder { given } else { given.parent().unwrap_or(given) };
     let folder = dunce::canonicalize(given_folder)?;
     let path = if is_folder { folder.clone() } else { folder.join(given.file_name().unwrap_or_default()) };
-    if options.force_exclude && (options.excluded)(&path) {
+    if options.force_exclude && options.hides(&path, &[]) {
         return Ok(None);
     }
     if folder != given_folder && !given.components().any(|part| part.as_os_str() == "..") {
@@ -145,7 +152,7 @@ fn add_tracked_but_ignored(folders: &[PathBuf], walk: &Walk<'_>, contexts: &mut 
         let is_ignored = |path: &Path| {
             path.ancestors().any(|above| group.binary_search_by(|(_, hidden)| hidden.as_path().cmp(above)).is_ok())
         };
-        for path in tracked.into_iter().filter(|path| is_ignored(path) && !(walk.options.excluded)(path)) {
+        for path in tracked.into_iter().filter(|path| is_ignored(path) && !walk.options.hides(path, folders)) {
             let folder = path.parent().unwrap_or(root);
             let reachable = dunce::canonicalize(folder).is_ok_and(|real| real == folder)
                 && folders.iter().any(|scanned| path.starts_with(scanned));

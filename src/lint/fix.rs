@@ -5,10 +5,10 @@ use crate::rules::{Fix, Raised};
 use crate::skill::{Skill, Source};
 use crate::text::{Edit, Patched};
 
-/// Each trial lints the file again, so a large file gets fewer.
+/// Each trial or round lints the file again, so a costly file gets fewer.
 const TRIAL_BYTES: usize = 4 << 20;
 const MAX_TRIALS: usize = 64;
-const ROUND_BYTES: usize = 32 << 20;
+const ROUND_BYTES: usize = 16 << 20;
 const MAX_ROUNDS: usize = 100;
 
 pub(crate) struct Fixed {
@@ -20,7 +20,7 @@ impl Linter<'_> {
     /// Applies fixes until none is left. Guesses come only once the safe ones are done. `None` if there was none.
     pub(crate) fn fix(&self, source: &Source, guess: bool) -> Option<Fixed> {
         let mut fixed: Option<Fixed> = None;
-        for _ in 0..(ROUND_BYTES / source.text.len().max(1)).min(MAX_ROUNDS) {
+        for _ in 0..(ROUND_BYTES / cost(&self.skill(source))).clamp(2, MAX_ROUNDS) {
             let skill = self.skill(fixed.as_ref().map_or(source, |fixed| &fixed.source));
             let raised = self.lint(&skill);
             let mut trials = Trials::new(self, &skill, &raised);
@@ -39,6 +39,9 @@ impl Linter<'_> {
 
     /// Takes away each fix that does not hold up.
     pub(crate) fn prove(&self, skill: &Skill<'_>, raised: &mut [Raised]) {
+        if raised.iter().all(|raised| raised.problem.fix.is_none()) {
+            return;
+        }
         let mut trials = Trials::new(self, skill, raised);
         let mut proven = trials.choose(true);
         if raised.iter().any(|raised| raised.problem.fix.as_ref().is_some_and(|fix| !fix.safe)) {
@@ -55,6 +58,11 @@ impl Linter<'_> {
     }
 }
 
+/// In bytes of body. Many readers parse the header, and each may repair it.
+fn cost(skill: &Skill<'_>) -> usize {
+    1 + skill.text.len() + 16 * skill.frame.body_start
+}
+
 /// Tries sets of fixes, which are indexes into `raised`, on one text.
 struct Trials<'a, 's> {
     linter: &'a Linter<'a>,
@@ -65,7 +73,7 @@ struct Trials<'a, 's> {
 
 impl<'a, 's> Trials<'a, 's> {
     fn new(linter: &'a Linter<'a>, skill: &'a Skill<'s>, raised: &'a [Raised]) -> Self {
-        Self { linter, skill, raised, left: (TRIAL_BYTES / skill.text.len().max(1)).clamp(2, MAX_TRIALS) }
+        Self { linter, skill, raised, left: (TRIAL_BYTES / cost(skill)).clamp(2, MAX_TRIALS) }
     }
 
     fn fix(&self, index: usize) -> &'a Fix {

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use crate::parse::strict::{Fault, Value};
+use crate::parse::strict::{Fault, KEYS, Value};
 use crate::parse::yaml::Node;
 use crate::skill::{Effect, Skill};
 use crate::text::words::same_words;
@@ -23,17 +23,16 @@ pub(super) fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 }
 
 fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
-    let Some(((_, old_faults), (document, new_faults))) = before.strict().zip(after.strict()) else { return false };
+    let Some(((old, old_faults), (_, new_faults))) = before.strict().zip(after.strict()) else { return false };
     // It knows no escapes, so a value that is well quoted for YAML can be wrong for it.
     let misreads =
         |skill: &Skill<'_>, key| match (skill.strict().and_then(|(read, _)| read.get(key)), skill.field_text(key)) {
             (Some(Value::Text(read)), Some(meant)) => !same_words(read, meant),
             _ => false,
         };
-    let was_unread = before.strict().is_some_and(|(old, _)| old.entries.is_empty());
+    let is_new = |key| misreads(after, key) && !misreads(before, key);
     !old_faults.iter().any(Fault::is_error) && new_faults.iter().any(Fault::is_error)
-        || !was_unread
-            && document.entries.iter().any(|entry| misreads(after, entry.key) && !misreads(before, entry.key))
+        || !old.entries.is_empty() && KEYS.iter().copied().any(is_new)
 }
 
 fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {

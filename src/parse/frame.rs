@@ -21,7 +21,7 @@ impl Frame {
         let start = if text.starts_with(BOM) { BOM.len() } else { 0 };
         let first_line = Span::new(start, text.len()).first_line(text);
         let mut frame = Self { header: None, opener: first_line, body_start: start, slips: Vec::new() };
-        if text[start..].starts_with("---\r") && !text[start..].starts_with("---\r\n") {
+        if text[start..].strip_prefix("---\r").is_some_and(|rest| !rest.trim_start_matches('\r').starts_with('\n')) {
             let repair =
                 Edit::replace(Span::new(start, text.len()), text[start..].replace("\r\n", "\n").replace('\r', "\n"));
             frame.slips.push(Slip::new(Cause::LoneCarriageReturn, first_line, [repair], Certainty::Guess));

@@ -17,8 +17,13 @@ pub(crate) struct Suppression {
     pub scope: Span,
 }
 
-pub(crate) fn find<'a>(text: &str, frame: &Frame, markdown: impl Fn() -> &'a Markdown) -> Vec<Suppression> {
-    let in_comments = memchr::memmem::find_iter(text.as_bytes(), MARKER).filter_map(|at| {
+pub(crate) fn find<'a>(
+    text: &str,
+    frame: &Frame,
+    in_value: impl Fn(usize) -> bool,
+    markdown: impl Fn() -> &'a Markdown,
+) -> Vec<Suppression> {
+    let in_comments = memchr::memmem::find_iter(text.as_bytes(), MARKER).take(MAX_SUPPRESSIONS).filter_map(|at| {
         let before = text[..at].trim_end_matches([' ', '\t']);
         let rest = text[at + MARKER.len()..]
             .trim_start_matches(' ')
@@ -26,12 +31,12 @@ pub(crate) fn find<'a>(text: &str, frame: &Frame, markdown: impl Fn() -> &'a Mar
             .filter(|rest| rest.starts_with([' ', '\t']))?;
         let in_header = frame.header.is_some_and(|header| header.contains(at));
         let is_comment = match in_header {
-            true => before.strip_suffix('#').is_some_and(|code| code.ends_with(char::is_whitespace)),
+            true => before.strip_suffix('#').is_some_and(|code| code.ends_with(char::is_whitespace)) && !in_value(at),
             false => before.ends_with("<!--") && covers(&markdown().html, at),
         };
         is_comment.then_some((at, rest, in_header))
     });
-    let each_rule = in_comments.take(MAX_SUPPRESSIONS).flat_map(|(at, rest, in_header)| {
+    let each_rule = in_comments.flat_map(|(at, rest, in_header)| {
         let scope = if in_header { Span::new(0, usize::MAX) } else { next_block(text, at, markdown()) };
         // A reason may follow the ids, after `--` or any other punctuation.
         let ids =

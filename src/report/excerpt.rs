@@ -9,6 +9,7 @@ use crate::text::{BOM, Edit, Patched, Span, ceil_boundary, floor_boundary, line_
 const CONTEXT: usize = 48;
 const WIDTH: usize = 110;
 const PREVIEW_LINES: usize = 8;
+const MAX_PREVIEWED_BYTES: usize = 16 << 10;
 
 pub(crate) struct Excerpt {
     pub line: String,
@@ -46,9 +47,13 @@ pub(crate) struct Preview {
 }
 
 impl Preview {
-    pub(super) fn new(text: &str, edits: &[Edit]) -> Self {
+    /// `None` if the lines are too long to be worth showing.
+    pub(super) fn new(text: &str, edits: &[Edit]) -> Option<Self> {
         let extent = edits.iter().map(|edit| edit.span).reduce(Span::union).unwrap_or_default();
         let whole = Span::new(line_at(text, extent.start).start, line_at(text, extent.end).next);
+        if whole.len() > MAX_PREVIEWED_BYTES {
+            return None;
+        }
         let moved = |edit: &Edit| Edit::replace(Span::at(edit.span.start - whole.start, edit.span.len()), &edit.text);
         let new = Patched::new(&text[whole], &edits.iter().map(moved).collect::<Vec<_>>()).text;
         let [mut old, mut new] = [&text[whole], &new].map(|text| lines(text).map(|line| line.text).collect::<Vec<_>>());
@@ -61,6 +66,6 @@ impl Preview {
             let shown = lines.iter().take(PREVIEW_LINES).map(|line| shorten_to(line, WIDTH));
             shown.chain((lines.len() > PREVIEW_LINES).then(|| "…".to_owned())).collect()
         };
-        Self { removed: show(&old[same..]), added: show(&new[same..]) }
+        Some(Self { removed: show(&old[same..]), added: show(&new[same..]) })
     }
 }

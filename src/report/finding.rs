@@ -58,7 +58,7 @@ impl Finding {
             (!fix.edits.iter().any(is_secret)).then(|| Suggestion {
                 title: fix.title,
                 safe: fix.safe,
-                preview: with_excerpts.then(|| Preview::new(&masked, &fix.edits)),
+                preview: with_excerpts.then(|| Preview::new(&masked, &fix.edits)).flatten(),
                 edits: fix.edits.into_iter().map(|edit| (lines.region(edit.span), edit)).collect(),
             })
         };

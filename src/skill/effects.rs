@@ -11,8 +11,9 @@ use crate::targets::{Target, Targets};
 use crate::text::words::{code, list, quoted, same_words};
 use crate::text::{Patched, floor_boundary};
 
-/// With more slips than this, each is blamed for everything, since telling them apart costs a read per slip.
+/// With more slips or bytes than this, each is blamed for everything, since telling them apart costs a read per slip.
 const MAX_SLIPS_TOLD_APART: usize = 12;
+const MAX_HEADER_TOLD_APART: usize = 16 << 10;
 /// Readers take at most a description from the body.
 const BODY_SAMPLE: usize = 8192;
 
@@ -122,11 +123,14 @@ impl Skill<'_> {
         }
     }
 
-    /// What `slip` does to `targets`: how the file with that slip alone reads worse than with none.
+    /// What `slip` does to `targets`, which are all selected or all other agents: how the file with that slip alone reads worse than with none.
     pub(crate) fn impact_of(&self, slip: &Slip, targets: Targets) -> Impact {
         let all_selected = (targets - self.compared()).is_empty();
-        let actual = if all_selected { self.impact().on(targets) } else { self.impact_on(self.text, targets) };
-        if slip.repair.is_empty() || self.written().slips.len() > MAX_SLIPS_TOLD_APART {
+        let others = || self.others_impact.get_or_init(|| self.impact_on(self.text, Targets::agents() - self.targets));
+        let actual = if all_selected { self.impact() } else { others() }.on(targets);
+        let too_much =
+            self.written().slips.len() > MAX_SLIPS_TOLD_APART || self.frame.body_start > MAX_HEADER_TOLD_APART;
+        if slip.repair.is_empty() || too_much {
             return actual;
         }
         let settled =

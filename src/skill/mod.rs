@@ -16,6 +16,7 @@ use crate::parse::forgiving;
 use crate::parse::frame::Frame;
 use crate::parse::markdown::Markdown;
 use crate::parse::strict::{self, Fault};
+use crate::parse::suppression::{self, Suppression};
 use crate::parse::written::Written;
 use crate::parse::yaml::Node;
 use crate::targets::model::{Input, Objection, Parses, Reading};
@@ -38,6 +39,7 @@ pub(crate) struct Skill<'a> {
     objections: OnceCell<Vec<(Target, Objection)>>,
     impact: OnceCell<Impact>,
     settled_impact: OnceCell<Impact>,
+    others_impact: OnceCell<Impact>,
     broken_links: OnceCell<Vec<(Span, Reference)>>,
     bundled_files: OnceCell<Vec<String>>,
 }
@@ -60,6 +62,7 @@ impl<'a> Skill<'a> {
             objections: OnceCell::new(),
             impact: OnceCell::new(),
             settled_impact: OnceCell::new(),
+            others_impact: OnceCell::new(),
             broken_links: OnceCell::new(),
             bundled_files: OnceCell::new(),
         }
@@ -126,6 +129,12 @@ impl<'a> Skill<'a> {
     /// A value's text, unless it is blank or not a scalar.
     pub(crate) fn field_text(&self, path: &str) -> Option<&str> {
         self.field(path)?.as_str().filter(|text| !text.trim_start().is_empty())
+    }
+
+    /// The `skillcomb: ignore` comments.
+    pub(crate) fn suppressions(&self) -> Vec<Suppression> {
+        let in_value = |offset| self.written().fields.scalar_holds(offset);
+        suppression::find(self.text, &self.frame, in_value, || self.markdown())
     }
 
     /// Which limit the header is past, and where.

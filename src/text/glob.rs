@@ -43,13 +43,14 @@ impl PathFilter {
         Ok(Self { base: base.to_owned(), globs })
     }
 
+    pub(crate) fn matches(&self, path: &Path) -> bool {
+        !self.globs.is_empty()
+            && !self.base.starts_with(path)
+            && self.globs.is_match(path.strip_prefix(&self.base).unwrap_or(path))
+    }
+
     /// Whether `path`, or a folder above it, matches.
     pub(crate) fn covers(&self, path: &Path) -> bool {
-        !self.globs.is_empty()
-            && path
-                .strip_prefix(&self.base)
-                .unwrap_or(path)
-                .ancestors()
-                .any(|part| part.file_name().is_some() && self.globs.is_match(part))
+        path.ancestors().any(|part| self.matches(part))
     }
 }

@@ -95,8 +95,12 @@ impl<'a> LineIndex<'a> {
         Region { start: self.position(span.start), end: self.position(span.end) }
     }
 
+    pub(crate) fn line(&self, offset: usize) -> usize {
+        self.breaks.partition_point(|&at| at < offset) + 1
+    }
+
     fn position(&self, offset: usize) -> Position {
-        let earlier_lines = self.breaks.partition_point(|&at| at < offset);
+        let earlier_lines = self.line(offset) - 1;
         let start = earlier_lines.checked_sub(1).map_or(0, |line| self.breaks[line] + 1);
         let before = &self.text[start..offset];
         let bom = usize::from(start == 0 && before.starts_with(BOM));

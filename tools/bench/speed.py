@@ -19,7 +19,7 @@ import tempfile
 from pathlib import Path
 
 FLOOR = "rg --hidden -g SKILL.md -c zzzzqq ."
-PEERS = {"agnix": "agnix --format json .", "skilo": "skilo lint --format json ."}
+PEERS = {"agnix": "agnix --format json .", "skilo": "skilo --format json lint ."}
 WORDS = "read the schema then check each table and report what changed with `code` or a short list".split()
 # The commands take turns, so that a slow spell of the machine costs them all alike.
 ROUNDS = 7

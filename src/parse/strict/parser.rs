@@ -101,7 +101,9 @@ impl<'a> Document<'a> {
                 key: String::new(),
             });
         };
-        if !lines_in(text, Span::new(start, text.len())).next().is_some_and(|line| is_fence(&line)) {
+        if frame.header.is_none()
+            || !lines_in(text, Span::new(start, text.len())).next().is_some_and(|line| is_fence(&line))
+        {
             let help = match frame.header {
                 Some(_) => "Make `---` alone the very first line: nothing may come before it, not even a blank line.",
                 None if text[start..].starts_with("---\r") => {

@@ -1,5 +1,7 @@
 //! Walks the header's lines, decides which belong to which key, and names the slips in their layout.
 
+use std::collections::HashSet;
+
 use super::run_on;
 use super::value::{self, RawValue};
 use crate::parse::keys::{self, KeyLine};
@@ -13,7 +15,11 @@ pub(super) fn slips(text: &str, header: Span, valid: bool) -> Vec<Slip> {
     let valid = valid && run_ons.is_empty();
     let content = lines.iter().filter(|line| !line.is_blank() && !line.is_comment());
     let margin = content.map(|line| line.indent().len()).min().unwrap_or(0);
-    let mut scan = Scan { text, header, valid, margin, rest: &lines, nested: false, slips: Vec::new() };
+    let marks = memchr::memchr2_iter(b'&', b'*', text[header].as_bytes()).map(|at| header.start + at);
+    let marks = marks.filter(|&at| text[..at].ends_with([' ', '[']));
+    let marked_words =
+        marks.filter_map(|at| text[at..header.end].split([' ', '\t', '\r', '\n', ',', '[', ']']).next()).collect();
+    let mut scan = Scan { text, marked_words, valid, margin, rest: &lines, nested: false, slips: Vec::new() };
     while let Some((&line, rest)) = scan.rest.split_first() {
         scan.rest = rest;
         if !line.is_blank() && !line.is_comment() {
@@ -41,7 +47,7 @@ pub(super) fn slips(text: &str, header: Span, valid: bool) -> Vec<Slip> {
 
 struct Scan<'a> {
     text: &'a str,
-    header: Span,
+    marked_words: HashSet<&'a str>,
     valid: bool,
     /// The indentation of top-level keys.
     margin: usize,
@@ -130,7 +136,7 @@ impl<'a> Scan<'a> {
         let end = continued.last().map_or(start.end, |last| last.span().end);
         let raw = RawValue {
             file: self.text,
-            header: &self.text[self.header],
+            marked_words: &self.marked_words,
             key,
             top_level,
             source: self.text[start.start..end].trim_end_matches([' ', '\t']),

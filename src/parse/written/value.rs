@@ -1,5 +1,7 @@
 //! Names the slip in one value, and works out the text that was meant.
 
+use std::collections::HashSet;
+
 use super::quoted;
 use crate::parse::keys::{self, hashes};
 use crate::parse::slip::{Cause, Certainty, Slip};
@@ -9,7 +11,8 @@ use crate::text::{Edit, Span};
 /// A value as typed, with its continuation lines and trailing comment.
 pub(super) struct RawValue<'a> {
     pub file: &'a str,
-    pub header: &'a str,
+    /// The header's words that start with `&` or `*`.
+    pub marked_words: &'a HashSet<&'a str>,
     pub key: &'a str,
     pub top_level: bool,
     pub source: &'a str,
@@ -98,7 +101,7 @@ impl RawValue<'_> {
 
     fn is_deliberate_property(&self, text: &str) -> bool {
         let name = &text[1..word_length(text)];
-        let has = |sigil: char| !name.is_empty() && self.header.contains(&format!(" {sigil}{name}"));
+        let has = |sigil: char| !name.is_empty() && self.marked_words.contains(&*format!("{sigil}{name}"));
         match text.as_bytes()[0] {
             b'*' => name.len() + 1 == text.len() && (self.header_is_valid || has('&')),
             _ if !self.is_text() => self.header_is_valid || parse_alone(text).is_some(),

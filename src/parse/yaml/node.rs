@@ -84,6 +84,12 @@ impl Node {
         self.get(path).filter(|node| node.kind(schema) == Type::Text)?.text()
     }
 
+    /// Whether `offset` is inside a scalar at or below this node.
+    pub(crate) fn scalar_holds(&self, offset: usize) -> bool {
+        let mut children = self.items().iter().chain(self.entries().iter().map(|(_, value)| value));
+        self.span.contains(offset) && (self.text().is_some() || children.any(|child| child.scalar_holds(offset)))
+    }
+
     /// Visits this node and then all below it.
     pub(crate) fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Node)) {
         visit(self);

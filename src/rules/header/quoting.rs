@@ -86,9 +86,11 @@ fn indicator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 
 fn brackets(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     slips::report(skill, sink, |slip| match slip.cause {
-        Cause::TwoBracketGroups => {
-            words("This second bracket group follows what YAML reads as a finished list", advise_quotes(slip), QUOTE)
-        }
+        Cause::TwoBracketGroups => words(
+            format!("This second bracket group in {} follows what YAML reads as a finished list", code(&slip.key)),
+            advise_quotes(slip),
+            QUOTE,
+        ),
         _ => None,
     });
 }

@@ -1,5 +1,7 @@
 //! Faults in how the header's lines are laid out.
 
+use std::cell::LazyCell;
+
 use super::faults;
 use super::slips::{self, words};
 use crate::parse::slip::Cause;
@@ -7,6 +9,7 @@ use crate::parse::strict::FaultKind;
 use crate::parse::yaml::{self, Feature};
 use crate::rules::model::*;
 use crate::skill::Impact;
+use crate::text::LineIndex;
 use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[
@@ -70,8 +73,12 @@ pub(super) const RULES: &[Rule] = &[
 fn duplicate(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     const TITLE: &str = "Remove the repeat";
     faults::report_with(skill, sink, &[FaultKind::DuplicateKey], |fault| faults::fix_of_slip(skill, fault, TITLE));
+    let lines = LazyCell::new(|| LineIndex::new(skill.text, skill.frame.body_start));
     slips::report(skill, sink, |slip| match slip.cause {
-        Cause::Duplicate { .. } => words(format!("{} is there twice", code(&slip.key)), "Keep one of the two.", TITLE),
+        Cause::Duplicate { first } => {
+            let line = lines.line(first.start);
+            words(format!("{} is there twice, first on line {line}", code(&slip.key)), "Keep one of the two.", TITLE)
+        }
         _ => None,
     });
 }

@@ -1,7 +1,7 @@
 //! Takes in one file's problems, and applies levels, suppressions and the cap.
 
 use super::{Problem, Rule, Severity};
-use crate::parse::suppression::{self, Suppression};
+use crate::parse::suppression::Suppression;
 use crate::policy::{Level, Policy};
 use crate::skill::Skill;
 use crate::targets::{Target, Targets};
@@ -36,10 +36,7 @@ pub(crate) struct Sink<'a> {
 
 impl<'a> Sink<'a> {
     pub(crate) fn new(skill: &'a Skill<'_>, policy: &'a Policy) -> Self {
-        let suppressions = suppression::find(skill.text, &skill.frame, || skill.markdown())
-            .into_iter()
-            .map(|found| (found, false))
-            .collect();
+        let suppressions = skill.suppressions().into_iter().map(|found| (found, false)).collect();
         Self {
             policy,
             explained: Targets::NONE,

@@ -172,16 +172,17 @@ impl YamlFormat {
                 }
                 continue;
             };
-            let shown = |key: &Node, value: &Node| if value.span.len() == 0 { key.span } else { value.span };
+            let shown = |key: &Node, value: &Node| {
+                if value.span.len() == 0 || value.text().is_none() { key.span } else { value.span }
+            };
             for complaint in field.complaints(self, value, folder).into_iter().flatten() {
                 object(field.key, shown(key, value), complaint, field.fatal);
             }
             for (key, value) in value.entries().iter().filter(|_| field.wanted == Wanted::MapOfText) {
                 let found = value.kind(self.dialect.schema);
                 if found != Type::Text {
-                    let span = if value.text().is_some() { shown(key, value) } else { key.span };
                     let path = format!("{}.{}", field.key, key.as_str().unwrap_or("?"));
-                    object(&path, span, Complaint::Type { found, wanted: Wanted::Text }, field.fatal);
+                    object(&path, shown(key, value), Complaint::Type { found, wanted: Wanted::Text }, field.fatal);
                 }
             }
         }
