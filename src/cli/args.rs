@@ -165,6 +165,6 @@ pub(super) struct Check {
     #[arg(long, requires = "fixing", help_heading = "Fixes")]
     pub unsafe_fixes: bool,
     /// Print the fixes as a patch, and write nothing
-    #[arg(long, help_heading = "Fixes")]
+    #[arg(long, conflicts_with = "format", help_heading = "Fixes")]
     pub diff: bool,
 }

@@ -1,5 +1,6 @@
 //! The surroundings of a check: its root, config, baseline and changes.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use super::args::Check;
@@ -33,7 +34,10 @@ impl Project {
             Some(path) => Config::load(&absolute(path), cwd)?,
             None => Config::find(&folder, cwd)?,
         };
-        let (repository, root) = (repository_root(&folder), root_for(&folder, cwd).to_owned());
+        let (repository, root) = (repository_root(&folder), root_for(&folder, cwd));
+        // Without git, `actions/checkout` unpacks an archive, and only the runner knows where the root is.
+        let workspace = env::var_os("GITHUB_WORKSPACE").and_then(|path| dunce::canonicalize(path).ok());
+        let root = workspace.filter(|above| repository.is_none() && folder.starts_with(above)).unwrap_or(root.to_owned());
         let config_folder = config.path.as_deref().and_then(Path::parent).filter(|above| folder.starts_with(above));
         let home = repository.or(config_folder).unwrap_or(&root).to_owned();
 
@@ -55,7 +59,10 @@ impl Project {
         let in_git = || repository.ok_or("only a git repository has changes to look at".to_owned());
         let changes = match args.changed_since.as_ref().or(args.prefer_changed.as_ref()) {
             Some(reference) => Some(Changes::since(in_git()?, reference)?),
-            None if args.pre_commit => Some(Changes::staged(in_git()?, args.paths.iter().map(absolute).collect())?),
+            None if args.pre_commit => {
+    let range = env::var("PRE_COMMIT_FROM_REF").ok().zip(env::var("PRE_COMMIT_TO_REF").ok());
+    Some(Changes::for_hook(in_git()?, args.paths.iter().map(absolute).collect(), range)?)
+},
             None => None,
         };
         let settings = [config.path.clone().unwrap_or_else(|| home.join(config::FILE_NAME)), baseline_file.clone()];

@@ -47,10 +47,8 @@ impl Linter<'_> {
         if raised.iter().any(|raised| raised.problem.fix.as_ref().is_some_and(|fix| !fix.safe)) {
             proven.extend(trials.choose(false).into_iter().filter(|&index| !trials.fix(index).safe));
         }
-        // One that overlaps a chosen fix would have its turn in a later round.
-        let waiting =
-            trials.candidates(false).filter(|index| !proven.contains(index) && trials.clashes(*index, &proven));
-        let waiting: Vec<_> = waiting.collect();
+        // One that cannot go with the others has its turn in a later round.
+        let waiting: Vec<_> = trials.candidates(false).filter(|index| !proven.contains(index)).collect();
         proven.extend(waiting.into_iter().filter(|&index| trials.holds(&[index])));
         for (_, raised) in raised.iter_mut().enumerate().filter(|(index, _)| !proven.contains(index)) {
             raised.problem.fix = None;
@@ -132,7 +130,10 @@ impl<'a, 's> Trials<'a, 's> {
         let source = self.apply(chosen);
         let after = self.linter.skill(&source);
         let safe = chosen.iter().all(|&index| self.fix(index).safe);
-        if !after.is_readable() || harm::reads_worse(self.skill, &after) || safe && harm::loses_text(self.skill, &after)
+        if !after.is_readable()
+            || harm::adds_slip(self.skill, &after)
+            || harm::reads_worse(self.skill, &after)
+            || safe && harm::loses_text(self.skill, &after)
         {
             return false;
         }

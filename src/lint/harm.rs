@@ -1,5 +1,6 @@
 //! Compares a skill before and after an edit.
 
+use std::collections::HashSet;
 use std::mem::discriminant;
 
 use crate::parse::strict::{Fault, KEYS, Value};
@@ -38,6 +39,13 @@ fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     let Some((old, new)) = before.forgiving().zip(after.forgiving()) else { return false };
     old.opened && new.losses.iter().any(|loss| old.losses.iter().all(|known| known.key != loss.key))
+}
+
+/// A target that skipped the skill already cannot read it worse, so the header itself is compared too.
+pub(super) fn adds_slip(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+    let (old, new) = (before.written(), after.written());
+    let causes: HashSet<_> = old.slips.iter().map(|slip| discriminant(&slip.cause)).collect();
+    old.complete && new.slips.iter().any(|slip| !causes.contains(&discriminant(&slip.cause)))
 }
 
 /// Whether a key, or the words of a value, went missing or changed. Only a spelling, such as `Yes`, may change.

@@ -7,6 +7,8 @@ use crate::text::{BOM, Edit, Line, Span, lines_in, newline};
 /// How far down the file a misplaced header is looked for.
 const LINES_BEFORE_HEADER: usize = 40;
 
+pub(crate) const CONFLICT_START: &str = "<<<<<<<";
+
 pub(crate) struct Frame {
     /// The lines between the fences.
     pub header: Option<Span>,
@@ -17,6 +19,10 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// A conflict in the header is one cause, not a fault on each of its lines.
+    pub(crate) fn has_merge_conflict(&self, text: &str) -> bool {
+        self.header.is_some_and(|header| lines_in(text, header).any(|line| line.text.starts_with(CONFLICT_START)))
+    }
     pub(crate) fn locate(text: &str) -> Self {
         let start = if text.starts_with(BOM) { BOM.len() } else { 0 };
         let first_line = Span::new(start, text.len()).first_line(text);

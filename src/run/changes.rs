@@ -49,9 +49,11 @@ impl Changes {
         Ok(Self { lines, ..Self::new([tracked, untracked].concat()) })
     }
 
-    /// The `files` that pre-commit passes, and the staged deletions, which it does not.
-    pub(crate) fn staged(root: &Path, mut files: Vec<PathBuf>) -> Result<Self, String> {
-        files.extend(git::paths(root, &[&DIFF[..], &["--cached", "--diff-filter=D", "--name-only", "-z"]].concat())?);
+    /// The `files` that pre-commit passes, and the deletions, which it does not: those in its `range`, or the staged.
+    pub(crate) fn for_hook(root: &Path, mut files: Vec<PathBuf>, range: Option<(String, String)>) -> Result<Self, String> {
+        let range = range.filter(|(from, _)| !from.starts_with('-')).map(|(from, to)| format!("{from}...{to}"));
+        let deleted = ["--diff-filter=D", "--name-only", "-z", range.as_deref().unwrap_or("--cached"), "--"];
+        files.extend(git::paths(root, &[&DIFF[..], &deleted].concat())?);
         Ok(Self::new(files))
     }
 

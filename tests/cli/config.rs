@@ -161,3 +161,14 @@ fn a_suppressed_finding_stays_out_of_sarif_and_is_not_fixed() {
     let sarif = repo.run("--target agents --fix --format sarif").exits(0).json();
     assert_eq!((items(&sarif["runs"][0]["results"]).len(), repo.read(DEMO)), (0, text));
 }
+
+#[test]
+fn a_comment_in_a_value_suppresses_nothing() {
+    lint("agents", header("name: «trips\ndescription: |\n  # skillcomb: ignore name-folder"), &["error name-folder"]);
+}
+
+#[test]
+fn a_bad_item_is_refused_on_its_own_line() {
+    Repo::demo(registry("")).config("targets = [\n  'spec',\n  'codx',\n]").run("").refuses(&["skillcomb.toml:3:3"]);
+    Repo::demo(registry("")).config("exclude = [\n  'a',\n  'b[',\n]").run("").refuses(&["skillcomb.toml:3:3"]);
+}

@@ -159,3 +159,18 @@ fn descriptions_exceed_the_listing_budget() {
     assert_eq!(repo.finding("").label(), "warning listing-budget");
     repo.config("budgets.listing = 20000").expect("", &[]);
 }
+
+#[test]
+fn a_block_list_of_tools_is_reported_on_its_key() {
+    lint("agents", extra("«allowed-tools:\n  - Read\n  - Grep"), &["warning spec-type"]);
+}
+
+#[test]
+fn bracket_groups_name_their_key() {
+    reports("agents", extra("argument-hint: [from] «[to]"), "error bracket-groups", &["argument-hint"]);
+}
+
+#[test]
+fn a_repeated_key_says_where_the_first_is() {
+    reports("agents", extra("license: MIT\n«license»: ISC"), "error duplicate-key", &["line 4"]);
+}

@@ -100,3 +100,12 @@ cases! { left_alone:
     a_comment_in_a_block_list_is_not_dropped("strict", registry("tags:\n  - a # first\n  - b"));
     a_value_is_not_quoted_in_a_way_that_strict_misreads("strict,agents", registry("description: Says: \"Ada's trip\""));
 }
+
+#[test]
+fn several_keys_move_under_one_metadata() {
+    let repo = Repo::demo(extra("version: 1.0.0\nowner: ada"));
+    repo.run("--target claude-upload --fix --unsafe-fixes");
+    assert_eq!(repo.read(DEMO).matches("metadata:").count(), 1);
+    assert_has(&repo.read(DEMO), &["\n  version: 1.0.0\n", "\n  owner: ada\n"]);
+    repo.expect("--target claude-upload,agents", &[]);
+}

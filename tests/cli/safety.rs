@@ -67,3 +67,9 @@ cases! { quiet:
     a_conflict_in_a_code_block_is_an_example("```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n```");
     an_underlined_heading_is_no_conflict("Journey\n=======\n\nPlan it.");
 }
+
+#[test]
+fn a_conflict_in_a_strict_header_is_one_finding() {
+    let text = registry("«<<<<<<< HEAD\ncreated: 2026-01-01\n=======\ncreated: 2026-01-02\n>>>>>>> topic");
+    lint("strict", text, &["error merge-conflict"]);
+}

@@ -199,3 +199,8 @@ fn a_warning_does_not_stop_load() {
     );
     assert_eq!(strict::load(&text, Some("demo")).unwrap().status, Status::Beta);
 }
+
+#[test]
+fn a_lone_opener_with_a_cr_is_an_error() {
+    Repo::demo("---\r").run("").exits(1);
+}

@@ -185,3 +185,8 @@ mod links {
         }
     }
 }
+
+#[test]
+fn excludes_spare_a_named_folder() {
+    Repo::new().broken("vendor/x/a").expect_in("--exclude vendor vendor/x/a", &["vendor/x/a"]);
+}

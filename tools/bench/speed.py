@@ -20,7 +20,7 @@ from pathlib import Path
 
 FLOOR = "rg --hidden -g SKILL.md -c zzzzqq ."
 PEERS = {"agnix": "agnix --format json .", "skilo": "skilo --format json lint ."}
-WORDS = "read the schema then check each table and report what changed with `code` or a short list".split()
+WORDS = ["read", "the", "schema", "then", "check", "each", "table", "and", "report", "what", "changed", "`code`"]
 # The commands take turns, so that a slow spell of the machine costs them all alike.
 ROUNDS = 7
 
@@ -33,8 +33,9 @@ def generate(folder: Path, count: int) -> None:
         (skill / "references").mkdir(parents=True)
         for part in range(14):
             (skill / "references" / f"part-{part}.md").touch()
-        description = " ".join(rng.choices(WORDS[:12], k=30)) + (": slowly" if index % 50 == 0 else "")
-        sections = (f"## Step {n}\n\n{' '.join(rng.choices(WORDS, k=130))}\n\n```sh\nmake {n}\n```\n" for n in range(10))
+        description = " ".join(rng.choices(WORDS[:-1], k=30)) + (": slowly" if index % 50 == 0 else "")
+        prose = (" ".join(rng.choices(WORDS, k=115)) for _ in range(10))
+        sections = (f"## Step\n\n{text}\n\n```sh\nmake\n```\n" for text in prose)
         header = f"---\nname: {skill.name}\ndescription: {description}\nlicense: MIT\n---\n"
         (skill / "SKILL.md").write_text(header + "\n".join(sections) + "\nSee [more](references/part-1.md).\n")
 
@@ -56,7 +57,8 @@ def peak_megabytes(folder: Path, command: str) -> float:
     return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
 
 
-def row(what: str, first: float, second: float, goal: str) -> None:
+def row(what: str, pair: list[float], goal: str) -> None:
+    first, second = pair
     print(f"| {what} | {first * 1000:.1f} ms / {second * 1000:.1f} ms | {first / second:.2f} | {goal} |", flush=True)
 
 
@@ -67,22 +69,22 @@ def measure(ours: str, corpus: Path, scratch: Path) -> None:
     for index, skill in enumerate(skills):
         (alone / str(index) / skill.parent.name).mkdir(parents=True)
         shutil.copy(skill, alone / str(index) / skill.parent.name)
-    row("skills alone: ours / floor", *times(alone, ours, FLOOR), goal="")
+    row("skills alone: ours / floor", times(alone, ours, FLOOR), goal="")
     for peer, goal in (("agnix", "10 or more"), ("skilo", "1 or more")):
         if shutil.which(peer):
-            row(f"skills alone: {peer} / ours", *times(alone, PEERS[peer], ours, runs=4), goal=goal)
+            row(f"skills alone: {peer} / ours", times(alone, PEERS[peer], ours, runs=4), goal=goal)
 
     one = shlex.quote(str(skills[len(skills) // 2].relative_to(corpus)))
     whole, floor, single, serial, parallel = times(
         corpus, ours, FLOOR, f"{ours} {one}", f"{ours} --threads 1", f"{ours} --threads 2"
     )
-    row("corpus: ours / floor", whole, floor, "1.5 or less")
-    row("one skill / corpus", single, whole, "0.1 or less")
-    row("1 thread / 2 threads", serial, parallel, "1.7 or more")
+    row("corpus: ours / floor", [whole, floor], "1.5 or less")
+    row("one skill / corpus", [single, whole], "0.1 or less")
+    row("1 thread / 2 threads", [serial, parallel], "1.7 or more")
 
     for copy in range(10):
         shutil.copytree(corpus, scratch / "ten" / str(copy), symlinks=True)
-    row("ten copies / one", *times(scratch / "ten", ours, f"{ours} 0", runs=2), goal="11 or less")
+    row("ten copies / one", times(scratch / "ten", ours, f"{ours} 0", runs=2), goal="11 or less")
     print(f"| ten copies: peak memory | | {peak_megabytes(scratch / 'ten', ours):.0f} MB | under 150 MB |")
 
 

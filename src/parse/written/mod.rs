@@ -20,8 +20,6 @@ use crate::text::{Edit, Patched, Span, line_at, lines_in};
 /// Each fault that the scan cannot name costs another parse.
 const MAX_UNNAMED_FAULTS: usize = 16;
 
-pub(crate) const CONFLICT_START: &str = "<<<<<<<";
-
 pub(crate) struct Written {
     /// A mapping without repeated keys. Spans point into the file.
     pub fields: Node,
@@ -44,8 +42,7 @@ impl Written {
             written.over_limit = Some((what, header.start + offset));
             return written;
         }
-        if as_is.is_err() && lines_in(text, header).any(|line| line.text.starts_with(CONFLICT_START)) {
-            // A merge conflict is one cause, not a slip on each of its lines.
+        if as_is.is_err() && frame.has_merge_conflict(text) {
             return written;
         }
         let valid = as_is.as_ref().ok().filter(|document| {

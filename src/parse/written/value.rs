@@ -87,7 +87,13 @@ impl RawValue<'_> {
             .map(|schema| schema.resolve(text))
             .find(|&kind| kind != Type::Text)
         {
-            return Some(self.requote(Cause::NotText(kind.noun()), self.span(text), text, text, Certainty::Sure));
+            return Some(self.requote(
+                Cause::NotText(kind.noun()),
+                self.span(text),
+                text,
+                text,
+                Certainty::sure_if(kind != Type::Null),
+            ));
         }
         let comment = self.span(self.source[text.len()..].trim_start());
         let inner = self.is_description().then(|| hashes(text).next()).flatten();

@@ -15,7 +15,11 @@ pub(super) fn report_with(
     fix: impl Fn(&Fault) -> Option<Fix>,
 ) {
     let Some((_, faults)) = skill.strict() else { return };
-    for fault in faults.iter().filter(|fault| kinds.contains(&fault.kind)) {
+    let mut wanted = faults.iter().filter(|fault| kinds.contains(&fault.kind)).peekable();
+    if wanted.peek().is_none() || skill.frame.has_merge_conflict(skill.text) {
+        return;
+    }
+    for fault in wanted {
         sink.report(fault.span, || {
             let problem = Problem::new(&fault.message, &fault.help)
                 .on(Target::STRICT)

@@ -59,6 +59,11 @@ fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         slips::fix(slip, "Start the file with the header")
     });
     slips::report(skill, sink, |slip| match slip.cause {
+        Cause::NoHeader if skill.text[slip.span].starts_with("```") => words(
+            "The file starts with a code fence, not a header",
+            "Remove the fence, so that `---` is the very first line.",
+            "",
+        ),
         Cause::NoHeader => {
             let name = code(&format!("name: {}", skill.folder_name()));
             words(

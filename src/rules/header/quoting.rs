@@ -112,9 +112,14 @@ fn quotes(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 
 fn escape(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     slips::report(skill, sink, |slip| {
-        let typed = (slip.cause == Cause::Escape).then(|| code(&skill.text[slip.span]))?;
+        let typed = (slip.cause == Cause::Escape).then(|| &skill.text[slip.span])?;
+        let meaning = match typed {
+            "\\n" | "\\r" => "a line break",
+            "\\t" => "a tab",
+            _ => "an escape",
+        };
         words(
-            format!("Between double quotes, {typed} is read as an escape"),
+            format!("Between double quotes, {} is read as {meaning}", code(typed)),
             "Use single quotes, or double each backslash.",
             "Use single quotes",
         )

@@ -71,7 +71,14 @@ fn mend_list(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
             let inner = entry[1..].strip_suffix(&entry[..1]).filter(|inner| is_bare_item(inner))?;
             Some(Fix::safe("Remove the quotes", [Edit::replace(fault.span, inner)]))
         }
-        _ => faults::fix_of_slip(skill, fault, "Finish the value").or_else(|| on_one_line(skill, fault)),
+        _ => {
+            let keeps_list = |fix: &Fix| {
+                fault.key != "tags" || fix.edits.iter().all(|edit| !edit.text.trim_start().starts_with(['"', '\'']))
+            };
+            faults::fix_of_slip(skill, fault, "Finish the value")
+                .or_else(|| on_one_line(skill, fault))
+                .filter(keeps_list)
+        }
     }
 }
 

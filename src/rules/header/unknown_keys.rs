@@ -2,7 +2,7 @@
 
 use super::presence::is_blank;
 use super::{faults, objections};
-use crate::parse::keys::{self, MANUAL_ONLY};
+use crate::parse::keys::{self, IN_MENU, MANUAL_ONLY};
 use crate::parse::strict::{self, FaultKind};
 use crate::parse::yaml::{Node, Schema, Type};
 use crate::rules::model::*;
@@ -110,8 +110,10 @@ fn move_to_metadata(skill: &Skill<'_>, name: &str) -> Option<Fix> {
     let acts_on_it = |target: Target| {
         target.yaml().map_or(keys::is_known(name), |format| format.fields.iter().any(|field| field.key == name))
     };
-    // Moving this one would let the model run the skill in Claude Code, selected or not.
-    if skill.targets.iter().any(acts_on_it) || name == MANUAL_ONLY || skill.field(&format!("metadata.{name}")).is_some()
+    // Moving these two would change who can run the skill in Claude Code, selected or not.
+    if skill.targets.iter().any(acts_on_it)
+        || [MANUAL_ONLY, IN_MENU].contains(&name)
+        || skill.field(&format!("metadata.{name}")).is_some()
     {
         return None;
     }

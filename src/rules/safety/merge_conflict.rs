@@ -1,4 +1,4 @@
-use crate::parse::written::CONFLICT_START;
+use crate::parse::frame::CONFLICT_START;
 use crate::rules::model::*;
 use crate::text::line_at;
 
