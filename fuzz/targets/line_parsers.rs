@@ -1,4 +1,7 @@
-//! The strict and the forgiving parser.
+//! The strict and the forgiving parser, and the cutting of a body into passages.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| skillcomb::invariants::line_parsers(text));
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    skillcomb::invariants::line_parsers(text);
+    skillcomb::invariants::passages(text);
+});

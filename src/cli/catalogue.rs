@@ -11,7 +11,8 @@ use crate::discover::Failure;
 use crate::output::escape;
 use crate::text::paths::{normalize, relative};
 use crate::text::secrets::redact;
-use crate::text::words::{nearest, one_line, quoted};
+use crate::text::spelling::nearest;
+use crate::text::words::{one_line, quoted};
 
 #[derive(Serialize)]
 struct Row {

@@ -37,7 +37,8 @@ impl Project {
         let (repository, root) = (repository_root(&folder), root_for(&folder, cwd));
         // Without git, `actions/checkout` unpacks an archive, and only the runner knows where the root is.
         let workspace = env::var_os("GITHUB_WORKSPACE").and_then(|path| dunce::canonicalize(path).ok());
-        let root = workspace.filter(|above| repository.is_none() && folder.starts_with(above)).unwrap_or(root.to_owned());
+        let root =
+            workspace.filter(|above| repository.is_none() && folder.starts_with(above)).unwrap_or(root.to_owned());
         let config_folder = config.path.as_deref().and_then(Path::parent).filter(|above| folder.starts_with(above));
         let home = repository.or(config_folder).unwrap_or(&root).to_owned();
 
@@ -60,9 +61,9 @@ impl Project {
         let changes = match args.changed_since.as_ref().or(args.prefer_changed.as_ref()) {
             Some(reference) => Some(Changes::since(in_git()?, reference)?),
             None if args.pre_commit => {
-    let range = env::var("PRE_COMMIT_FROM_REF").ok().zip(env::var("PRE_COMMIT_TO_REF").ok());
-    Some(Changes::for_hook(in_git()?, args.paths.iter().map(absolute).collect(), range)?)
-},
+                let range = env::var("PRE_COMMIT_FROM_REF").ok().zip(env::var("PRE_COMMIT_TO_REF").ok());
+                Some(Changes::for_hook(in_git()?, args.paths.iter().map(absolute).collect(), range)?)
+            }
             None => None,
         };
         let settings = [config.path.clone().unwrap_or_else(|| home.join(config::FILE_NAME)), baseline_file.clone()];

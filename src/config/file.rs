@@ -12,7 +12,8 @@ use crate::policy::{Budgets, House, Level};
 use crate::rules::{self, Severity};
 use crate::targets::Targets;
 use crate::text::glob::PathFilter;
-use crate::text::words::{nearest, visible};
+use crate::text::spelling::nearest;
+use crate::text::words::visible;
 use crate::text::{LineIndex, Span, floor_boundary};
 
 /// Settings for skillcomb.

@@ -12,7 +12,7 @@ use super::SKILL_FILE;
 use super::context::Context;
 use crate::text::glob;
 use crate::text::paths::relative;
-use crate::text::words::nearest;
+use crate::text::spelling::{Outline, nearest, usual_edits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -38,6 +38,7 @@ impl From<fs::FileType> for Kind {
 pub(super) struct Listing {
     entries: Vec<(OsString, Kind)>,
     by_lowercase: OnceLock<HashMap<String, usize>>,
+    outlines: OnceLock<Vec<Outline>>,
 }
 
 impl Listing {
@@ -46,7 +47,7 @@ impl Listing {
         let mut entries: Vec<(OsString, Kind)> =
             fs::read_dir(folder)?.map(|found| found.and_then(entry)).collect::<Result<_, _>>()?;
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        Ok(Self { entries, by_lowercase: OnceLock::new() })
+        Ok(Self { entries, ..Self::default() })
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (&OsStr, Kind)> {
@@ -67,6 +68,12 @@ impl Listing {
     /// The entry called `name`, or else one that differs from it in letter case.
     fn find<'a>(&'a self, name: &'a str) -> Option<(&'a str, Kind)> {
         self.kind_of(name).map(|kind| (name, kind)).or_else(|| {
+            if self.entries.len() < 16 && name.is_ascii() {
+                return self
+                    .iter()
+                    .find(|(entry, _)| entry.eq_ignore_ascii_case(name))
+                    .and_then(|(entry, kind)| Some((entry.to_str()?, kind)));
+            }
             let lowercase =
                 || self.iter().enumerate().map(|(at, (name, _))| (name.to_string_lossy().to_lowercase(), at)).collect();
             let (name, kind) = &self.entries[*self.by_lowercase.get_or_init(lowercase).get(&name.to_lowercase())?];
@@ -100,6 +107,8 @@ pub(crate) struct Tree {
 impl Tree {
     /// Walks of one skill's own files stop here.
     const MAX_BUNDLED_FILES: usize = 10_000;
+    /// Of names that look alike at a glance, so many are compared in full.
+    const MAX_COMPARED: usize = 64;
 
     pub(super) fn remember(&self, folder: PathBuf, listing: Listing) -> Arc<Listing> {
         let listing = Arc::new(listing);
@@ -152,8 +161,12 @@ impl Tree {
     /// The entry of `folder` that `name` most likely misspells.
     pub(crate) fn nearest(&self, folder: &Path, name: &str) -> Option<String> {
         let listing = (name.len() < 256).then(|| self.listing(folder))?;
-        nearest(name, listing.iter().take(Self::MAX_BUNDLED_FILES).filter_map(|(name, _)| name.to_str()))
-            .map(str::to_owned)
+        let outline = |(name, _): (&OsStr, _)| Outline::of(&name.to_string_lossy());
+        let outlines =
+            listing.outlines.get_or_init(|| listing.iter().take(Self::MAX_BUNDLED_FILES).map(outline).collect());
+        let (ours, edits) = (Outline::of(name), usual_edits(name));
+        let near = listing.iter().zip(outlines).filter(|&(_, &outline)| ours.may_be_within(edits, outline));
+        nearest(name, near.filter_map(|((name, _), _)| name.to_str()).take(Self::MAX_COMPARED)).map(str::to_owned)
     }
 
     /// The files that belong to the skill in `folder`, relative to it. Hidden entries and other skills are left out.

@@ -35,8 +35,12 @@ pub(crate) fn path(path: &Path, base: &Path) -> String {
 
 /// One line of JSON. Its value is exact, and its text is safe to print.
 pub(crate) fn json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Inert))?;
+    json_part(value, &mut *out)?;
     writeln!(out)
+}
+
+pub(crate) fn json_part(value: &impl Serialize, out: impl Write) -> io::Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, Inert))?)
 }
 
 struct Inert;

@@ -11,16 +11,6 @@ use crate::text::paths::relative;
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-struct Document<'a> {
-    version: u32,
-    skills: usize,
-    findings: Findings<'a>,
-}
-
-/// Written one at a time.
-struct Findings<'a>(&'a Report);
-
-#[derive(Serialize)]
 struct Item<'a> {
     path: String,
     rule: &'a str,
@@ -68,13 +58,13 @@ struct Related<'a> {
 }
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    escape::json(&Document { version: VERSION, skills: report.skills, findings: Findings(report) }, out)
-}
-
-impl Serialize for Findings<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.findings.iter().map(|finding| item(self.0, finding)))
-    }
+    write!(out, r#"{{"version":{VERSION},"skills":{},"findings":["#, report.skills)?;
+    let render = |index, finding: &Finding, text: &mut Vec<u8>| {
+        text.extend((index > 0).then_some(b','));
+        escape::json_part(&item(report, finding), text)
+    };
+    super::stream(&report.findings, render, out)?;
+    writeln!(out, "]}}")
 }
 
 fn item<'a>(report: &Report, finding: &'a Finding) -> Item<'a> {

@@ -15,7 +15,9 @@ mod text;
 
 use std::io::{self, Write};
 
-use crate::report::Report;
+use rayon::prelude::*;
+
+use crate::report::{Finding, Report};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -35,6 +37,33 @@ pub(crate) enum Format {
     Rdjson,
     /// For a comment or a page
     Markdown,
+}
+
+/// Renders findings in parallel and writes them in order, holding only a batch of the output at a time.
+fn stream(
+    findings: &[Finding],
+    render: impl Fn(usize, &Finding, &mut Vec<u8>) -> io::Result<()> + Sync,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    const CHUNK: usize = 128;
+    let chunks: Vec<_> = findings.chunks(CHUNK).enumerate().collect();
+    let render_chunk = |&(number, chunk): &(usize, &[Finding])| {
+        let mut text = Vec::with_capacity(CHUNK * 512);
+        chunk
+            .iter()
+            .zip(number * CHUNK..)
+            .try_for_each(|(finding, index)| render(index, finding, &mut text))
+            .map(|()| text)
+    };
+    for batch in chunks.chunks(16) {
+        batch
+            .par_iter()
+            .map(render_chunk)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .try_for_each(|text| out.write_all(&text?))?;
+    }
+    Ok(())
 }
 
 impl Format {

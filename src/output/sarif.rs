@@ -99,11 +99,14 @@ fn descriptor(rule: &Rule) -> ReportingDescriptor {
         properties.insert("security-severity".to_owned(), score.into());
         tag = "security";
     }
-    
+
     let full = format!("{} {}", rule.summary, rule.explanation);
     ReportingDescriptor::builder()
         .id(rule.id)
-        .name(format!("Skill{}", rule.id.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>()))
+        .name(format!(
+            "Skill{}",
+            rule.id.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect::<String>()
+        ))
         .short_description(text(rule.summary))
         .full_description(text(&full))
         .help(MultiformatMessageString { markdown: Some(double_braces(&rule_docs::explain(rule))), ..text(&full) })

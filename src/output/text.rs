@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
-use rayon::prelude::*;
 
 use super::escape::{self, inline};
 use super::summary;
@@ -15,13 +14,9 @@ use crate::rules::Severity;
 const RENDERER: Renderer = Renderer::styled().term_width(1000);
 /// Stands in for the location, since the renderer would count the column within the excerpt.
 const PLACE: &str = "@";
-const BATCH: usize = 256;
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    for batch in report.findings.chunks(BATCH) {
-        let rendered: Vec<_> = batch.par_iter().map(|finding| render(report, finding)).collect();
-        rendered.iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
-    }
+    super::stream(&report.findings, |_, finding, text| writeln!(text, "{}\n", render(report, finding)), out)?;
     summary::lines(report).iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 

@@ -52,7 +52,7 @@ impl Finding {
         let edits = raised.iter().flat_map(|raised| &raised.problem.fix).flat_map(|fix| &fix.edits);
         let ends = raised.iter().map(|raised| raised.span.end).chain(edits.map(|edit| edit.span.end));
         let Some(last) = ends.max() else { return Vec::new() };
-        let (lines, masked) = (LineIndex::new(skill.text, last), secrets::redact(skill.text));
+        let (lines, masked) = (LineIndex::new(skill.text, last), secrets::mask(skill.text, skill.secrets()));
         let suggest = |fix: Fix| {
             let is_secret = |edit: &Edit| masked[edit.span] != skill.text[edit.span];
             (!fix.edits.iter().any(is_secret)).then(|| Suggestion {

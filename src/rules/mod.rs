@@ -18,7 +18,8 @@ mod safety;
 
 pub(crate) use model::{Check, Fix, Fragment, Peer, Problem, Raised, Related, Rule, Severity, Sink, Tier};
 
-use crate::text::words::{nearest, quoted};
+use crate::text::spelling::nearest;
+use crate::text::words::quoted;
 
 /// In the order in which they run.
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> + Clone {

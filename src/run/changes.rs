@@ -50,7 +50,11 @@ impl Changes {
     }
 
     /// The `files` that pre-commit passes, and the deletions, which it does not: those in its `range`, or the staged.
-    pub(crate) fn for_hook(root: &Path, mut files: Vec<PathBuf>, range: Option<(String, String)>) -> Result<Self, String> {
+    pub(crate) fn for_hook(
+        root: &Path,
+        mut files: Vec<PathBuf>,
+        range: Option<(String, String)>,
+    ) -> Result<Self, String> {
         let range = range.filter(|(from, _)| !from.starts_with('-')).map(|(from, to)| format!("{from}...{to}"));
         let deleted = ["--diff-filter=D", "--name-only", "-z", range.as_deref().unwrap_or("--cached"), "--"];
         files.extend(git::paths(root, &[&DIFF[..], &deleted].concat())?);

@@ -11,7 +11,7 @@ pub(crate) use effects::{Effect, Impact};
 pub(crate) use references::Reference;
 pub(crate) use source::{Flaw, Source};
 
-use crate::discover::{Entry, Location, Tree};
+use crate::discover::{Entry, Location, Lookup, Tree};
 use crate::parse::forgiving;
 use crate::parse::frame::Frame;
 use crate::parse::markdown::Markdown;
@@ -21,6 +21,7 @@ use crate::parse::written::Written;
 use crate::parse::yaml::Node;
 use crate::targets::model::{Input, Objection, Parses, Reading};
 use crate::targets::{Target, Targets};
+use crate::text::secrets::{self, Secret};
 use crate::text::{LineIndex, Region, Span};
 
 pub(crate) struct Skill<'a> {
@@ -40,7 +41,8 @@ pub(crate) struct Skill<'a> {
     impact: OnceCell<Impact>,
     settled_impact: OnceCell<Impact>,
     others_impact: OnceCell<Impact>,
-    broken_links: OnceCell<Vec<(Span, Reference)>>,
+    broken_links: OnceCell<Vec<(Span, Reference, Lookup)>>,
+    secrets: OnceCell<Vec<Secret>>,
     bundled_files: OnceCell<Vec<String>>,
 }
 
@@ -64,6 +66,7 @@ impl<'a> Skill<'a> {
             settled_impact: OnceCell::new(),
             others_impact: OnceCell::new(),
             broken_links: OnceCell::new(),
+            secrets: OnceCell::new(),
             bundled_files: OnceCell::new(),
         }
     }
@@ -173,6 +176,17 @@ impl<'a> Skill<'a> {
 
     pub(crate) fn markdown(&self) -> &Markdown {
         self.markdown.get_or_init(|| Markdown::parse(self.text, self.frame.body_start))
+    }
+
+    /// As `markdown`, but complete only for the paragraphs that hold the sorted `offsets`.
+    pub(crate) fn markdown_near(&self, offsets: &[usize]) -> Cow<'_, Markdown> {
+        let part =
+            self.markdown.get().is_none().then(|| Markdown::parse_near(self.text, self.frame.body_start, offsets));
+        part.flatten().map_or_else(|| Cow::Borrowed(self.markdown()), Cow::Owned)
+    }
+
+    pub(crate) fn secrets(&self) -> &[Secret] {
+        self.secrets.get_or_init(|| secrets::find(self.text))
     }
 
     /// What each selected target has against the fields as they were meant.

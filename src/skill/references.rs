@@ -6,6 +6,7 @@ use percent_encoding::percent_decode_str;
 
 use super::Skill;
 use crate::discover::Lookup;
+use crate::parse::markdown::Link;
 use crate::text::Span;
 use crate::text::paths::normalize;
 
@@ -59,23 +60,29 @@ impl Skill<'_> {
     }
 
     /// The links that are missing, or there in another letter case.
-    pub(crate) fn broken_links(&self) -> &[(Span, Reference)] {
+    pub(crate) fn broken_links(&self) -> &[(Span, Reference, Lookup)] {
         let broken = |destination: &str| {
-            Reference::parse(destination)
-                .filter(|reference| !matches!(self.lookup(reference), Lookup::Found | Lookup::Outside))
+            let reference = Reference::parse(destination)?;
+            let found = self.lookup(&reference);
+            (!matches!(found, Lookup::Found | Lookup::Outside)).then_some((reference, found))
         };
         self.broken_links.get_or_init(|| {
             // Most bodies need no Markdown parse: all that could be a link in them leads somewhere.
-            if !possible_destinations(self.body()).any(|typed| typed.is_none_or(|typed| broken(typed).is_some())) {
+            let suspects = possible_destinations(self.body())
+                .filter(|(_, typed)| typed.is_none_or(|typed| broken(typed).is_some()));
+            let suspects: Vec<_> = suspects.map(|(at, _)| self.frame.body_start + at).collect();
+            if suspects.is_empty() {
                 return Vec::new();
             }
-            self.markdown().links.iter().filter_map(|link| Some((link.span, broken(&link.destination)?))).collect()
+            let located =
+                |link: &Link| broken(&link.destination).map(|(reference, found)| (link.span, reference, found));
+            self.markdown_near(&suspects).links.iter().filter_map(located).collect()
         })
     }
 }
 
-/// The text after each `](` and `[label]:`, or `None` where only a Markdown parser can tell what it means.
-fn possible_destinations(body: &str) -> impl Iterator<Item = Option<&str>> {
+/// The offset of each `](` and `[label]:`, with the text after it, or `None` where only a Markdown parser can tell what it means.
+fn possible_destinations(body: &str) -> impl Iterator<Item = (usize, Option<&str>)> {
     const LONGEST: usize = 2048;
     memchr::memchr_iter(b']', body.as_bytes()).filter_map(|at| {
         match body.as_bytes().get(at + 1)? {
@@ -96,6 +103,6 @@ fn possible_destinations(body: &str) -> impl Iterator<Item = Option<&str>> {
             return None;
         }
         let end = rest.bytes().take(LONGEST).position(|byte| byte.is_ascii_whitespace() || b")(<\\&".contains(&byte));
-        Some(end.filter(|&end| !b"(<\\&".contains(&rest.as_bytes()[end])).map(|end| &rest[..end]))
+        Some((at, end.filter(|&end| !b"(<\\&".contains(&rest.as_bytes()[end])).map(|end| &rest[..end])))
     })
 }

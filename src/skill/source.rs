@@ -28,23 +28,25 @@ impl Source {
         if !matches!(location.entry, Entry::Skill | Entry::Flat) {
             return Ok(Self::default());
         }
-        let file = File::open(&location.file)?;
+        let mut file = File::open(&location.file)?;
         let size = file.metadata()?.len();
         if size > MAX_FILE_BYTES {
             return Ok(Self { text: String::new(), flaw: Some(Flaw::TooLarge { bytes: size }) });
         }
-        let mut bytes = Vec::with_capacity(size as usize);
-        file.take(size).read_to_end(&mut bytes)?;
-        Ok(bytes.into())
+        let mut bytes = vec![0; size as usize];
+        file.read_exact(&mut bytes)?;
+        Ok(Self::from(&bytes[..]))
     }
 }
 
-impl From<Vec<u8>> for Source {
-    fn from(bytes: Vec<u8>) -> Self {
-        String::from_utf8(bytes).map(Self::from).unwrap_or_else(|error| {
-            let offset = error.utf8_error().valid_up_to();
-            let flaw = Some(Flaw::NotUtf8 { offset, byte: error.as_bytes()[offset] });
-            Self { text: String::from_utf8_lossy(error.as_bytes()).into_owned(), flaw }
+impl From<&[u8]> for Source {
+    fn from(bytes: &[u8]) -> Self {
+        simdutf8::compat::from_utf8(bytes).map(|text| text.to_owned().into()).unwrap_or_else(|error| {
+            let offset = error.valid_up_to();
+            Self {
+                text: String::from_utf8_lossy(bytes).into_owned(),
+                flaw: Some(Flaw::NotUtf8 { offset, byte: bytes[offset] }),
+            }
         })
     }
 }

@@ -3,7 +3,8 @@ use std::str::FromStr;
 
 use super::READERS;
 use super::model::{Format, Reader, Standing};
-use crate::text::words::{list, nearest, quoted};
+use crate::text::spelling::nearest;
+use crate::text::words::{list, quoted};
 
 /// One reader, by its place in the registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

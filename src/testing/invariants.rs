@@ -3,6 +3,7 @@
 
 use super::with_linter;
 use crate::output::Format;
+use crate::parse::markdown::Markdown;
 use crate::parse::{forgiving, strict};
 use crate::report::{Finding, Report};
 use crate::rules::Severity;
@@ -40,9 +41,18 @@ pub fn line_parsers(text: &str) {
     }
 }
 
+/// A passage of a body parses alone as it does in place.
+pub fn passages(text: &str) {
+    let parts =
+        |markdown: Markdown| (markdown.links.iter().map(|link| link.span).collect::<Vec<_>>(), markdown.inline_code);
+    if let Some(pieced) = Markdown::parse_near(text, 0, &(0..text.len()).collect::<Vec<_>>()) {
+        assert_eq!(parts(pieced), parts(Markdown::parse(text, 0)), "{text:?}");
+    }
+}
+
 /// Every reader and rule runs, spans fit, a target that misreads the skill has an error, and no output is active.
 pub fn lint(choice: u8, bytes: &[u8]) {
-    let source = Source::from(bytes.to_vec());
+    let source = Source::from(bytes);
     with_linter("demo", targets(choice), |linter| {
         let skill = linter.skill(&source);
         let mut raised = linter.lint(&skill);

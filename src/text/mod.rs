@@ -6,6 +6,7 @@ mod lines;
 pub(crate) mod paths;
 pub(crate) mod secrets;
 mod span;
+pub(crate) mod spelling;
 pub(crate) mod words;
 
 pub(crate) use edit::{Edit, Patched};

@@ -2,6 +2,12 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 /// `path` as seen from `base`, with `/` on every platform. Both must be absolute and free of `..`.
 pub(crate) fn relative_bytes(path: &Path, base: &Path) -> Vec<u8> {
+    let [whole, start] = [path, base].map(|path| path.as_os_str().as_encoded_bytes());
+    if let Some([b'/', rest @ ..]) = whole.strip_prefix(start).filter(|_| MAIN_SEPARATOR == '/' && !start.is_empty())
+        && !rest.is_empty()
+    {
+        return rest.to_vec();
+    }
     let mut bytes = Vec::new();
     let rest = base.ancestors().find_map(|shared| {
         let rest = path.strip_prefix(shared).ok();
@@ -20,7 +26,8 @@ pub(crate) fn relative_bytes(path: &Path, base: &Path) -> Vec<u8> {
 }
 
 pub(crate) fn relative(path: &Path, base: &Path) -> String {
-    String::from_utf8_lossy(&relative_bytes(path, base)).into_owned()
+    String::from_utf8(relative_bytes(path, base))
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
 /// Resolves `.` and `..` by their text alone.

@@ -28,6 +28,7 @@ const fn shape(
 const ALPHANUMERIC: fn(u8) -> bool = |byte| byte.is_ascii_alphanumeric();
 const URL_SAFE: fn(u8) -> bool = |byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
 const CAPITALS: fn(u8) -> bool = |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit();
+const SHORTEST: usize = 20;
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
 const SHAPES: &[Shape] = &[
@@ -71,26 +72,32 @@ pub(crate) struct Secret {
     hidden: Span,
 }
 
-pub(crate) fn find(text: &str) -> impl Iterator<Item = Secret> {
+pub(crate) fn find(text: &str) -> Vec<Secret> {
     let bytes = text.as_bytes();
-    PREFIXES.find_iter(text).filter_map(move |found| {
-        let (prefix, shape) = prefixes().nth(found.pattern().as_usize())?;
-        let before = &bytes[..found.start()];
-        let after_escape = matches!(before, [.., b'\\', _] | [.., b'%', _, _]);
-        if before.last().is_some_and(u8::is_ascii_alphanumeric) && !after_escape {
-            return None;
-        }
-        let rest = bytes[found.end()..].iter().take(shape.length.end() + 1);
-        let hidden = Span::at(found.end(), rest.take_while(|&&byte| (shape.alphabet)(byte)).count());
-        let real = shape.length.contains(&hidden.len())
-            && match prefix {
-                PRIVATE_KEY => {
-                    text[hidden].split_whitespace().next().is_some_and(|row| row.len() >= 60 && is_varied(row))
-                }
-                _ => is_varied(&text[hidden]) && !is_placeholder(&text[hidden]),
-            };
-        real.then_some(Secret { provider: shape.provider, span: Span::new(found.start(), hidden.end), hidden })
-    })
+    if text.len() < SHORTEST {
+        return Vec::new();
+    }
+    PREFIXES
+        .find_iter(text)
+        .filter_map(|found| {
+            let (prefix, shape) = prefixes().nth(found.pattern().as_usize())?;
+            let before = &bytes[..found.start()];
+            let after_escape = matches!(before, [.., b'\\', _] | [.., b'%', _, _]);
+            if before.last().is_some_and(u8::is_ascii_alphanumeric) && !after_escape {
+                return None;
+            }
+            let rest = bytes[found.end()..].iter().take(shape.length.end() + 1);
+            let hidden = Span::at(found.end(), rest.take_while(|&&byte| (shape.alphabet)(byte)).count());
+            let real = shape.length.contains(&hidden.len())
+                && match prefix {
+                    PRIVATE_KEY => {
+                        text[hidden].split_whitespace().next().is_some_and(|row| row.len() >= 60 && is_varied(row))
+                    }
+                    _ => is_varied(&text[hidden]) && !is_placeholder(&text[hidden]),
+                };
+            real.then_some(Secret { provider: shape.provider, span: Span::new(found.start(), hidden.end), hidden })
+        })
+        .collect()
 }
 
 fn is_varied(text: &str) -> bool {
@@ -120,8 +127,12 @@ fn is_placeholder(text: &str) -> bool {
 
 /// Masks every credential. Offsets and line breaks stay where they were.
 pub(crate) fn redact(text: &str) -> Cow<'_, str> {
+    mask(text, &find(text))
+}
+
+pub(crate) fn mask<'a>(text: &'a str, secrets: &[Secret]) -> Cow<'a, str> {
     let mut masked = Cow::Borrowed(text);
-    for Secret { hidden, .. } in find(text) {
+    for &Secret { hidden, .. } in secrets {
         let stars: String = text[hidden].chars().map(|c| if c.is_whitespace() { c } else { '*' }).collect();
         masked.to_mut().replace_range(hidden.start..hidden.end, &stars);
     }

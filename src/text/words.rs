@@ -8,7 +8,7 @@ use super::secrets;
 /// A user's text, fit for a message: credentials masked, one line, and the middle cut if it is past `max` characters.
 pub(crate) fn shorten_to(text: &str, max: usize) -> String {
     let text = secrets::redact(text);
-    let length = text.chars().count();
+    let length = if text.len() <= max { 0 } else { text.chars().count() };
     if length <= max {
         return visible(&text).into_owned();
     }
@@ -37,7 +37,7 @@ pub(crate) fn is_unprintable(c: char) -> bool {
 
 /// Spells out each unprintable character, so that it cannot act on a terminal or start a line.
 pub(crate) fn visible(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) || !text.contains(is_unprintable) {
         return text.into();
     }
     let mut shown = String::new();
@@ -79,26 +79,6 @@ pub(crate) fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunctio
 
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// The candidate that `word` most likely misspells, if any is close.
-pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    nearest_within(word, (word.len() / 3).clamp(1, 4), candidates)
-}
-
-/// The closest candidate at most `edits` away. Case and separators are free.
-pub(crate) fn nearest_within<'a>(
-    word: &str,
-    edits: usize,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let letters = |text: &'_ str| text.replace(['-', '_', ' '], "").to_lowercase();
-    let word = letters(word);
-    let distances = candidates.into_iter().filter_map(|candidate| {
-        let other = letters(candidate);
-        (other.len().abs_diff(word.len()) <= edits).then(|| (strsim::osa_distance(&word, &other), candidate))
-    });
-    distances.filter(|&(distance, _)| distance <= edits).min_by_key(|&(distance, _)| distance).map(|(_, found)| found)
 }
 
 /// Lower-case words joined by hyphens, to suggest as a name or tag.

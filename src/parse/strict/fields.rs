@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::parser::Entry;
 use super::{Document, Fault, FaultKind, Value};
 use crate::text::Span;
-use crate::text::words::{code, list, nearest, quoted, slug};
+use crate::text::spelling::nearest;
+use crate::text::words::{code, list, quoted, slug};
 
 /// Every key that the registry knows. The first seven are required.
 pub(crate) const KEYS: [&str; 10] =

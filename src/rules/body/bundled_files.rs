@@ -35,7 +35,7 @@ const FOLDER: &str = "references/";
 
 fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let text = skill.text;
-    let mut reported = HashSet::new();
+    let mut suspects = Vec::new();
     for at in memchr::memmem::find_iter(skill.body().as_bytes(), FOLDER).map(|at| at + skill.frame.body_start) {
         let start = text[..at].strip_suffix("./").map_or(at, str::len);
         let length = text[at..]
@@ -45,18 +45,26 @@ fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             .count();
         let span = Span::new(start, at + length);
         let is_file = text[span].rsplit('/').next().is_some_and(|name| name.trim_matches('.').contains('.'));
-        if !text[..start].ends_with('`')
-            || !text[span.end..].starts_with('`')
-            || !is_file
-            || reported.contains(&text[at..span.end])
-        {
+        if !text[..start].ends_with('`') || !text[span.end..].starts_with('`') || !is_file {
             continue;
         }
         let reference = Reference { path: text[at..span.end].to_owned(), anchored: false };
-        let Lookup::Missing { folder, segment } = skill.lookup(&reference) else { continue };
-        if skill.markdown().inline_code.binary_search(&span).is_ok() && !is_excused(skill, span, &reference) {
-            reported.insert(&text[at..span.end]);
-            sink.report(span, || super::links::missing(skill, &reference, &folder, segment));
+        if let Lookup::Missing { folder, segment } = skill.lookup(&reference) {
+            suspects.push((span, reference, folder, segment));
+        }
+    }
+    if suspects.is_empty() {
+        return;
+    }
+    let markdown = skill.markdown_near(&suspects.iter().map(|(span, ..)| span.start).collect::<Vec<_>>());
+    let mut reported = HashSet::new();
+    for (span, reference, folder, segment) in &suspects {
+        if !reported.contains(&reference.path)
+            && markdown.inline_code.binary_search(span).is_ok()
+            && !is_excused(skill, *span, reference)
+        {
+            reported.insert(&reference.path);
+            sink.report(*span, || super::links::missing(skill, reference, folder, *segment));
         }
     }
 }

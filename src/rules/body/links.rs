@@ -49,9 +49,9 @@ fn is_placeholder(reference: &Reference) -> bool {
 }
 
 fn broken(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    for (span, reference) in skill.broken_links().iter().filter(|(_, reference)| !is_placeholder(reference)) {
-        if let Lookup::Missing { folder, segment } = skill.lookup(reference) {
-            sink.report(*span, || missing(skill, reference, &folder, segment));
+    for (span, reference, found) in skill.broken_links().iter().filter(|(_, reference, _)| !is_placeholder(reference)) {
+        if let Lookup::Missing { folder, segment } = found {
+            sink.report(*span, || missing(skill, reference, folder, *segment));
         }
     }
 }
@@ -91,8 +91,8 @@ pub(super) fn missing(skill: &Skill<'_>, reference: &Reference, folder: &std::pa
 }
 
 fn case(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    for (span, reference) in skill.broken_links() {
-        let Lookup::WrongCase(right) = skill.lookup(reference) else { continue };
+    for (span, reference, found) in skill.broken_links() {
+        let Lookup::WrongCase(right) = found else { continue };
         sink.report(*span, || {
             let typed = &skill.text[*span];
             let spellings = [
@@ -106,7 +106,7 @@ fn case(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 "{} differs from the file's name in letter case, so it is not found on Linux.",
                 code(&reference.path)
             );
-            let problem = Problem::new(message, format!("Write {}.", code(&right)))
+            let problem = Problem::new(message, format!("Write {}.", code(right)))
                 .fix(edit.map(|edit| Fix::safe("Correct the letter case", [edit])));
             Problem { involves: Some(reference.target(skill.location.folder())), ..problem.about(&reference.path) }
         });

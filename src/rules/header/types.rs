@@ -9,7 +9,8 @@ use crate::parse::strict::FaultKind;
 use crate::parse::yaml::{self, Node, Type};
 use crate::rules::model::*;
 use crate::targets::model::{Complaint, Objection, Wanted};
-use crate::text::words::{code, nearest};
+use crate::text::spelling::nearest;
+use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[
     Rule {

@@ -7,7 +7,8 @@ use crate::parse::strict::{self, FaultKind};
 use crate::parse::yaml::{Node, Schema, Type};
 use crate::rules::model::*;
 use crate::targets::model::Complaint;
-use crate::text::words::{code, nearest, nearest_within};
+use crate::text::spelling::{nearest, nearest_within};
+use crate::text::words::code;
 use crate::text::{line_at, lines_in, newline};
 
 pub(super) const RULES: &[Rule] = &[

@@ -1,5 +1,4 @@
 use crate::rules::model::*;
-use crate::text::secrets;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "credential",
@@ -10,7 +9,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     basis: "The token formats of GitHub, GitLab, AWS, Anthropic, OpenAI, Stripe, Slack, Google and others, and PEM private keys.",
     example: Example::body("export GH_TOKEN=<token>", "export GH_TOKEN=ghp_your_token_here"),
     check: Check::Text(|skill, sink| {
-        for secret in secrets::find(skill.text) {
+        for secret in skill.secrets() {
             let help = "Revoke it, since it stays in the history, and read it from the environment instead.";
             sink.report(secret.span, || {
                 Problem::new(format!("This looks like {}.", secret.provider), help).about(&skill.text[secret.span])

@@ -1,10 +1,12 @@
 //! The parts of a body that rules ask about.
 
+mod passages;
+
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::text::Span;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Markdown {
     pub links: Vec<Link>,
     /// The text between the backticks of each inline code span outside a link.
@@ -16,6 +18,7 @@ pub(crate) struct Markdown {
 }
 
 /// A link, an image or a link definition.
+#[derive(Clone)]
 pub(crate) struct Link {
     pub destination: String,
     /// The destination as typed or, if it has escapes, the whole link.
@@ -25,12 +28,26 @@ pub(crate) struct Link {
 impl Markdown {
     /// Spans point into `text`, whose body begins at `start`.
     pub(crate) fn parse(text: &str, start: usize) -> Self {
-        let mut markdown = Self::default();
+        Self::default().with(text, start)
+    }
+
+    /// Only the passages that hold the sorted `offsets`, if those can be told apart.
+    pub(crate) fn parse_near(text: &str, start: usize, offsets: &[usize]) -> Option<Self> {
+        let passages = passages::holding(text, Span::new(start, text.len()), offsets)?;
+        Some(
+            passages
+                .into_iter()
+                .fold(Self::default(), |markdown, passage| markdown.with(&text[..passage.end], passage.start)),
+        )
+    }
+
+    fn with(self, text: &str, start: usize) -> Self {
+        let (known_links, mut markdown) = (self.links.len(), self);
         let link = |destination: &str, whole: Span| {
-            let typed = text[whole]
-                .rfind(&format!("({destination}"))
-                .map(|at| at + 1)
-                .or_else(|| text[whole].rfind(destination));
+            let bytes = text[whole].as_bytes();
+            let mut places = memchr::memmem::rfind_iter(bytes, destination);
+            let last = places.next();
+            let typed = last.into_iter().chain(places).find(|&at| bytes[..at].ends_with(b"(")).or(last);
             Link {
                 destination: destination.to_owned(),
                 span: typed.map_or(whole, |at| Span::at(whole.start + at, destination.len())),
@@ -72,7 +89,7 @@ impl Markdown {
         markdown.links.extend(
             used.iter().map(|definition| link(&definition.dest, Span::from(definition.span.clone()).shifted(start))),
         );
-        markdown.links.sort_by_key(|link| link.span);
+        markdown.links[known_links..].sort_by_key(|link| link.span);
         markdown
     }
 
