@@ -47,7 +47,7 @@ struct Inert;
 
 impl Formatter for Inert {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
-        let is_suspect = |byte: u8| byte == b'[' || byte >= 0x7f;
+        let is_suspect = |byte: u8| byte == b'#' || byte >= 0x7f;
         let mut written = 0;
         if fragment.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
             for (at, c) in fragment

@@ -27,7 +27,8 @@ impl Reference {
         if path.is_empty()
             || path.starts_with(['/', '~', '@'])
             || path.starts_with("www.")
-            || path.contains([':', '{', '<', '$', '*', '[', '|', '…'])
+            || path.bytes().any(|byte| matches!(byte, b':' | b'{' | b'<' | b'$' | b'*' | b'[' | b'|'))
+            || !path.is_ascii() && path.contains('…')
         {
             return None;
         }

@@ -1,5 +1,7 @@
 //! Finds what a word most likely misspells. Case and separators are free.
 
+use std::cell::LazyCell;
+
 /// How many letters a word has, and roughly which. It rules out most candidates in a few instructions.
 #[derive(Clone, Copy)]
 pub(crate) struct Outline {
@@ -42,9 +44,26 @@ pub(crate) fn nearest_within<'a>(
     edits: usize,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let outline = Outline::of(word);
-    let near = candidates.into_iter().filter(|other| outline.may_be_within(edits, Outline::of(other)));
-    let spelt = |word| letters(word).collect::<String>();
-    let distances = near.map(|other| (strsim::osa_distance(&spelt(word), &spelt(other)), other));
-    distances.filter(|&(distance, _)| distance <= edits).min_by_key(|&(distance, _)| distance).map(|(_, found)| found)
+    let (outline, word) = (Outline::of(word), LazyCell::new(|| letters(word).collect::<Vec<_>>()));
+    let (mut best, mut edits) = (None, edits);
+    for candidate in candidates {
+        if !outline.may_be_within(edits, Outline::of(candidate)) {
+            continue;
+        }
+        let distance = distance(&word, &letters(candidate).collect::<Vec<_>>());
+        if distance <= edits {
+            best = Some(candidate);
+            let Some(fewer) = distance.checked_sub(1) else { break };
+            edits = fewer;
+        }
+    }
+    best
+}
+
+/// Names in one folder often start and end alike, and only what lies between needs comparing.
+fn distance(a: &[char], b: &[char]) -> usize {
+    let start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let end = a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let middle = |word: &[char]| word[start..word.len() - end].iter().collect::<String>();
+    strsim::osa_distance(&middle(a), &middle(b))
 }

@@ -44,10 +44,12 @@ impl Markdown {
     fn with(self, text: &str, start: usize) -> Self {
         let (known_links, mut markdown) = (self.links.len(), self);
         let link = |destination: &str, whole: Span| {
-            let bytes = text[whole].as_bytes();
-            let mut places = memchr::memmem::rfind_iter(bytes, destination);
-            let last = places.next();
-            let typed = last.into_iter().chain(places).find(|&at| bytes[..at].ends_with(b"(")).or(last);
+            let ends_link = text[whole].strip_suffix(')').and_then(|rest| rest.strip_suffix(destination)).map(str::len);
+            let after_bracket = || text[whole].rfind(&format!("({destination}")).map(|at| at + 1);
+            let typed = ends_link
+                .filter(|&at| text[whole][..at].ends_with('('))
+                .or_else(after_bracket)
+                .or_else(|| text[whole].rfind(destination));
             Link {
                 destination: destination.to_owned(),
                 span: typed.map_or(whole, |at| Span::at(whole.start + at, destination.len())),

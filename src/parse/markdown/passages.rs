@@ -7,6 +7,9 @@ const RAW_HTML: [&str; 6] = ["<!", "<?", "<pre", "<script", "<style", "<textarea
 
 /// The passages that hold the sorted `offsets`. `None` if the body has something that could reach across passages.
 pub(super) fn holding(text: &str, body: Span, offsets: &[usize]) -> Option<Vec<Span>> {
+    let last = offsets.last().copied().unwrap_or(0);
+    let last_definition = memchr::memrchr_iter(b']', text.as_bytes()).find(|&at| text[at..].starts_with("]:"));
+    let has_definition_below = |offset| last_definition >= Some(offset);
     let (mut passages, mut start, mut offsets) = (Vec::new(), body.start, offsets);
     let mut end_passage = |end: usize| {
         let held = offsets.partition_point(|&offset| offset < end);
@@ -17,8 +20,8 @@ pub(super) fn holding(text: &str, body: Span, offsets: &[usize]) -> Option<Vec<S
     let mut fence: Option<(usize, &str)> = None;
     let (mut after_blank, mut in_html) = (false, false);
     for line in lines_in(text, body) {
-        let content = line.text.trim_start_matches(' ');
-        let indent = line.text.len() - content.len();
+        let indent = line.text.bytes().take_while(|&byte| byte == b' ').count();
+        let content = &line.text[indent..];
         let is_blank = content.bytes().all(|byte| matches!(byte, b' ' | b'\t'));
         if let Some((opened_at, marks)) = fence {
             // An indented fence may be in a list item, which ends at a line with less indentation.
@@ -34,6 +37,9 @@ pub(super) fn holding(text: &str, body: Span, offsets: &[usize]) -> Option<Vec<S
         }
         if after_blank && indent == 0 && content.starts_with(|c: char| !c.is_whitespace()) {
             end_passage(line.start);
+            if line.start > last && !has_definition_below(line.start) {
+                break;
+            }
         }
         (after_blank, in_html) = (is_blank, in_html && !is_blank);
         match content.as_bytes() {
@@ -49,7 +55,7 @@ pub(super) fn holding(text: &str, body: Span, offsets: &[usize]) -> Option<Vec<S
                     .then_some(())?;
                 in_html = true;
             }
-            _ if content.contains("]:") => return None,
+            _ if has_definition_below(line.start) && content.contains("]:") => return None,
             _ => {}
         }
     }

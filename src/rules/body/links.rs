@@ -1,6 +1,6 @@
 //! Markdown links and images that lead to files.
 
-use crate::discover::Lookup;
+use crate::discover::{Lookup, SKILL_FILE};
 use crate::rules::model::*;
 use crate::skill::Reference;
 use crate::text::words::code;
@@ -58,19 +58,18 @@ fn broken(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 
 /// For a path whose `segment` is not in `folder`.
 pub(super) fn missing(skill: &Skill<'_>, reference: &Reference, folder: &std::path::Path, segment: usize) -> Problem {
-    let mut segments: Vec<_> = reference.path.split('/').collect();
+    let segments: Vec<_> = reference.path.split('/').collect();
     let exists = |path: &String| skill.lookup(&Reference { path: path.clone(), anchored: true }) == Lookup::Found;
     let file_name = segments.last().copied().unwrap_or_default();
-    let near = skill.tree.nearest(folder, segments[segment]);
-    let respelt = near.as_deref().map(|near| {
-        segments[segment] = near;
-        segments.join("/")
-    });
+    let respelt = || {
+        let near = skill.tree.nearest(folder, segments[segment])?;
+        Some([&segments[..segment], &[&near], &segments[segment + 1..]].concat().join("/")).filter(exists)
+    };
     let moved = || {
         skill
             .bundled_files()
             .iter()
-            .find(|file| file.rsplit('/').next() == Some(file_name) && file_name != "SKILL.md")
+            .find(|file| file_name != SKILL_FILE && file.rsplit('/').next() == Some(file_name))
             .cloned()
     };
     // A skill that was moved keeps links with the wrong number of steps up, or through folders that are gone.
@@ -82,7 +81,7 @@ pub(super) fn missing(skill: &Skill<'_>, reference: &Reference, folder: &std::pa
             .filter(|tail| !tail.starts_with("../") && tail.contains('/'));
         tails.take(4).flat_map(|tail| [format!("../{tail}"), format!("../../{tail}")]).find(exists)
     };
-    let help = match moved().or_else(rerooted).or(respelt.filter(exists)) {
+    let help = match moved().or_else(rerooted).or_else(respelt) {
         Some(path) => format!("Did you mean {}?", code(&path)),
         None => "Add the file, or correct or remove the reference.".to_owned(),
     };
