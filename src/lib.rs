@@ -41,3 +41,7 @@ pub mod forgiving {
     pub use crate::catalogue::{Catalogue, EmbeddedSkill, ReadError, SkillInfo};
     pub use crate::parse::forgiving::{Frontmatter, parse};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -49,7 +49,7 @@ pub(crate) enum Cause {
     Escape,
     /// Valid YAML that reads as this kind of value, where text is meant.
     NotText(&'static str),
-    RunOnKey(String),
+    RunOnKey,
     UnindentedLine,
     IndentedKey,
     /// A tab or another blank that YAML does not take as indentation.

@@ -103,8 +103,8 @@ fn first_line(body: &str) -> Rc<str> {
     let line = body.trim_start_matches(BOM).split('\n').map(str::trim).find(|line| !line.is_empty()).unwrap_or("Skill");
     let heading = line.trim_start_matches('#');
     let line = if heading.starts_with(char::is_whitespace) { heading.trim_start() } else { line };
-    match line.chars().nth(100) {
-        Some(_) => line.chars().take(97).chain("...".chars()).collect::<String>().into(),
+    match line.encode_utf16().nth(100) {
+        Some(_) => (String::from_utf16_lossy(&line.encode_utf16().take(97).collect::<Vec<_>>()) + "...").into(),
         None => line.into(),
     }
 }

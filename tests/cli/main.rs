@@ -4,6 +4,7 @@ mod baseline;
 mod body;
 mod changes;
 mod config;
+mod docs;
 mod escaping;
 mod failures;
 mod fix_delivery;

@@ -98,3 +98,19 @@ fn faults_after_a_yaml_fault_are_reported_too() {
     ];
     lint("agents", text + "See [fares](«fares.md).\n", &labels);
 }
+
+#[test]
+fn prose_with_a_colon_in_a_block_is_no_run_on_key() {
+    for text in [
+        "Use it for more context:\n  - trips\n  - maps",
+        "Explains allowed-tools: what to write.",
+        "Picks a model: the best one.",
+    ] {
+        lint("agents", described(&format!("|\n  {text}")), &[]);
+    }
+}
+
+#[test]
+fn a_key_indented_into_a_block_is_reported() {
+    lint("claude-code", described(">\n  Plans trips.\n«  disable-model-invocation: true"), &["error bad-indentation"]);
+}

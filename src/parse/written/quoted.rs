@@ -34,7 +34,8 @@ pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
         let meant = fold(&unescape_quotes(&text[1..text.len() - 1], quote));
         return Some(raw.requote(Cause::InnerQuote, raw.span(&source[close..=close]), text, &meant, Certainty::Sure));
     }
-    if unpaired && quote == "\"" || source.starts_with("''") {
+    let only_apostrophes = quote == "'" && text.split('\'').skip(2).all(|after| after.starts_with(char::is_lowercase));
+    if unpaired && quote == "\"" || source.starts_with("''") || only_apostrophes {
         return Some(raw.requote(Cause::UnclosedQuote, raw.span(quote), text, &fold(&text[1..]), Certainty::Guess));
     }
     let is_text = raw.is_text() || keys::is_prose(raw.key);
@@ -69,7 +70,7 @@ fn unmeant_escape(inner: &str, is_text: bool) -> Option<&str> {
         let hex = |digits| {
             inner.get(from..from + digits).is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit()))
         };
-        let word = inner[..at].rsplit([' ', '(', '`', '\'']).next().unwrap_or("");
+        let word = inner[..at].rsplit([' ', '\t', '\n', '(', '`', '\'']).next().unwrap_or("");
         let in_path = matches!(word.as_bytes(), [b'A'..=b'Z', b':'] | [b'.'] | [b'.', b'.'] | [b'%', .., b'%']);
         let meant = match letter {
             '"' | '\\' | '/' | ' ' | '\t' | '\r' | '\n' => true,

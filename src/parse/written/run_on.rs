@@ -1,114 +1,134 @@
-//! Finds a key that a lost line break has left at the end of another key's value.
+//! Finds a key that has ended up in another key's value, through a lost line break or a stray indent.
 
 use crate::parse::keys::{self, KeyLine};
 use crate::parse::slip::{Cause, Certainty, Slip};
 use crate::parse::yaml::{self, closing_quote};
-use crate::text::{Edit, Line, Span, lines_in, newline};
+use crate::text::{Edit, Line, Span, floor_boundary, lines_in, newline};
 
-/// The header's lines as they were meant, and a slip for each that had to be split.
+/// How far a closing quote is looked for, so that many unclosed ones do not each cost the whole header.
+const MAX_QUOTED_BYTES: usize = 8192;
+
+/// The header's lines as they were meant, and a slip for each key that had to be set free.
 pub(super) fn split_lines(text: &str, header: Span, valid: bool) -> (Vec<Line<'_>>, Vec<Slip>) {
     let typed: Vec<_> = lines_in(text, header).collect();
     let present: Vec<_> = typed.iter().filter_map(|line| Some(KeyLine::parse(line.text)?.key)).take(100).collect();
-    let (mut lines, mut slips) = (Vec::with_capacity(typed.len()), Vec::new());
-    // The top-level key that the line belongs to, and where a key could start in its value.
-    let mut owner = None;
+    let (mut lines, mut slips, mut host) = (Vec::with_capacity(typed.len()), Vec::new(), None);
     for (index, &line) in typed.iter().enumerate() {
-        let entry = KeyLine::parse(line.text);
-        if let Some(entry) = entry {
-            let next = typed
-                .get(index + 1)
-                .filter(|next| next.is_indented())
-                .map_or(entry.rest, |next| next.text.trim_start());
-            let value = if entry.rest.is_empty() && keys::is_prose(entry.key) { next } else { entry.rest };
-            // Below its key, text with a colon is a valid mapping.
-            let valid = valid
-                && !(keys::before_comment(entry.rest).is_empty()
-                    && entry.key == "description"
-                    && !value.starts_with(['"', '\'']));
-            owner = open_from(text, header, entry.key, value, valid).map(|from| (entry.key, from));
+        let below = typed.get(index + 1).filter(|below| below.is_indented()).map(|below| below.text.trim_start());
+        if let Some(entry) = KeyLine::parse(line.text) {
+            host = Host::new(&text[..header.end], entry, below, valid, &present);
         }
-        // In a valid header, only a value's last line is doubted.
-        let goes_on = valid
-            && typed.get(index + 1).is_some_and(|next| next.is_indented())
-            && !line.text.ends_with([':', '|', '>', '-']);
-        let found = owner.filter(|_| !goes_on && !line.text.starts_with('#')).and_then(|(owner, from)| {
-            let from = from.max(line.start + line.indent().len());
-            find(
-                text.get(from..line.span().end)?,
-                owner,
-                &present,
-                from > line.start && text[..from].ends_with(['"', '\'']),
-            )
-        });
-        let Some((owner_key, key)) = owner.map(|(key, _)| key).zip(found) else {
+        let Some(key) = host.as_ref().and_then(|host| host.guest(line, below)) else {
             lines.push(line);
             continue;
         };
         let span = Span::of(text, key);
         let head = text[line.start..span.start].trim_end();
-        lines.push(Line { text: head, start: line.start, next: span.start });
+        let gap = Span::new(line.start + head.len(), span.start);
+        lines.extend((!head.is_empty()).then_some(Line { text: head, start: line.start, next: span.start }));
         lines.push(Line { text: &text[span.start..line.span().end], start: span.start, next: line.next });
-        let repair = Edit::replace(Span::new(line.start + head.len(), span.start), newline(text));
-        slips.push(Slip::new(Cause::RunOnKey(key.to_owned()), span, [repair], Certainty::Guess).on(owner_key));
-        owner = None;
+        slips.push(match head {
+            "" => Slip::new(Cause::IndentedKey, gap, [Edit::delete(gap)], Certainty::Guess).on(key),
+            _ => Slip::new(Cause::RunOnKey, span, [Edit::replace(gap, newline(text))], Certainty::Guess).on(key),
+        });
+        host = None;
     }
     (lines, slips)
 }
 
-/// The offset from which `value` is not shielded by its quotes. `None` if it cannot hide a key.
-fn open_from(text: &str, header: Span, key: &str, value: &str, valid: bool) -> Option<usize> {
-    let start = Span::of(text, value).start;
-    let is_block = value.strip_prefix(['|', '>']).is_some_and(|marks| yaml::is_block_marks(marks.trim_end()));
-    match value.as_bytes().first()? {
-        _ if is_block => (key == "description").then_some(start),
-        _ if valid => None,
-        b'"' | b'\'' => {
-            // An unclosed quote must not send every later line to the end of the header.
-            let window = &text[start..crate::text::floor_boundary(text, header.end.min(start + 8192))];
-            Some(closing_quote(window).map_or(start, |close| start + close + 1))
+/// A top-level value that could hold a key.
+struct Host<'a, 'b> {
+    text: &'a str,
+    key: &'a str,
+    /// Where its quotes stop shielding it.
+    open_from: usize,
+    /// It is a block. Any text is valid there, so it takes more to doubt it.
+    is_block: bool,
+    /// The header's top-level keys.
+    present: &'b [&'a str],
+}
+
+impl<'a, 'b> Host<'a, 'b> {
+    fn new(
+        text: &'a str,
+        entry: KeyLine<'a>,
+        below: Option<&'a str>,
+        valid: bool,
+        present: &'b [&'a str],
+    ) -> Option<Self> {
+        let value = below.filter(|_| entry.rest.is_empty() && keys::is_prose(entry.key)).unwrap_or(entry.rest);
+        let (start, is_block) = (Span::of(text, value).start, is_block_indicator(value.trim_end()));
+        // Below its key, or without a space after it, text with a colon is valid YAML.
+        let may_hide_colon =
+            !entry.is_well_separated() || entry.key == "description" && keys::before_comment(entry.rest).is_empty();
+        let open_from = match value.as_bytes().first()? {
+            _ if is_block => (entry.key == "description").then_some(start)?,
+            b'"' | b'\'' if !valid => closing_quote(&text[start..floor_boundary(text, start + MAX_QUOTED_BYTES)])
+                .map_or(start, |close| start + close + 1),
+            b'"' | b'\'' | b'{' => return None,
+            _ => (!valid || may_hide_colon).then_some(start)?,
+        };
+        Some(Self { text, key: entry.key, open_from, is_block, present })
+    }
+
+    /// The first word of `line` that is more likely a key than prose.
+    fn guest(&self, line: Line<'a>, below: Option<&str>) -> Option<&'a str> {
+        let goes_on = self.is_block && below.is_some() && !line.text.ends_with([':', '|', '>', '-']);
+        let part = self
+            .text
+            .get(self.open_from.max(line.start)..line.span().end)
+            .filter(|_| !goes_on && !line.text.starts_with('#'))?;
+        let nests = below.is_some_and(|below| below.starts_with("- ") || KeyLine::parse(below).is_some());
+        let ends_key = |&at: &usize| part.as_bytes().get(at + 1).is_none_or(|&next| next == b' ');
+        memchr::memchr_iter(b':', part.as_bytes()).filter(ends_key).take(32).find_map(|colon| {
+            let head = part[..colon].trim_end_matches(|c: char| c.is_ascii_lowercase() || "-_".contains(c));
+            let (word, value) = (&part[head.len()..colon], keys::before_comment(part[colon + 1..].trim_start()));
+            let is_structure = value.starts_with(['[', '{']) || is_block_indicator(value) || value.is_empty() && nests;
+            let is_glued = |key: &&str| {
+                word.len() > key.len()
+                    && word.ends_with(key)
+                    && (self.stands_out(key) || is_structure && !self.is_block)
+            };
+            match keys::all_known().find(is_glued) {
+                Some(key) => Some(&word[word.len() - key.len()..]),
+                None => self.is_key(head, word, value, is_structure).then_some(word),
+            }
+        })
+    }
+
+    /// Whether `key` could hardly be a word of prose, or is one that the header needs and lacks.
+    fn stands_out(&self, key: &str) -> bool {
+        key.contains(['-', '_'])
+            || matches!(key, "license" | "compatibility" | "metadata")
+            || matches!(key, "name" | "description") && !self.present.contains(&key)
+    }
+
+    fn is_key(&self, head: &str, word: &str, value: &str, is_structure: bool) -> bool {
+        let ends_sentence = |text: &str| text.ends_with(|c: char| ".!?)]\"'".contains(c) || !c.is_ascii());
+        let is_token = !value.is_empty() && value.is_ascii() && !value.contains(' ') && !value.ends_with('.');
+        if !keys::is_known(word) {
+            return is_token
+                && (head.ends_with(['。', '）'])
+                    || word.len() > 2 && head.ends_with('.') && value.contains(['/', '.']));
         }
-        b'{' => None,
-        _ => Some(start),
+        let is_new = !self.present.contains(&word);
+        if head.trim().is_empty() {
+            let follows_quote =
+                self.text[..Span::of(self.text, word).start].trim_end_matches(' ').ends_with(['"', '\'']);
+            return follows_quote || self.is_block && is_new && is_token;
+        } else if !head.ends_with(' ') {
+            // A quote after a space opens a quotation.
+            return ends_sentence(head) && !head.ends_with(" \"") && !head.ends_with(" '");
+        }
+        let is_short = value.split(' ').count() <= 3 && !value.ends_with(['.', '。']);
+        let fits = match self.is_block {
+            true => is_token || is_structure && !value.is_empty() || self.stands_out(word) && is_short,
+            false => is_short || is_structure || self.stands_out(word) || !keys::is_prose(self.key),
+        };
+        (fits || ends_sentence(head.trim_end())) && (is_new || word.contains(['-', '_']))
     }
 }
 
-/// The first word of `part` that is more likely a key than prose.
-fn find<'a>(part: &'a str, owner: &str, present: &[&str], after_quote: bool) -> Option<&'a str> {
-    let colons = memchr::memchr_iter(b':', part.as_bytes())
-        .filter(|&at| part.as_bytes().get(at + 1).is_none_or(|&next| next == b' '));
-    colons.take(32).find_map(|colon| {
-        let start = part[..colon].trim_end_matches(|c: char| c.is_ascii_lowercase() || "-_".contains(c)).len();
-        let (word, rest) = (&part[start..colon], keys::before_comment(part[colon + 1..].trim_start()));
-        let is_distinct =
-            |key: &str| key.contains(['-', '_']) || matches!(key, "license" | "compatibility" | "metadata");
-        let is_needed = |key: &str| matches!(key, "name" | "description") && !present.contains(&key);
-        let is_structure =
-            rest.starts_with(['[', '{']) || rest.strip_prefix(['|', '>']).is_some_and(yaml::is_block_marks);
-        let is_glued = |key: &&str| {
-            word.len() > key.len() && word.ends_with(key) && (is_distinct(key) || is_needed(key) || is_structure)
-        };
-        if let Some(key) = keys::all_known().find(is_glued) {
-            return Some(&word[word.len() - key.len()..]);
-        }
-        let head = &part[..start];
-        let closes = |text: &str| {
-            text.ends_with(['.', '!', '?', ')', '"', '\'', ']']) || text.ends_with(|c: char| !c.is_ascii())
-        };
-        let is_token = !rest.is_empty() && rest.is_ascii() && !rest.contains(' ');
-        let likely = match keys::is_known(word) {
-            _ if head.trim().is_empty() => after_quote && keys::is_known(word),
-            true if head.ends_with(' ') => {
-                let is_value = is_structure || rest.split(' ').count() <= 3 && !rest.ends_with(['.', '。']);
-                let suggests_key = !keys::is_prose(owner) || closes(head.trim_end()) || is_needed(word) || is_value;
-                suggests_key && !present.contains(&word) || word.contains(['-', '_'])
-            }
-            // A quote after a space opens a quotation.
-            true => closes(head) && !head.ends_with(" \"") && !head.ends_with(" '"),
-            false if head.ends_with(['。', '）']) => is_token,
-            false => {
-                word.len() > 2 && head.ends_with('.') && is_token && rest.contains(['/', '.']) && !rest.ends_with('.')
-            }
-        };
-        likely.then_some(word)
-    })
+pub(super) fn is_block_indicator(text: &str) -> bool {
+    text.strip_prefix(['|', '>']).is_some_and(|marks| marks.len() <= 2 && yaml::is_block_marks(marks))
 }

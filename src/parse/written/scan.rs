@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::run_on;
+use super::run_on::{self, is_block_indicator};
 use super::value::{self, RawValue};
 use crate::parse::keys::{self, KeyLine};
 use crate::parse::slip::{Cause, Certainty, Slip};
-use crate::parse::yaml;
+
 use crate::text::{Edit, Line, Span};
 
 /// In a `valid` header, only slips that YAML reads without complaint are looked for.
@@ -249,10 +249,6 @@ impl<'a> Scan<'a> {
             _ => self.slips.push(Slip::new(Cause::IndentCharacter, span, [repair], Certainty::Sure)),
         }
     }
-}
-
-fn is_block_indicator(text: &str) -> bool {
-    text.strip_prefix(['|', '>']).is_some_and(|marks| marks.len() <= 2 && yaml::is_block_marks(marks))
 }
 
 /// Words before a colon that read as the start of a sentence, not as a key: "Use when: ...".

@@ -84,10 +84,10 @@ fn duplicate(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 }
 
 fn run_on(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    slips::report(skill, sink, |slip| match &slip.cause {
-        Cause::RunOnKey(key) => {
+    slips::report(skill, sink, |slip| match slip.cause {
+        Cause::RunOnKey => {
             let help = "Start a new line here. If this is part of the text, quote the value.";
-            words(format!("The key {} has run onto the line before it", code(key)), help, "Start a new line")
+            words(format!("The key {} has run onto the line before it", code(&slip.key)), help, "Start a new line")
         }
         _ => None,
     });
