@@ -1,11 +1,26 @@
 # shellcheck shell=bash
 # Finds the commit that an event's changes start from.
 
-# The folder that skillcomb's reports are relative to.
+# The deepest real folder that holds every path that exists.
+common_folder() {
+  local path folder shared=
+  for path in "$@"; do
+    [[ -d $path ]] || path=$(dirname -- "$path")
+    folder=$(CDPATH='' cd -P -- "$path" 2>/dev/null && pwd -P) || continue
+    shared=${shared:-$folder}
+    until [[ $folder/ == "${shared%/}"/* ]]; do shared=${shared%/*}; done
+    shared=${shared:-/}
+  done
+  printf '%s\n' "${shared:-.}"
+}
+
+# The folder that skillcomb's reports on these paths are relative to.
 repository_root() (
-  start=$(native_pwd)
+  start=$PWD
+  cd -P -- "$(common_folder "$@")" || exit
   until [[ -e .git || . -ef .. ]]; do cd -P .. || exit; done
-  if [[ -e .git ]]; then native_pwd; else printf '%s\n' "$start"; fi
+  [[ -e .git ]] || cd -- "${GITHUB_WORKSPACE:-$start}" || exit
+  native_pwd
 )
 
 # By the ref, since the event of a merged pull request, or pull_request_target, runs on a branch.
@@ -34,8 +49,10 @@ find_base() (
     [[ $(git rev-parse --is-shallow-repository) != true ]] || fetch+=(--depth=1)
     git "${fetch[@]}" origin "$base" >&2 || exit 1
   fi
-  # A partial clone lacks the old text of each skill, and skillcomb never fetches. This diff does.
-  git diff --no-ext-diff --no-textconv --no-renames "$(git merge-base "$base" HEAD || echo "$base")" \
-    -- ':(icase,glob)**/skill.md' >/dev/null || exit 1
+  # A partial clone lacks the old text of each skill, and of each file that an earlier step rewrote. skillcomb never
+  # fetches. These diffs do.
+  diff=(diff --no-ext-diff --no-textconv --no-renames "$(git merge-base "$base" HEAD || echo "$base")")
+  git "${diff[@]}" --name-only -- >/dev/null || exit 1
+  git "${diff[@]}" -- ':(icase,glob)**/skill.md' >/dev/null || exit 1
   echo "$base"
 )

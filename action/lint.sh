@@ -15,7 +15,12 @@ is_on() {
 
 cd -- "${SKILLCOMB_WORKING_DIRECTORY:-.}" 2>/dev/null ||
   fail "working-directory: $SKILLCOMB_WORKING_DIRECTORY is not a folder"
-root=$(repository_root)
+paths=()
+while read -r path; do
+  [[ -z $path ]] || paths+=("$path")
+done <<<"${SKILLCOMB_PATHS//$'\r'/}"
+((${#paths[@]})) || paths=(.)
+root=$(repository_root "${paths[@]}")
 sarif=$(absolute "${SKILLCOMB_SARIF_FILE:-$(mktemp -d "$RUNNER_TEMP/skillcomb-XXXXXX")/skillcomb.sarif}")
 upload=false
 if is_on upload-sarif "$SKILLCOMB_UPLOAD_SARIF"; then upload=true; fi
@@ -36,13 +41,8 @@ else
   annotate notice "Checking every skill: changed-only found no base commit to compare with."
 fi
 
-arguments+=(--)
-while read -r path; do
-  [[ -z $path ]] || arguments+=("$path")
-done <<<"${SKILLCOMB_PATHS//$'\r'/}"
-
 status=0
-"$SKILLCOMB_BINARY" "${arguments[@]}" || status=$?
+"$SKILLCOMB_BINARY" "${arguments[@]}" -- "${paths[@]}" || status=$?
 case $status in
   0) ;;
   1) set_output failed true ;;

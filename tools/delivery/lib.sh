@@ -82,10 +82,12 @@ pull_request_origin() {
   git config uploadpack.allowFilter true
   skill skills/good
   broken_skill skills/old
+  echo 1 >VERSION
   commit "Start"
   git switch --quiet --create topic
   broken_skill skills/pull
   skill skills/good "Writes better release notes."
+  echo 2 >VERSION
   commit "Add a skill"
   git switch --quiet main
   broken_skill skills/later
