@@ -1,5 +1,6 @@
 //! The skills that a runtime offers: those in some folders, and those built into it.
 
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use globset::GlobSet;
@@ -52,6 +53,19 @@ pub struct ReadError {
     pub reason: String,
 }
 
+/// All that could not be read, as a slice that is never empty.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))]
+pub struct ReadErrors(Vec<ReadError>);
+
+impl Deref for ReadErrors {
+    type Target = [ReadError];
+
+    fn deref(&self) -> &[ReadError] {
+        &self.0
+    }
+}
+
 /// Skills by name. One from a folder hides an embedded one of the same name.
 ///
 /// ```
@@ -81,8 +95,9 @@ impl Catalogue {
     /// # Errors
     ///
     /// All that could not be read. The other skills are added all the same.
-    pub fn add_directory(&mut self, folder: impl AsRef<Path>) -> Result<(), Vec<ReadError>> {
-        let folder = dunce::canonicalize(&folder).map_err(|error| vec![unreadable(folder.as_ref(), error)])?;
+    pub fn add_directory(&mut self, folder: impl AsRef<Path>) -> Result<(), ReadErrors> {
+        let folder =
+            dunce::canonicalize(&folder).map_err(|error| ReadErrors(vec![unreadable(folder.as_ref(), error)]))?;
 
         let found = discover::discover(std::slice::from_ref(&folder), &folder, &Options::default());
         let mut errors: Vec<_> = found.failures.iter().map(|Failure { path, why }| unreadable(path, why)).collect();
@@ -97,7 +112,7 @@ impl Catalogue {
                 Err(error) => errors.push(error),
             }
         }
-        if errors.is_empty() { Ok(()) } else { Err(errors) }
+        if errors.is_empty() { Ok(()) } else { Err(ReadErrors(errors)) }
     }
 
     /// Adds a skill that is not on disk.

@@ -32,13 +32,13 @@ pub use cli::main;
 pub mod strict {
     //! The registry's strict header format. [`load`] is [`parse`] and [`validate`] in one step.
 
-    pub use crate::parse::strict::{Document, Fault, FaultKind, Header, Status, Value, load, parse, validate};
+    pub use crate::parse::strict::{Document, Fault, FaultKind, Faults, Header, Status, Value, load, parse, validate};
 }
 
 pub mod forgiving {
     //! The forgiving header format, and a catalogue of the skills that use it.
 
-    pub use crate::catalogue::{Catalogue, EmbeddedSkill, ReadError, SkillInfo};
+    pub use crate::catalogue::{Catalogue, EmbeddedSkill, ReadError, ReadErrors, SkillInfo};
     pub use crate::parse::forgiving::{Frontmatter, parse};
 }
 

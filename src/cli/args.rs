@@ -66,7 +66,10 @@ pub(super) enum Command {
         id: Option<String>,
     },
     /// Write a skillcomb.toml that fits this repository
-    Init,
+    Init {
+        #[command(flatten)]
+        targets: TargetList,
+    },
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -89,6 +92,11 @@ pub(super) struct TargetList {
     #[arg(long, value_name = "T[,T...]", value_delimiter = ',', value_parser = |word: &str| word.trim().parse::<Targets>())]
     #[arg(help = format!("The readers to use: {}", Targets::vocabulary().join(", ")), long_help = describe_targets())]
     target: Vec<Targets>,
+}
+
+/// Git would take one that starts with a dash for an option.
+fn git_reference(text: &str) -> Result<String, &'static str> {
+    if text.starts_with('-') { Err("a git reference cannot start with a dash") } else { Ok(text.to_owned()) }
 }
 
 fn describe_targets() -> String {
@@ -130,7 +138,7 @@ pub(super) struct Check {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub sarif: Option<PathBuf>,
     /// Give the annotations to lines that changed since REF first
-    #[arg(long, value_name = "REF", conflicts_with_all = ["changed_since", "pre_commit"], help_heading = "Output")]
+    #[arg(long, value_name = "REF", value_parser = git_reference, conflicts_with_all = ["changed_since", "pre_commit"], help_heading = "Output")]
     pub prefer_changed: Option<String>,
 
     /// Leave out matching files and folders
@@ -146,7 +154,7 @@ pub(super) struct Check {
     #[arg(long, help_heading = "Selection")]
     pub allow_empty: bool,
     /// Report only on skills that changed since REF
-    #[arg(long, value_name = "REF", help_heading = "Selection")]
+    #[arg(long, value_name = "REF", value_parser = git_reference, help_heading = "Selection")]
     pub changed_since: Option<String>,
     /// Take each PATH as a changed file, add the staged deletions, and fail on warnings by default
     #[arg(long, conflicts_with = "changed_since", help_heading = "Selection")]
@@ -154,6 +162,9 @@ pub(super) struct Check {
     /// Leave out the findings in this file [default: .skillcomb-baseline.json, if it exists]
     #[arg(long, value_name = "FILE", help_heading = "Selection")]
     pub baseline: Option<PathBuf>,
+    /// Report, and fix, the findings in the baseline too
+    #[arg(long, conflicts_with_all = ["baseline", "write_baseline"], help_heading = "Selection")]
+    pub no_baseline: bool,
     /// Record today's findings as the baseline
     #[arg(long, conflicts_with_all = ["changed_since", "pre_commit", "diff"], help_heading = "Selection")]
     pub write_baseline: bool,

@@ -26,10 +26,15 @@ struct Row {
 /// Every skill or, given `files`, those that match.
 pub(super) fn list(root: &Path, files: Option<&[PathBuf]>, format: Listing, cwd: &Path) -> Done {
     let (catalogue, verdict) = open(root, cwd);
-    let from_here = |file: &PathBuf| relative(&normalize(&cwd.join(file)), cwd);
+    // The globs may be written for the working directory, or for a project that `--root` names.
+    let spellings = |file: &PathBuf| {
+        let file = normalize(&cwd.join(file));
+        let from_root = file.strip_prefix(normalize(&cwd.join(root))).ok().map(Path::to_owned);
+        from_root.into_iter().chain([relative(&file, cwd).into()])
+    };
     let skills = files.map_or_else(
         || catalogue.list(),
-        |files| catalogue.match_skills(&files.iter().map(from_here).collect::<Vec<_>>()),
+        |files| catalogue.match_skills(&files.iter().flat_map(spellings).collect::<Vec<_>>()),
     );
     let row = |skill: &SkillInfo| Row {
         name: redact(&skill.name).into_owned(),
@@ -65,7 +70,8 @@ pub(super) fn read(root: &Path, name: &str, cwd: &Path) -> Done {
 
 fn open(root: &Path, cwd: &Path) -> (Catalogue, Verdict) {
     let mut catalogue = Catalogue::new();
-    let errors = catalogue.add_directory(cwd.join(root)).err().unwrap_or_default();
-    let failures: Vec<_> = errors.iter().map(|error| Failure::new(&error.path, &error.reason)).collect();
+    let errors = catalogue.add_directory(cwd.join(root)).err();
+    let failures: Vec<_> =
+        errors.iter().flat_map(|errors| errors.iter()).map(|error| Failure::new(&error.path, &error.reason)).collect();
     (catalogue, streams::complain_of(&failures, cwd))
 }

@@ -10,7 +10,7 @@ use crate::discover::{self, Failure, Options};
 use crate::disk;
 use crate::output::Format;
 use crate::report::Report;
-use crate::run::{Fixing, Run};
+use crate::run::{Changes, Fixing, Run};
 use crate::text::glob::PathFilter;
 use crate::text::paths::relative;
 use crate::text::words::count;
@@ -23,9 +23,10 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
     pool.build_global().map_err(|error| format!("cannot start threads: {error}"))?;
     let mut project = Project::open(args, cwd)?;
     deliver::check_destinations(args, &project.root, cwd)?;
-    let mut report = lint(args, &project, cwd)?;
+    let exclude = PathFilter::new(cwd, args.exclude.iter().cloned())?;
+    let mut report = lint(args, &project, &exclude, cwd);
     if args.write_baseline && report.failures.is_empty() {
-        write_baseline(&mut project, &report, cwd)?;
+        write_baseline(&mut project, &report, &exclude, cwd)?;
     }
     let found = report.findings.len();
     report.findings.retain(|finding| !project.baseline.contains(finding, &project.home));
@@ -46,8 +47,7 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
     })
 }
 
-fn lint(args: &Check, project: &Project, cwd: &Path) -> Result<Report, String> {
-    let exclude = PathFilter::new(cwd, args.exclude.iter().cloned())?;
+fn lint(args: &Check, project: &Project, exclude: &PathFilter, cwd: &Path) -> Report {
     let excluded = |path: &Path| exclude.matches(path) || project.config.exclude.matches(path);
     let options = Options { excluded: &excluded, force_exclude: args.force_exclude, no_ignore: args.no_ignore };
     let mut report = progress::show(|progress| {
@@ -58,6 +58,7 @@ fn lint(args: &Check, project: &Project, cwd: &Path) -> Result<Report, String> {
             changes: project.changes.as_ref(),
             only_changed: project.only_changed,
             fixing: (args.fix || args.diff).then_some(Fixing { guess: args.unsafe_fixes, write: !args.diff }),
+            accepted: &|finding| !args.write_baseline && project.baseline.contains(finding, &project.home),
             excerpts: args.format == Format::Text,
             hints: args.format.is_for_people(),
             progress,
@@ -68,20 +69,22 @@ fn lint(args: &Check, project: &Project, cwd: &Path) -> Result<Report, String> {
         report
     });
     let nothing_found = report.skills + report.unchanged + report.findings.len() + report.failures.len() == 0;
-    if nothing_found && !args.allow_empty && !args.pre_commit {
+    let last_was_deleted =
+        || args.changed_since.is_some() && project.changes.as_ref().is_some_and(Changes::has_skill_file);
+    if nothing_found && !args.allow_empty && !args.pre_commit && !last_was_deleted() {
         report
             .failures
             .push(Failure::new(&cwd.join(&project.paths[0]), "no SKILL.md found; pass --allow-empty if that is fine"));
     }
     report.failures.sort();
-    Ok(report)
+    report
 }
 
-fn write_baseline(project: &mut Project, report: &Report, cwd: &Path) -> Result<(), String> {
+fn write_baseline(project: &mut Project, report: &Report, exclude: &PathFilter, cwd: &Path) -> Result<(), String> {
     let scanned: Vec<_> = project.paths.iter().filter_map(|path| dunce::canonicalize(cwd.join(path)).ok()).collect();
-    project
-        .baseline
-        .update(&report.findings, &project.home, |path| scanned.iter().any(|folder| path.starts_with(folder)));
+    project.baseline.update(&report.findings, &project.home, |path| {
+        scanned.iter().any(|folder| path.starts_with(folder)) && !exclude.covers(path)
+    });
     let shown = relative(&project.baseline_file, cwd);
     disk::write(&project.baseline_file, &project.baseline.to_text())
         .map_err(|error| format!("cannot write {shown}: {error}"))?;

@@ -98,6 +98,7 @@ fn command(args: &Check, report: &Report) -> String {
     let targets = args.targets.chosen();
     words.extend((!targets.is_empty()).then(|| format!("--target {}", targets.short_ids().join(","))));
     words.extend(args.config.iter().map(|path| format!("--config {}", word(path))));
+    words.extend(args.changed_since.iter().map(|reference| format!("--changed-since {}", shell_word(reference))));
     words.join(" ")
 }
 

@@ -9,6 +9,7 @@ use crate::discover::{self, Entry, Location, Options, repository_root};
 use crate::disk;
 use crate::parse::{forgiving, strict};
 use crate::skill::Source;
+use crate::targets::Targets;
 use crate::text::paths::relative;
 use crate::text::words::count;
 
@@ -16,7 +17,8 @@ use crate::text::words::count;
 const NOT_OURS: [&str; 6] = ["fixtures", "__fixtures__", "test-fixtures", "testdata", "node_modules", "vendor"];
 const MAX_LISTED_FOLDERS: usize = 8;
 
-pub(super) fn run(cwd: &Path) -> Done {
+/// `targets` is empty if the user leaves the choice to us.
+pub(super) fn run(targets: Targets, cwd: &Path) -> Done {
     let root = repository_root(cwd).unwrap_or(cwd);
     let path = root.join(FILE_NAME);
     let shown = relative(&path, cwd);
@@ -31,28 +33,32 @@ pub(super) fn run(cwd: &Path) -> Done {
     };
     let excluded: BTreeSet<_> = skills.iter().filter_map(foreign).map(str::to_owned).collect();
     skills.retain(|skill| foreign(skill).is_none());
-    let text = compose(&skills, &excluded, root);
+    let text = compose(&skills, targets, &excluded, root);
     disk::write(&path, &text).map_err(|error| format!("cannot write {shown}: {error}"))?;
     print(&format!("Wrote {shown} for {}:\n\n{}", count(skills.len(), "skill"), crate::output::escape::block(&text)))
 }
 
-fn compose(skills: &[Location], excluded: &BTreeSet<String>, root: &Path) -> String {
+fn compose(skills: &[Location], chosen: Targets, excluded: &BTreeSet<String>, root: &Path) -> String {
     let (loose, placed): (Vec<_>, Vec<_>) = skills.iter().partition(|skill| skill.implied_targets().is_empty());
     let top_folder =
         |skill: &&Location| relative(&skill.places[0].path, root).split('/').next().unwrap_or_default().to_owned();
     let [loose_folders, placed_folders] =
         [&loose, &placed].map(|skills| skills.iter().map(top_folder).collect::<BTreeSet<_>>());
-    let targets = format!("targets = [\"{}\"]\n", likely_target(&loose));
-    let apart =
-        !placed.is_empty() && loose_folders.is_disjoint(&placed_folders) && loose_folders.len() <= MAX_LISTED_FOLDERS;
+    let ids = if chosen.is_empty() { vec![likely_target(&loose)] } else { chosen.short_ids() };
+    let targets = format!("targets = {}\n", toml::Value::from(ids));
+    let apart = chosen.is_empty()
+        && !placed.is_empty()
+        && loose_folders.is_disjoint(&placed_folders)
+        && loose_folders.len() <= MAX_LISTED_FOLDERS;
     let mut text = match apart {
         true => "# A skill in an agent's folder or in a plugin is checked for the readers of that place.\n# To check all for every agent:\n# targets = [\"agents\"]\n".to_owned(),
         false => format!("# The readers that every skill must suit. `skillcomb --help` lists the others.\n{targets}"),
     };
     let array = |items: Vec<String>| toml::Value::from(items).to_string();
-    if !excluded.is_empty() {
-        text += &format!("\nexclude = {}\n", array(excluded.iter().cloned().collect()));
-    }
+    text += &match excluded.is_empty() {
+        true => "\n# exclude = [\"templates\"]\n".to_owned(),
+        false => format!("\nexclude = {}\n", array(excluded.iter().cloned().collect())),
+    };
     text += "\n[rules]\n# `skillcomb rule` lists them. A level is \"off\", \"warning\" or \"error\".\n# too-many-lines = \"warning\"\n";
     if apart && !loose.is_empty() {
         let globs = loose_folders.iter().map(|folder| format!("/{}", globset::escape(&folder.replace('\\', "\\\\"))));

@@ -10,12 +10,13 @@ mod project;
 mod show;
 mod streams;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use crate::output::{escape, rule_docs};
+use crate::text::spelling::nearest_within;
 use crate::{rules, run};
 use args::{Cli, Command};
 
@@ -47,12 +48,12 @@ pub fn main() -> ExitCode {
 
 fn dispatch(cli: Cli, cwd: &Path) -> Done {
     match cli.command.unwrap_or(Command::Check(Box::new(cli.check))) {
-        Command::Check(args) => check::run(&args, cwd),
+        Command::Check(args) => refuse_stray_command(&args.paths).and_then(|()| check::run(&args, cwd)),
         Command::Show { paths, targets, format } => show::run(&paths, targets.chosen(), format, cwd),
         Command::List { root, format } => catalogue::list(&root.folder, None, format, cwd),
         Command::Match { files, root, format } => catalogue::list(&root.folder, Some(&files), format, cwd),
         Command::Read { name, root } => catalogue::read(&root.folder, &name, cwd),
-        Command::Init => init::run(cwd),
+        Command::Init { targets } => init::run(targets.chosen(), cwd),
         Command::Rule { id: None } => print(&rule_docs::index()),
         Command::Rule { id: Some(id) } => print(&format!("# {id}\n\n{}", rule_docs::explain(rules::find(&id)?))),
         Command::Completions { shell } => {
@@ -60,6 +61,20 @@ fn dispatch(cli: Cli, cwd: &Path) -> Done {
             clap_complete::generate(shell, &mut Cli::command(), "skillcomb", &mut script);
             print(&String::from_utf8_lossy(&script))
         }
+    }
+}
+
+/// A mistyped command, or one after an option, arrives as a PATH.
+fn refuse_stray_command(paths: &[PathBuf]) -> Result<(), String> {
+    let Some(word) = paths.first().filter(|path| path.symlink_metadata().is_err()).and_then(|path| path.to_str())
+    else {
+        return Ok(());
+    };
+    match nearest_within(word, 1, Cli::command().get_subcommands().map(clap::Command::get_name)) {
+        Some(command) => Err(format!(
+            "{word}: no such file or folder; did you mean `skillcomb {command}`, with any options after it?"
+        )),
+        None => Ok(()),
     }
 }
 

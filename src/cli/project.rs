@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::args::Check;
+use super::streams;
 use crate::config::{self, Config};
 use crate::discover::{repository_root, root_for};
 use crate::disk;
@@ -34,6 +35,9 @@ impl Project {
             Some(path) => Config::load(&absolute(path), cwd)?,
             None => Config::find(&folder, cwd)?,
         };
+        if paths.len() > 1 && args.config.is_none() {
+            note_unused_config(&paths, &folder, cwd);
+        }
         let (repository, root) = (repository_root(&folder), root_for(&folder, cwd));
         // Without git, `actions/checkout` unpacks an archive, and only the runner knows where the root is.
         let workspace = env::var_os("GITHUB_WORKSPACE").and_then(|path| dunce::canonicalize(path).ok());
@@ -49,7 +53,8 @@ impl Project {
             return Err(unusable("a config may not name one outside the repository".to_owned()));
         }
         disk::refuse_planted_link(&baseline_file, &home).map_err(|error| unusable(error.to_string()))?;
-        let baseline = match (baseline_file.exists() || named.is_some(), args.write_baseline) {
+        let wanted = (baseline_file.exists() || named.is_some()) && !args.no_baseline;
+        let baseline = match (wanted, args.write_baseline) {
             (true, false) => Baseline::read(&baseline_file).map_err(unusable)?,
             (true, true) if baseline_file.metadata().is_ok_and(|file| file.len() > 0) => {
                 Baseline::read(&baseline_file).map_err(|why| unusable(format!("{why}; delete it to start afresh")))?
@@ -58,18 +63,36 @@ impl Project {
         };
 
         let in_git = || repository.ok_or("only a git repository has changes to look at".to_owned());
-        let changes = match args.changed_since.as_ref().or(args.prefer_changed.as_ref()) {
+        let changes = match &args.changed_since {
             Some(reference) => Some(Changes::since(in_git()?, reference)?),
             None if args.pre_commit => {
                 let range = env::var("PRE_COMMIT_FROM_REF").ok().zip(env::var("PRE_COMMIT_TO_REF").ok());
                 Some(Changes::for_hook(in_git()?, args.paths.iter().map(absolute).collect(), range)?)
             }
-            None => None,
+            None => args.prefer_changed.as_ref().and_then(|reference| {
+                let note = |why: &String| streams::complain(&format!("annotations are not ranked by change: {why}"));
+                in_git().and_then(|root| Changes::since(root, reference)).inspect_err(note).ok()
+            }),
         };
         let settings = [config.path.clone().unwrap_or_else(|| home.join(config::FILE_NAME)), baseline_file.clone()];
         let same_settings = changes.as_ref().is_some_and(|changes| !settings.iter().any(|file| changes.has_file(file)));
         let only_changed = same_settings && args.prefer_changed.is_none();
         Ok(Self { paths, root, home, config, baseline_file, baseline, changes, only_changed })
+    }
+}
+
+/// One run has one config, so a PATH's own is passed over when another PATH lies outside its folder.
+fn note_unused_config(paths: &[PathBuf], common: &Path, cwd: &Path) {
+    let nearer = |path: &PathBuf| {
+        let path = normalize(&cwd.join(path));
+        let below_common = path.ancestors().take_while(|&folder| folder != common && folder.starts_with(common));
+        below_common.map(|folder| folder.join(config::FILE_NAME)).find(|file| file.is_file())
+    };
+    if let Some(file) = paths.iter().find_map(nearer) {
+        streams::complain(&format!(
+            "{} is not used, since it is not above every PATH; pass --config to use it",
+            relative(&file, cwd)
+        ));
     }
 }
 

@@ -119,7 +119,10 @@ impl File {
 
 /// Serde says "unknown field `a`, expected one of `b`, `c`", and the same of variants.
 fn with_suggestion(message: &str) -> String {
-    let message = message.replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
+    let message = message
+        .replace("unknown field", "unknown key")
+        .replace("unknown variant", "unknown value")
+        .replace("expected usize", "expected a whole number");
     let Some((unknown, expected)) = message.split_once("`, expected ") else { return message };
     let typed = unknown.split_once('`').map_or("", |(_, typed)| typed);
     match nearest(typed, expected.split('`').skip(1).step_by(2)) {

@@ -9,7 +9,8 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::SKILL_FILE;
-use super::tree::Kind;
+use super::listing::Kind;
+use crate::text::BOM;
 
 const PLUGIN_MARKERS: [&str; 4] = [".claude-plugin", ".codex-plugin", ".cursor-plugin", "gemini-extension.json"];
 
@@ -62,7 +63,12 @@ impl Context {
         if inner.honours_ignores && kind_of(".gitignore") == Some(Kind::File) {
             let mut builder = GitignoreBuilder::new(folder);
             // Git skips a malformed pattern too. That only ever makes more files be checked.
-            builder.add(folder.join(".gitignore"));
+            let bytes = fs::read(folder.join(".gitignore")).unwrap_or_default();
+            for line in String::from_utf8_lossy(&bytes).trim_start_matches(BOM).lines() {
+                // To git, unlike the library, braces are only braces.
+                let literal = line.replace("\\{", "{").replace("\\}", "}").replace('{', "\\{").replace('}', "\\}");
+                _ = builder.add_line(None, &literal);
+            }
             if let Some(file) = builder.build().ok().filter(|file| !file.is_empty()) {
                 inner.ignores = Some(Arc::new(Ignores { file, outer: inner.ignores.take() }));
             }

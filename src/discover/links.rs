@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::Options;
 use super::context::{Context, Contexts};
+use super::listing::{Kind, Listing};
 use super::location::{Entry, Location, Place, is_skill_file};
-use super::tree::{Kind, Listing};
 use super::walk::Harvest;
-use crate::targets::Targets;
 
 /// Links that lead through each other give a skill endless paths. A few say all there is to know.
 const MAX_PLACES: usize = 32;
@@ -84,9 +83,9 @@ fn sort(locations: &mut Vec<Location>) {
 }
 
 fn links_in_homes(root: &Path) -> Vec<(PathBuf, PathBuf)> {
-    let homes: BTreeSet<_> = Targets::all().iter().flat_map(|target| target.discovery.homes).collect();
-    let mut links = Vec::new();
-    for home in homes.iter().map(|name| root.join(format!(".{name}")).join("skills")) {
+    let (mut links, top) = (Vec::new(), Listing::read(root).unwrap_or_default());
+    let hidden = top.iter().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"."));
+    for home in hidden.map(|(name, _)| root.join(name).join("skills")) {
         let Some(real) = dunce::canonicalize(&home).ok().filter(|real| real.starts_with(root)) else { continue };
         let listing = Listing::read(&real).unwrap_or_default();
         let inside = listing.iter().filter(|&(_, kind)| kind == Kind::Link).map(|(name, _)| real.join(name));

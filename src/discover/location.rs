@@ -114,7 +114,9 @@ impl Home {
 pub(super) fn home_name(folder: &Path) -> Option<&str> {
     let last = folder.file_name().filter(|&last| last == "skills" || last == "skill")?;
     let name = folder.parent()?.file_name()?.to_str()?.strip_prefix('.')?;
-    (last == "skills" || name == "opencode").then_some(name)
+    let is_read =
+        |target: Target| target.discovery.reads_singular_folder && target.discovery.homes.first() == Some(&name);
+    (last == "skills" || Targets::all().iter().any(is_read)).then_some(name)
 }
 
 pub(super) fn is_skill_file(path: &Path) -> bool {

@@ -3,6 +3,7 @@
 mod context;
 pub(crate) mod git;
 mod links;
+mod listing;
 mod location;
 mod tree;
 mod walk;
@@ -14,7 +15,7 @@ pub(crate) use location::{Entry, Location, Place};
 pub(crate) use tree::{Lookup, Tree};
 
 use context::Contexts;
-use tree::{Kind, Listing};
+use listing::{Kind, Listing};
 use walk::{Harvest, Walk};
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";

@@ -1,86 +1,18 @@
 //! The files around the skills. Names are compared with directory entries, so letter case counts on every system.
 
 use std::collections::HashMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, RwLock};
-use std::{fs, io};
+use std::sync::{Arc, Mutex, RwLock};
 
 use globset::GlobSet;
 
 use super::SKILL_FILE;
 use super::context::Context;
+use super::listing::{Kind, Listing};
 use crate::text::glob;
 use crate::text::paths::relative;
-use crate::text::spelling::{Outline, nearest, usual_edits};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    File,
-    Folder,
-    Link,
-    Special,
-}
-
-impl From<fs::FileType> for Kind {
-    fn from(kind: fs::FileType) -> Self {
-        match kind {
-            _ if kind.is_file() => Self::File,
-            _ if kind.is_dir() => Self::Folder,
-            _ if kind.is_symlink() => Self::Link,
-            _ => Self::Special,
-        }
-    }
-}
-
-/// One folder's entries, sorted by name.
-#[derive(Default)]
-pub(super) struct Listing {
-    entries: Vec<(OsString, Kind)>,
-    by_lowercase: OnceLock<HashMap<String, usize>>,
-    outlines: OnceLock<Vec<Outline>>,
-}
-
-impl Listing {
-    pub(super) fn read(folder: &Path) -> io::Result<Self> {
-        let entry = |entry: fs::DirEntry| Ok((entry.file_name(), entry.file_type()?.into()));
-        let mut entries: Vec<(OsString, Kind)> =
-            fs::read_dir(folder)?.map(|found| found.and_then(entry)).collect::<Result<_, _>>()?;
-        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        Ok(Self { entries, ..Self::default() })
-    }
-
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&OsStr, Kind)> {
-        self.entries.iter().map(|(name, kind)| (name.as_os_str(), *kind))
-    }
-
-    pub(super) fn kind_of(&self, name: &str) -> Option<Kind> {
-        self.entries
-            .binary_search_by(|(entry, _)| entry.as_os_str().cmp(name.as_ref()))
-            .ok()
-            .map(|at| self.entries[at].1)
-    }
-
-    pub(super) fn skill_files(&self) -> impl Iterator<Item = (&OsStr, Kind)> {
-        self.iter().filter(|&(name, kind)| name.eq_ignore_ascii_case(SKILL_FILE) && kind != Kind::Folder)
-    }
-
-    /// The entry called `name`, or else one that differs from it in letter case.
-    fn find<'a>(&'a self, name: &'a str) -> Option<(&'a str, Kind)> {
-        self.kind_of(name).map(|kind| (name, kind)).or_else(|| {
-            if self.entries.len() < 16 && name.is_ascii() {
-                return self
-                    .iter()
-                    .find(|(entry, _)| entry.eq_ignore_ascii_case(name))
-                    .and_then(|(entry, kind)| Some((entry.to_str()?, kind)));
-            }
-            let lowercase =
-                || self.iter().enumerate().map(|(at, (name, _))| (name.to_string_lossy().to_lowercase(), at)).collect();
-            let (name, kind) = &self.entries[*self.by_lowercase.get_or_init(lowercase).get(&name.to_lowercase())?];
-            Some((name.to_str()?, *kind))
-        })
-    }
-}
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Lookup {
@@ -107,8 +39,6 @@ pub(crate) struct Tree {
 impl Tree {
     /// Walks of one skill's own files stop here.
     const MAX_BUNDLED_FILES: usize = 10_000;
-    /// Of names that look alike at a glance, so many are compared in full.
-    const MAX_COMPARED: usize = 64;
 
     pub(super) fn remember(&self, folder: PathBuf, listing: Listing) -> Arc<Listing> {
         let listing = Arc::new(listing);
@@ -160,13 +90,7 @@ impl Tree {
 
     /// The entry of `folder` that `name` most likely misspells.
     pub(crate) fn nearest(&self, folder: &Path, name: &str) -> Option<String> {
-        let listing = (name.len() < 256).then(|| self.listing(folder))?;
-        let outline = |(name, _): (&OsStr, _)| Outline::of(&name.to_string_lossy());
-        let outlines =
-            listing.outlines.get_or_init(|| listing.iter().take(Self::MAX_BUNDLED_FILES).map(outline).collect());
-        let (ours, edits) = (Outline::of(name), usual_edits(name));
-        let near = listing.iter().zip(outlines).filter(|&(_, &outline)| ours.may_be_within(edits, outline));
-        nearest(name, near.filter_map(|((name, _), _)| name.to_str()).take(Self::MAX_COMPARED)).map(str::to_owned)
+        (name.len() < 256).then(|| self.listing(folder))?.nearest(name).map(str::to_owned)
     }
 
     /// The files that belong to the skill in `folder`, relative to it. Hidden entries and other skills are left out.

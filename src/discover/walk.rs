@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::context::Context;
+use super::listing::{Kind, Listing};
 use super::location::{self, Entry, Location};
-use super::tree::{Kind, Listing, Tree};
+use super::tree::Tree;
 use super::{Failure, Options, SKILL_FILE};
 
 #[derive(Default)]

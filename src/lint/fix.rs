@@ -18,11 +18,14 @@ pub(crate) struct Fixed {
 
 impl Linter<'_> {
     /// Applies fixes until none is left. Guesses come only once the safe ones are done. `None` if there was none.
-    pub(crate) fn fix(&self, source: &Source, guess: bool) -> Option<Fixed> {
+    ///
+    /// `spare` may take away the fixes that are not wanted.
+    pub(crate) fn fix(&self, source: &Source, guess: bool, spare: impl Fn(&Skill<'_>, &mut [Raised])) -> Option<Fixed> {
         let mut fixed: Option<Fixed> = None;
         for _ in 0..(ROUND_BYTES / cost(&self.skill(source))).clamp(2, MAX_ROUNDS) {
             let skill = self.skill(fixed.as_ref().map_or(source, |fixed| &fixed.source));
-            let raised = self.lint(&skill);
+            let mut raised = self.lint(&skill);
+            spare(&skill, &mut raised);
             let mut trials = Trials::new(self, &skill, &raised);
             let mut chosen = trials.choose(true);
             if chosen.is_empty() && guess {
@@ -131,6 +134,7 @@ impl<'a, 's> Trials<'a, 's> {
         let after = self.linter.skill(&source);
         let safe = chosen.iter().all(|&index| self.fix(index).safe);
         if !after.is_readable()
+            || harm::hides_secret(self.skill, &after)
             || harm::adds_slip(self.skill, &after)
             || harm::reads_worse(self.skill, &after)
             || safe && harm::loses_text(self.skill, &after)

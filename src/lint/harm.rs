@@ -24,14 +24,14 @@ pub(super) fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 }
 
 fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
-    let Some(((old, old_faults), (_, new_faults))) = before.strict().zip(after.strict()) else { return false };
+    let Some(((old, old_faults), (new, new_faults))) = before.strict().zip(after.strict()) else { return false };
     // It knows no escapes, so a value that is well quoted for YAML can be wrong for it.
     let misreads =
         |skill: &Skill<'_>, key| match (skill.strict().and_then(|(read, _)| read.get(key)), skill.field_text(key)) {
             (Some(Value::Text(read)), Some(meant)) => !same_words(read, meant),
             _ => false,
         };
-    let is_new = |key| misreads(after, key) && !misreads(before, key);
+    let is_new = |key| misreads(after, key) && (!misreads(before, key) || old.get(key) != new.get(key));
     !old_faults.iter().any(Fault::is_error) && new_faults.iter().any(Fault::is_error)
         || !old.entries.is_empty() && KEYS.iter().copied().any(is_new)
 }
@@ -39,6 +39,11 @@ fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     let Some((old, new)) = before.forgiving().zip(after.forgiving()) else { return false };
     old.opened && new.losses.iter().any(|loss| old.losses.iter().all(|known| known.key != loss.key))
+}
+
+/// An edit that breaks a credential's shape would end its finding and its masking, and leave it in the file.
+pub(super) fn hides_secret(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+    after.secrets().len() < before.secrets().len()
 }
 
 /// A target that skipped the skill already cannot read it worse, so the header itself is compared too.

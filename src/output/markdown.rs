@@ -21,7 +21,7 @@ pub(crate) struct Page {
 }
 
 pub(crate) fn render(report: &Report, page: &Page) -> String {
-    let mut text = format!("## skillcomb: {}\n\n", summary::tally(report));
+    let mut text = "## skillcomb\n\n".to_owned();
     summary::lines(report).iter().for_each(|line| _ = writeln!(text, "{line}\n"));
     if report.fixable(true) + report.fixable(false) > 0 {
         let guesses = if report.fixable(true) == 0 { " --unsafe-fixes" } else { "" };

@@ -20,8 +20,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 fn diagnostic(report: &Report, finding: &Finding) -> Value {
     // reviewdog resolves a path against its own working directory.
     let location = |file: &Path, region| json!({"path": relative(file, &report.cwd), "range": range(region)});
-    // Each suggestion is applied alone, so half of a move would lose text.
-    let edits = finding.suggestion.iter().filter(|fix| fix.safe || fix.edits.len() == 1).flat_map(|fix| &fix.edits);
+    let edits = finding.suggestion.iter().flat_map(|fix| &fix.merged);
     let related = finding
         .related
         .iter()
@@ -31,7 +30,7 @@ fn diagnostic(report: &Report, finding: &Finding) -> Value {
         "location": location(&finding.file, finding.region),
         "severity": finding.severity.word().to_uppercase(),
         "code": {"value": finding.rule.id},
-        "suggestions": edits.map(|(region, edit)| json!({"range": range(*region), "text": edit.text})).collect::<Vec<_>>(),
+        "suggestions": edits.map(|(region, text)| json!({"range": range(*region), "text": text})).collect::<Vec<_>>(),
         "related_locations": related.collect::<Vec<_>>(),
     })
 }

@@ -56,14 +56,15 @@ impl Readings {
             (Entry::Skill, _) => skill.over_limit().map(|_| "the header is past a limit, and was not read"),
             _ => Some("this is not a readable SKILL.md"),
         };
+        let safe = |text: &str| skill.masked(redact(text).into_owned());
         let read = |target| {
             let outcome = match unread.map_or_else(|| skill.reading(target), |why| Err(why.into())) {
-                Err(reason) => Outcome::Skipped { reason: reason.into_owned() },
+                Err(reason) => Outcome::Skipped { reason: skill.masked(reason.into_owned()) },
                 Ok(loaded) => Outcome::Loaded {
-                    name: redact(&loaded.name).into_owned(),
-                    description: loaded.description.map(|text| {
-                        if loaded.one_line { one_line(&redact(&text)) } else { redact(&text).into_owned() }
-                    }),
+                    name: safe(&loaded.name),
+                    description: loaded
+                        .description
+                        .map(|text| if loaded.one_line { one_line(&safe(&text)) } else { safe(&text) }),
                     body_empty: loaded.body_empty,
                     model_visible: loaded.manual_only.map(|manual| !manual),
                 },

@@ -1,11 +1,15 @@
 //! The closing lines, which every format for people shares.
 
+use std::cmp::Reverse;
+
 use crate::report::Report;
-use crate::rules::Severity;
+use crate::rules::{self, Rule, Severity};
 use crate::text::words::{count, list};
 
+const MANY: usize = 30;
+
 /// "2 errors, 1 warning".
-pub(crate) fn tally(report: &Report) -> String {
+fn tally(report: &Report) -> String {
     let counts = [Severity::Error, Severity::Warning].map(|severity| (report.count(severity), severity.word()));
     let parts: Vec<_> =
         counts.iter().filter(|(number, _)| *number > 0).map(|&(number, word)| count(number, word)).collect();
@@ -29,6 +33,7 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
             Some(format!("{safe} fixable with `--fix`, and {guesses} more with `--fix --unsafe-fixes`."))
         }
     });
+    lines.extend(most_frequent(report));
     if !report.failures.is_empty() {
         lines.push(format!("The run is incomplete: {} failed.", count(report.failures.len(), "path")));
     }
@@ -42,11 +47,29 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
     lines
 }
 
+/// A long report needs a place to start.
+fn most_frequent(report: &Report) -> Option<String> {
+    let of_rule =
+        |rule: &'static Rule| (rule.id, report.findings.iter().filter(|finding| finding.rule.id == rule.id).count());
+    let mut counts: Vec<_> =
+        (report.findings.len() > MANY).then(rules::all)?.map(of_rule).filter(|&(_, count)| count > 0).collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    let top: Vec<_> = counts.iter().take(4).map(|(id, count)| format!("{id} ({count})")).collect();
+    Some(format!(
+        "Most frequent: {}.\nTo start from here, `--write-baseline` accepts these; `[rules]` in skillcomb.toml turns a rule off.",
+        top.join(", ")
+    ))
+}
+
 fn verdict(report: &Report) -> String {
     let targets = if report.targets.is_empty() {
         String::new()
     } else {
-        format!(" for {}", list(report.targets.short_ids(), "and"))
+        format!(
+            " for {}{}",
+            list(report.targets.short_ids(), "and"),
+            if report.targets_vary { " (varying by path)" } else { "" }
+        )
     };
     let left_out = [(report.unchanged, "unchanged"), (report.baselined, "in the baseline")];
     let [unchanged, baselined] =

@@ -67,8 +67,8 @@ fn edit(suggestion: &Suggestion) -> String {
     };
     let lines = suggestion.preview.iter().flat_map(|preview| {
         [
-            signed('-', AnsiColor::Red.on_default(), &preview.removed),
-            signed('+', AnsiColor::Green.on_default(), &preview.added),
+            signed('-', AnsiColor::BrightRed.on_default(), &preview.removed),
+            signed('+', AnsiColor::BrightGreen.on_default(), &preview.added),
         ]
     });
     suggestion.title.to_owned() + &lines.flatten().collect::<String>()

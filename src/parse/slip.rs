@@ -43,6 +43,7 @@ pub(crate) enum Cause {
     Indicator,
     TwoBracketGroups,
     UnclosedBracket,
+    BrokenList,
     TextAfterQuote,
     InnerQuote,
     UnclosedQuote,

@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::markdown::{Markdown, covers};
-use crate::text::{Span, lines_in};
+use crate::text::{Span, line_at, lines_in};
 
 const MARKER: &str = "skillcomb:";
 /// Past this many in one file, the rest suppress nothing.
@@ -32,7 +32,7 @@ pub(crate) fn find<'a>(
         let in_header = frame.header.is_some_and(|header| header.contains(at));
         let is_comment = match in_header {
             true => before.strip_suffix('#').is_some_and(|code| code.ends_with(char::is_whitespace)) && !in_value(at),
-            false => before.ends_with("<!--") && covers(&markdown().html, at),
+            false => before.trim_end().ends_with("<!--") && covers(&markdown().html, at),
         };
         is_comment.then_some((at, rest, in_header))
     });
@@ -49,11 +49,12 @@ pub(crate) fn find<'a>(
 
 /// The comment's own line and, if it stands alone there, the paragraph, list or code block below.
 fn next_block(text: &str, comment: usize, markdown: &Markdown) -> Span {
-    let own = crate::text::line_at(text, comment);
-    if !(own.text.trim_start().starts_with("<!--") && own.text.trim_end().ends_with("-->")) {
-        return own.whole();
+    let html = markdown.html[markdown.html.partition_point(|span| span.end <= comment)];
+    let (first, own) = (line_at(text, html.start), line_at(text, html.start + text[html].trim_end().len()));
+    if !(first.text.trim_start().starts_with("<!--") && own.text.trim_end().ends_with("-->")) {
+        return line_at(text, comment).whole();
     }
     let below = lines_in(text, Span::new(own.next, text.len())).skip_while(|line| line.is_blank());
     let block = below.take_while(|line| !line.is_blank() || markdown.in_fenced_block(line.start)).take(1000);
-    Span::new(own.start, block.last().unwrap_or(own).next)
+    Span::new(first.start, block.last().unwrap_or(own).next)
 }

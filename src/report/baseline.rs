@@ -28,9 +28,14 @@ struct Entry {
 }
 
 impl Entry {
-    fn new(finding: &Finding, root: &Path) -> Self {
+    fn all(finding: &Finding, root: &Path) -> impl Iterator<Item = Self> {
         let path = relative(&finding.filed_under, root);
-        Self { path, rule: finding.rule.id.to_owned(), fingerprint: finding.fingerprint.to_string() }
+        let fingerprints = finding.facets.iter().chain(finding.facets.is_empty().then_some(&finding.fingerprint));
+        fingerprints.map(move |fingerprint| Self {
+            path: path.clone(),
+            rule: finding.rule.id.to_owned(),
+            fingerprint: fingerprint.to_string(),
+        })
     }
 }
 
@@ -52,13 +57,13 @@ impl Baseline {
     }
 
     pub(crate) fn contains(&self, finding: &Finding, root: &Path) -> bool {
-        !self.findings.is_empty() && self.findings.contains(&Entry::new(finding, root))
+        !self.findings.is_empty() && Entry::all(finding, root).all(|entry| self.findings.contains(&entry))
     }
 
     /// Puts `findings` in place of the entries whose path the run has `covered`.
     pub(crate) fn update(&mut self, findings: &[Finding], root: &Path, covered: impl Fn(&Path) -> bool) {
         self.findings.retain(|entry| !covered(&root.join(&entry.path)));
-        self.findings.extend(findings.iter().map(|finding| Entry::new(finding, root)));
+        self.findings.extend(findings.iter().flat_map(|finding| Entry::all(finding, root)));
     }
 
     /// One sorted entry a line, so that a diff shows what came and went.

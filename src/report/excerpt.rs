@@ -54,8 +54,7 @@ impl Preview {
         if whole.len() > MAX_PREVIEWED_BYTES {
             return None;
         }
-        let moved = |edit: &Edit| Edit::replace(Span::at(edit.span.start - whole.start, edit.span.len()), &edit.text);
-        let new = Patched::new(&text[whole], &edits.iter().map(moved).collect::<Vec<_>>()).text;
+        let new = Patched::within(text, whole, edits);
         let [mut old, mut new] = [&text[whole], &new].map(|text| lines(text).map(|line| line.text).collect::<Vec<_>>());
         while !old.is_empty() && old.last() == new.last() {
             old.pop();

@@ -7,7 +7,7 @@ use super::fingerprint::Fingerprint;
 use crate::rules::{Fix, Raised, Related, Rule, Severity};
 use crate::skill::Skill;
 use crate::targets::Targets;
-use crate::text::{Edit, LineIndex, Region, secrets};
+use crate::text::{Edit, LineIndex, Patched, Region, Span, newline, secrets};
 
 /// A problem, with all that outputs need once its file's text is gone.
 pub(crate) struct Finding {
@@ -26,6 +26,7 @@ pub(crate) struct Finding {
     pub suggestion: Option<Suggestion>,
     /// Unique within `filed_under`, and the same when lines move.
     pub fingerprint: Fingerprint,
+    pub facets: Vec<Fingerprint>,
     pub filed_under: Arc<Path>,
     /// Another file whose change or removal can bring it about.
     pub involves: Option<PathBuf>,
@@ -44,7 +45,20 @@ pub(crate) struct Suggestion {
     pub title: &'static str,
     pub safe: bool,
     pub edits: Vec<(Region, Edit)>,
+    /// The edits as one, within existing lines, for a code host that applies each suggestion alone.
+    pub merged: Option<(Region, String)>,
     pub preview: Option<Preview>,
+}
+
+fn merge(text: &str, edits: &[Edit]) -> Option<Edit> {
+    const MAX_BYTES: usize = 16 << 10;
+    let extent = edits.iter().map(|edit| edit.span).reduce(Span::union).filter(|extent| extent.len() <= MAX_BYTES)?;
+    let new = Patched::within(text, extent, edits);
+    let last_break = text.strip_suffix(newline(text)).filter(|_| extent.start == text.len());
+    Some(match last_break {
+        Some(before) => Edit::insert(before.len(), format!("{}{}", newline(text), new.trim_end_matches(['\r', '\n']))),
+        None => Edit::replace(extent, new),
+    })
 }
 
 impl Finding {
@@ -59,22 +73,27 @@ impl Finding {
                 title: fix.title,
                 safe: fix.safe,
                 preview: with_excerpts.then(|| Preview::new(&masked, &fix.edits)).flatten(),
+                merged: merge(skill.text, &fix.edits)
+                    .filter(|edit| !is_secret(edit))
+                    .map(|edit| (lines.region(edit.span), edit.text)),
                 edits: fix.edits.into_iter().map(|edit| (lines.region(edit.span), edit)).collect(),
             })
         };
         let mut seen = HashMap::new();
         let finish = |Raised { rule, severity, span, problem, omitted }| {
             let identity = Fingerprint::of(rule, &masked, span, problem.subject.as_deref()).with(omitted.to_string());
+            // An accepted warning must not hide the error that it becomes for another target.
+            let identity = if problem.harmless { identity.with("harmless") } else { identity };
             let occurrence = seen.entry(identity).and_modify(|count| *count += 1).or_insert(0_usize);
             Self {
                 file: skill.location.file.clone(),
                 rule,
                 severity,
-                message: match omitted {
+                message: skill.masked(match omitted {
                     0 => problem.message,
                     _ => format!("{} ({omitted} more of this rule in this file are not listed.)", problem.message),
-                },
-                help: problem.help,
+                }),
+                help: skill.masked(problem.help),
                 targets: if problem.targets.is_empty() { skill.targets } else { problem.targets },
                 region: lines.region(span),
                 excerpt: (with_excerpts && !masked.is_empty()).then(|| Box::new(Excerpt::new(&masked, span))),
@@ -82,6 +101,7 @@ impl Finding {
                 fixable: problem.fix.as_ref().map(|fix| fix.safe),
                 suggestion: problem.fix.and_then(suggest),
                 fingerprint: identity.with(occurrence.to_string()),
+                facets: problem.facets.iter().map(|facet| identity.with(facet)).collect(),
                 filed_under: problem.filed_under.unwrap_or_else(|| skill.location.file.clone()),
                 involves: problem.involves,
                 novelty: Novelty::Unchanged,

@@ -24,6 +24,8 @@ pub(crate) struct Report {
     /// The skills that were left out because they have not changed.
     pub unchanged: usize,
     pub targets: Targets,
+    /// Not every skill was checked for all of `targets`.
+    pub targets_vary: bool,
     /// By path, then position.
     pub findings: Vec<Finding>,
     pub baselined: usize,

@@ -8,9 +8,8 @@ use crate::discover::{Entry, Location, SKILL_FILE, git};
 use crate::report::{Finding, Novelty};
 use crate::text::words::quoted;
 
-/// A diff that no setting or attribute of the repository can bend, or use to run a program.
-const DIFF: [&str; 6] =
-    ["diff", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-color", "--ignore-submodules=dirty"];
+/// Keeps the repository's attributes from bending a diff, or from choosing a program for it.
+const PLAIN: [&str; 4] = ["--no-ext-diff", "--no-textconv", "--no-renames", "--text"];
 const WHOLE_FILE: Range<usize> = 0..usize::MAX;
 
 pub(crate) struct Changes {
@@ -30,21 +29,23 @@ impl Changes {
 
     /// From where `reference` and `HEAD` part, to the working tree.
     pub(crate) fn since(root: &Path, reference: &str) -> Result<Self, String> {
-        if reference.starts_with('-') {
-            return Err(format!("{} is not a git reference: it starts with a dash", quoted(reference)));
-        }
         let id = |arguments: &[&str]| {
             Ok::<_, String>(String::from_utf8_lossy(&git::run(root, arguments)?).trim().to_owned())
         };
-        let commit = id(&["rev-parse", "--verify", &format!("{reference}^{{commit}}")]).map_err(|why| {
-            format!("git does not know the commit {}; in a shallow clone, fetch it first ({why})", quoted(reference))
-        })?;
+        let commit =
+            id(&["rev-parse", "--verify", "--end-of-options", &format!("{reference}^{{commit}}")]).map_err(|why| {
+                format!(
+                    "git does not know the commit {}; in a shallow clone, fetch it first ({why})",
+                    quoted(reference)
+                )
+            })?;
         // A shallow clone has no merge base.
         let base = id(&["merge-base", &commit, "HEAD"]).unwrap_or(commit);
         let untracked = git::paths(root, &["ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"])?;
-        let tracked = git::paths(root, &[&DIFF[..], &["--name-only", "-z", &base, "--"]].concat())?;
-        let hunks = ["-U0", "--inter-hunk-context=0", "--no-prefix", &base, "--", ":(icase,glob)**/skill.md"];
-        let mut lines = changed_lines(root, &String::from_utf8_lossy(&git::run(root, &[&DIFF[..], &hunks].concat())?));
+        let tracked = [names(root, &[&base, "HEAD"])?, git::modified(root)?].concat();
+        let hunks =
+            [&["diff-index", "-U0", "--no-prefix"], &PLAIN[..], &[&base, "--", ":(icase,glob)**/skill.md"]].concat();
+        let mut lines = changed_lines(root, &String::from_utf8_lossy(&git::run(root, &hunks)?));
         lines.extend(untracked.iter().map(|file| (file.clone(), vec![WHOLE_FILE])));
         Ok(Self { lines, ..Self::new([tracked, untracked].concat()) })
     }
@@ -55,10 +56,17 @@ impl Changes {
         mut files: Vec<PathBuf>,
         range: Option<(String, String)>,
     ) -> Result<Self, String> {
-        let range = range.filter(|(from, _)| !from.starts_with('-')).map(|(from, to)| format!("{from}...{to}"));
-        let deleted = ["--diff-filter=D", "--name-only", "-z", range.as_deref().unwrap_or("--cached"), "--"];
-        files.extend(git::paths(root, &[&DIFF[..], &deleted].concat())?);
+        let deleted = |between: &str| names(root, &["--diff-filter=D", between]);
+        files.extend(match range.filter(|(from, _)| !from.starts_with('-')) {
+            // A shallow clone has no merge base.
+            Some((from, to)) => deleted(&format!("{from}...{to}")).or_else(|_| deleted(&format!("{from}..{to}")))?,
+            None => deleted("--cached")?,
+        });
         Ok(Self::new(files))
+    }
+
+    pub(crate) fn has_skill_file(&self) -> bool {
+        self.files.iter().any(|file| file.ends_with(SKILL_FILE))
     }
 
     pub(crate) fn has_file(&self, path: &Path) -> bool {
@@ -85,6 +93,11 @@ impl Changes {
             Novelty::Unchanged
         }
     }
+}
+
+/// The files in a diff that does not involve the working tree.
+fn names(root: &Path, arguments: &[&str]) -> Result<Vec<PathBuf>, String> {
+    git::paths(root, &[&["diff", "--name-only", "-z"], &PLAIN[..], arguments, &["--"]].concat())
 }
 
 /// The new side of each hunk. A name that git quotes is not matched, so its findings rank as those of a changed skill.

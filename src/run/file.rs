@@ -7,7 +7,7 @@ use crate::discover::{Entry, Failure, Location, Tree};
 use crate::disk;
 use crate::lint::{Fixed, Linter};
 use crate::report::{Finding, Rewrite};
-use crate::rules::{Peer, Problem, Rule, Severity};
+use crate::rules::{Peer, Problem, Raised, Rule, Severity};
 use crate::skill::{Skill, Source};
 use crate::targets::{Target, Targets};
 
@@ -38,7 +38,7 @@ impl Run<'_> {
         let done = guarded(|| {
             let mut source = Source::read(location)?;
             if let Some(fixing) = self.fixing.filter(|_| wanted) {
-                source = fix(&linter, source, fixing, &mut outcome);
+                source = self.fix(&linter, source, fixing, &mut outcome);
             }
             let skill = linter.skill(&source);
             outcome.findings = self.findings(&linter, &skill);
@@ -80,20 +80,32 @@ impl Outcome<'_> {
     }
 }
 
-/// Returns the text that is on disk afterwards.
-fn fix(linter: &Linter<'_>, old: Source, fixing: Fixing, outcome: &mut Outcome<'_>) -> Source {
-    let Some(Fixed { source: new, findings }) = linter.fix(&old, fixing.guess) else { return old };
-    let Location { file, root, .. } = linter.location;
-    let written = match fixing.write {
-        false => Ok(()),
-        true if file.starts_with(root) => disk::replace(file, &old.text, &new.text).map_err(|error| error.to_string()),
-        true => Err("it lies outside the repository".to_owned()),
-    };
-    if written.is_err() {
-        outcome.note(written.map_err(|why| format!("not fixed, and left as it was: {why}")));
-        return old;
+impl Run<'_> {
+    /// Returns the text that is on disk afterwards.
+    fn fix(&self, linter: &Linter<'_>, old: Source, fixing: Fixing, outcome: &mut Outcome<'_>) -> Source {
+        let spare = |skill: &Skill<'_>, raised: &mut [Raised]| {
+            let findings = Finding::all(skill, raised.to_vec(), false);
+            raised
+                .iter_mut()
+                .zip(&findings)
+                .filter(|(_, finding)| (self.accepted)(finding))
+                .for_each(|(raised, _)| raised.problem.fix = None);
+        };
+        let Some(Fixed { source: new, findings }) = linter.fix(&old, fixing.guess, spare) else { return old };
+        let Location { file, root, .. } = linter.location;
+        let written = match fixing.write {
+            false => Ok(()),
+            true if file.starts_with(root) => {
+                disk::replace(file, &old.text, &new.text).map_err(|error| error.to_string())
+            }
+            true => Err("it lies outside the repository".to_owned()),
+        };
+        if written.is_err() {
+            outcome.note(written.map_err(|why| format!("not fixed, and left as it was: {why}")));
+            return old;
+        }
+        let preview = (!fixing.write).then(|| (old.text.clone(), new.text.clone()));
+        outcome.rewrite = Some(Box::new(Rewrite { file: file.clone(), findings, preview }));
+        if fixing.write { new } else { old }
     }
-    let preview = (!fixing.write).then(|| (old.text.clone(), new.text.clone()));
-    outcome.rewrite = Some(Box::new(Rewrite { file: file.clone(), findings, preview }));
-    if fixing.write { new } else { old }
 }

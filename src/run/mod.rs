@@ -14,7 +14,7 @@ pub(crate) use guard::{guarded, silence_panics};
 
 use crate::config::Config;
 use crate::discover::Discovered;
-use crate::report::{Novelty, Report};
+use crate::report::{Finding, Novelty, Report};
 use crate::rules::{self, Check, Problem, Rule};
 use crate::targets::Targets;
 use file::Outcome;
@@ -27,6 +27,8 @@ pub(crate) struct Run<'a> {
     /// Whether to leave out what `changes` has no part in, and not only rank it lower.
     pub only_changed: bool,
     pub fixing: Option<Fixing>,
+    /// Whether a finding is in the baseline, and so not to be fixed.
+    pub accepted: &'a (dyn Fn(&Finding) -> bool + Sync),
     /// Whether a person reads the report, and wants excerpts and hints.
     pub excerpts: bool,
     pub hints: bool,
@@ -74,6 +76,7 @@ impl Run<'_> {
             report.unchanged += usize::from(outcome.is_skill);
         } else if outcome.is_skill || !outcome.findings.is_empty() {
             report.skills += usize::from(outcome.is_skill);
+            report.targets_vary |= !report.targets.is_empty() && report.targets != outcome.targets;
             report.targets |= outcome.targets;
         }
         report.findings.append(&mut outcome.findings);

@@ -1,4 +1,4 @@
-//! One skill, with everything that rules ask about it. Each parser runs at most once, and only if asked.
+//! One skill, with everything that rules ask about it. Each answer is worked out once, and only if asked for.
 
 mod effects;
 mod references;
@@ -187,6 +187,11 @@ impl<'a> Skill<'a> {
 
     pub(crate) fn secrets(&self) -> &[Secret] {
         self.secrets.get_or_init(|| secrets::find(self.text))
+    }
+
+    /// `text` without any part of this skill's credentials.
+    pub(crate) fn masked(&self, text: String) -> String {
+        secrets::mask_pieces(text, self.text, self.secrets())
     }
 
     /// What each selected target has against the fields as they were meant.

@@ -27,3 +27,23 @@ readers! {
     skills_ref,
     claude_upload,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_named_targets_are_at_their_places_in_the_registry() {
+        assert_eq!(
+            [Target::STRICT, Target::FORGIVING, Target::SPEC].map(|target| target.id),
+            ["strict", "forgiving", "spec"]
+        );
+    }
+
+    #[test]
+    fn the_header_scan_knows_every_readers_keys() {
+        for field in READERS.iter().filter_map(|reader| reader.yaml()).flat_map(|format| format.fields) {
+            assert!(crate::parse::keys::is_known(field.key.split('.').next().unwrap()), "{}", field.key);
+        }
+    }
+}

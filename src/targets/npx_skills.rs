@@ -1,7 +1,9 @@
 //! The `npx skills` installer, on the `yaml` package.
 
 use super::model::*;
-use crate::parse::yaml::{Feature, Schema, Type};
+use crate::parse::yaml::{Feature, Node};
+
+const INTERNAL: &str = "metadata.internal";
 
 pub(super) static READER: Reader = Reader {
     id: "npx-skills",
@@ -19,7 +21,12 @@ pub(super) static READER: Reader = Reader {
         needs_utf8: false,
         read,
     }),
-    discovery: Discovery { loads_nested_skills: false, keeps_namesakes: false, ..Discovery::ANYWHERE },
+    discovery: Discovery {
+        hidden_by: Some(INTERNAL),
+        loads_nested_skills: false,
+        keeps_namesakes: false,
+        ..Discovery::ANYWHERE
+    },
 };
 
 fn not_empty(text: &str, _folder: Option<&str>) -> Option<Complaint> {
@@ -28,8 +35,7 @@ fn not_empty(text: &str, _folder: Option<&str>) -> Option<Complaint> {
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     let (_, document) = format.accept(input)?;
-    let internal = document.root.get("metadata.internal").filter(|value| value.kind(Schema::Core) == Type::Boolean);
-    if internal.and_then(|value| value.as_str()).is_some_and(|text| text.eq_ignore_ascii_case("true")) {
+    if document.root.get(INTERNAL).is_some_and(Node::is_true) {
         return Err("`metadata.internal` is true".into());
     }
     Ok(Loaded { one_line: true, ..format.name_and_description(&document.root, input) })

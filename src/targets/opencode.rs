@@ -25,6 +25,7 @@ pub(super) static READER: Reader = Reader {
     discovery: Discovery {
         homes: &["opencode", "agents"],
         also_reads: &["claude"],
+        reads_singular_folder: true,
         keeps_namesakes: false,
         ..Discovery::ANYWHERE
     },

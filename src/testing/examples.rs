@@ -78,6 +78,7 @@ fn findings(rule: &Rule, text: &str) -> Vec<(&'static str, Severity)> {
         changes: None,
         only_changed: false,
         fixing: None,
+        accepted: &|_| false,
         excerpts: false,
         hints: false,
         progress,

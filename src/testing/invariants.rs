@@ -87,9 +87,9 @@ pub fn lint(choice: u8, bytes: &[u8]) {
 pub fn fix(choice: u8, text: &str) {
     let (old, guess) = (Source::from(text.to_owned()), choice >= 128);
     with_linter("demo", targets(choice), |linter| {
-        let Some(fixed) = linter.fix(&old, guess) else { return };
+        let Some(fixed) = linter.fix(&old, guess, |_, _| {}) else { return };
         let new = &fixed.source;
-        assert!(linter.fix(new, guess).is_none(), "{text:?} does not settle at {:?}", new.text);
+        assert!(linter.fix(new, guess, |_, _| {}).is_none(), "{text:?} does not settle at {:?}", new.text);
         let (before, after) = (linter.skill(&old), linter.skill(new));
         for target in linter.targets.iter().filter(|&target| before.reading(target).is_ok()) {
             assert!(after.reading(target).is_ok(), "{} loses {text:?} as {:?}", target.id, new.text);

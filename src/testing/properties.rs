@@ -153,7 +153,7 @@ proptest! {
         let (head, tail) = (format!("---{end}# kept{end}name: demo{end}description: "), format!("{end}license: MIT # kept{end}---{end}Body  \n"));
         let source = Source::from(format!("{head}{typed}{tail}"));
         with_linter("demo", Targets::agents(), |linter| {
-            let source = linter.fix(&source, false).map_or(source, |fixed| fixed.source);
+            let source = linter.fix(&source, false, |_, _| {}).map_or(source, |fixed| fixed.source);
             assert!(source.text.starts_with(&head) && source.text.ends_with(&tail), "{}", source.text);
             let skill = linter.skill(&source);
             for target in linter.targets.iter() {

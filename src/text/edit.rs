@@ -46,6 +46,12 @@ impl Patched {
         Self { text, changes }
     }
 
+    /// What becomes of `part` of `original`, which holds every edit.
+    pub(crate) fn within(original: &str, part: Span, edits: &[Edit]) -> String {
+        let moved = |edit: &Edit| Edit::replace(Span::at(edit.span.start - part.start, edit.span.len()), &edit.text);
+        Self::new(&original[part], &edits.iter().map(moved).collect::<Vec<_>>()).text
+    }
+
     /// A span that touches new text grows to all the text that it replaced.
     pub(crate) fn original(&self, span: Span) -> Span {
         let back = |earlier: usize, offset: usize, inside: fn(Span) -> usize| match self.changes[..earlier].last() {

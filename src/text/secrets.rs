@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Match, MatchKind};
 
-use super::Span;
+use super::{Span, ceil_boundary, floor_boundary};
 
 struct Shape {
     provider: &'static str,
@@ -28,6 +28,7 @@ const fn shape(
 const ALPHANUMERIC: fn(u8) -> bool = |byte| byte.is_ascii_alphanumeric();
 const URL_SAFE: fn(u8) -> bool = |byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
 const CAPITALS: fn(u8) -> bool = |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit();
+const AWS: &str = "an AWS access key ID";
 const SHORTEST: usize = 20;
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
@@ -35,7 +36,7 @@ const SHAPES: &[Shape] = &[
     shape("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], 36..=255, ALPHANUMERIC),
     shape("a GitHub token", &["github_pat_"], 60..=255, URL_SAFE),
     shape("a GitLab token", &["glpat-"], 20..=128, URL_SAFE),
-    shape("an AWS access key ID", &["AKIA", "ASIA"], 16..=16, CAPITALS),
+    shape(AWS, &["AKIA", "ASIA"], 16..=16, CAPITALS),
     shape("an Anthropic API key", &["sk-ant-"], 40..=255, URL_SAFE),
     shape("an OpenAI API key", &["sk-proj-", "sk-svcacct-", "sk-admin-"], 40..=255, URL_SAFE),
     shape("an OpenAI API key", &["sk-"], 48..=48, ALPHANUMERIC),
@@ -70,6 +71,14 @@ pub(crate) struct Secret {
     pub span: Span,
     /// The part after the provider's public prefix.
     hidden: Span,
+    /// A second secret that goes with it.
+    companion: Option<Span>,
+}
+
+impl Secret {
+    fn parts(&self) -> impl Iterator<Item = Span> {
+        self.companion.into_iter().chain([self.hidden])
+    }
 }
 
 pub(crate) fn find(text: &str) -> Vec<Secret> {
@@ -77,27 +86,55 @@ pub(crate) fn find(text: &str) -> Vec<Secret> {
     if text.len() < SHORTEST {
         return Vec::new();
     }
-    PREFIXES
-        .find_iter(text)
-        .filter_map(|found| {
-            let (prefix, shape) = prefixes().nth(found.pattern().as_usize())?;
-            let before = &bytes[..found.start()];
-            let after_escape = matches!(before, [.., b'\\', _] | [.., b'%', _, _]);
-            if before.last().is_some_and(u8::is_ascii_alphanumeric) && !after_escape {
-                return None;
-            }
-            let rest = bytes[found.end()..].iter().take(shape.length.end() + 1);
-            let hidden = Span::at(found.end(), rest.take_while(|&&byte| (shape.alphabet)(byte)).count());
-            let real = shape.length.contains(&hidden.len())
-                && match prefix {
-                    PRIVATE_KEY => {
-                        text[hidden].split_whitespace().next().is_some_and(|row| row.len() >= 60 && is_varied(row))
-                    }
-                    _ => is_varied(&text[hidden]) && !is_placeholder(&text[hidden]),
-                };
-            real.then_some(Secret { provider: shape.provider, span: Span::new(found.start(), hidden.end), hidden })
+    let of_match = |found: Match| {
+        let (prefix, shape) = prefixes().nth(found.pattern().as_usize())?;
+        let before = &bytes[..found.start()];
+        let after_escape = matches!(before, [.., b'\\', _] | [.., b'%', _, _]);
+        if before.last().is_some_and(u8::is_ascii_alphanumeric) && !after_escape {
+            return None;
+        }
+        let rest = bytes[found.end()..].iter().take(shape.length.end() + 1);
+        let hidden = Span::at(found.end(), rest.take_while(|&&byte| (shape.alphabet)(byte)).count());
+        let real = shape.length.contains(&hidden.len())
+            && match prefix {
+                PRIVATE_KEY => {
+                    text[hidden].split_whitespace().next().is_some_and(|row| row.len() >= 60 && is_varied(row))
+                }
+                _ => is_varied(&text[hidden]) && !is_placeholder(&text[hidden]),
+            };
+        let companion = (real && shape.provider == AWS).then(|| aws_secret(text, hidden)).flatten();
+        real.then_some(Secret {
+            provider: shape.provider,
+            span: Span::new(found.start(), hidden.end),
+            hidden,
+            companion,
         })
-        .collect()
+    };
+    PREFIXES.find_iter(text).filter_map(of_match).collect()
+}
+
+/// It has no prefix, but lies near its key ID.
+fn aws_secret(text: &str, id: Span) -> Option<Span> {
+    let near = &text[ceil_boundary(text, id.start.saturating_sub(200))..floor_boundary(text, id.end + 200)];
+    words(near).find(|word| word.len() == 40 && is_varied(word)).map(|word| Span::of(text, word))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/')
+}
+
+/// Masks the pieces of `text`'s credentials that a `message` holds, where it quotes a cut line or one row of a key.
+pub(crate) fn mask_pieces(mut message: String, text: &str, secrets: &[Secret]) -> String {
+    let is_piece = |word: &&str| {
+        word.len() >= 8
+            && secrets.iter().take(100).flat_map(Secret::parts).any(|part| text[part].contains(&word[word.len() - 8..]))
+    };
+    let pieces: Vec<_> = words(if secrets.is_empty() { "" } else { &message })
+        .filter(is_piece)
+        .map(|word| Span::of(&message, word))
+        .collect();
+    pieces.into_iter().for_each(|piece| message.replace_range(piece.start..piece.end, &"*".repeat(piece.len())));
+    message
 }
 
 fn is_varied(text: &str) -> bool {
@@ -132,7 +169,7 @@ pub(crate) fn redact(text: &str) -> Cow<'_, str> {
 
 pub(crate) fn mask<'a>(text: &'a str, secrets: &[Secret]) -> Cow<'a, str> {
     let mut masked = Cow::Borrowed(text);
-    for &Secret { hidden, .. } in secrets {
+    for hidden in secrets.iter().flat_map(Secret::parts) {
         let stars: String = text[hidden].chars().map(|c| if c.is_whitespace() { c } else { '*' }).collect();
         masked.to_mut().replace_range(hidden.start..hidden.end, &stars);
     }

@@ -102,3 +102,29 @@ fn an_unusable_baseline_is_incomplete() {
     repo.write(FILE, "<<<<<<< HEAD").run("").refuses(&[FILE]);
     repo.write(FILE, r#"{"version": 2, "entries": {}}"#).run("").refuses(&[FILE, "version 2"]);
 }
+
+#[test]
+fn fixes_leave_baselined_findings_alone_unless_asked() {
+    let text = described("Plans: trips");
+    let repo = Repo::demo(&text);
+    repo.run("--target agents --write-baseline").exits(0);
+    repo.write("new/demo/SKILL.md", &text).run("--target agents --fix").exits(0);
+    assert_eq!([repo.read(DEMO) == text, repo.read("new/demo/SKILL.md") == text], [true, false]);
+    repo.expect("--target agents --no-baseline", &["skills/demo/SKILL.md:3 error unquoted-colon"]);
+    repo.run("--target agents --no-baseline --fix").exits(0);
+    assert_ne!(repo.read(DEMO), text);
+}
+
+#[test]
+fn adding_one_of_the_missing_fields_is_not_new() {
+    let repo = Repo::demo(skill("demo"));
+    repo.run("--write-baseline").exits(0);
+    repo.write(DEMO, extra("license: MIT")).expect("", &[]);
+}
+
+#[test]
+fn an_accepted_warning_does_not_hide_the_error_for_another_target() {
+    let repo = Repo::demo(described("Plans: trips"));
+    repo.run("--target claude-code --write-baseline").exits(0);
+    repo.expect("--target copilot", &["skills/demo/SKILL.md:3 error unquoted-colon"]);
+}

@@ -108,3 +108,46 @@ fn the_hook_works_before_the_first_commit_and_honours_excludes() {
     repo.broken("a").broken("vendor/b").git(&["add", "--all"]);
     repo.expect_in("--pre-commit --exclude vendor a/SKILL.md vendor/b/SKILL.md", &["a"]);
 }
+
+#[test]
+fn a_change_is_blamed_for_the_listing_budget_only_if_it_crosses_it() {
+    for (budget, expected) in [(10, &[][..]), (60, &[".claude/skills/new/SKILL.md:2 warning listing-budget"])] {
+        let repo = Repo::new();
+        let skill = |name: &str| format!("---\nname: {name}\ndescription: {}\n---\nGo.\n", "a".repeat(40));
+        repo.config(&format!("budgets.listing = {budget}")).write(".claude/skills/old/SKILL.md", skill("old")).commit();
+        repo.write(".claude/skills/new/SKILL.md", skill("new")).expect("--changed-since HEAD", expected);
+    }
+}
+
+#[test]
+fn looking_for_changes_does_not_write_the_index() {
+    let repo = history();
+    repo.broken("touched").commit();
+    let file = std::fs::File::options().write(true).open(repo.path("touched/SKILL.md")).unwrap();
+    file.set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
+    let index = || std::fs::read(repo.path(".git/index")).unwrap();
+    let before = index();
+    repo.expect_in("--changed-since HEAD", &[]);
+    assert_eq!(index(), before);
+}
+
+#[test]
+fn a_hooks_index_is_not_used_for_a_nested_worktree() {
+    let repo = Repo::new();
+    repo.write(".gitignore", "target\n")
+        .write("README.md", "Hello.")
+        .commit()
+        .git(&["worktree", "add", "--quiet", "nested"]);
+    repo.write("nested/target/built", "");
+    Run::of(repo.command("--pre-commit README.md").env("GIT_INDEX_FILE", ".git/index")).exits(0);
+}
+
+#[test]
+fn the_hook_sees_a_deletion_in_a_pushed_range() {
+    let repo = Repo::demo(format!("{}[notes](notes.md)\n", described("Plans trips.")));
+    let notes = DEMO.replace("SKILL", "notes");
+    repo.write(&notes, "").commit().git(&["rm", "--quiet", &notes]);
+    repo.commit().run("--pre-commit --target agents").exits(0);
+    let range = [("PRE_COMMIT_FROM_REF", "HEAD~"), ("PRE_COMMIT_TO_REF", "HEAD")];
+    Run::of(repo.command("--pre-commit --target agents").envs(range)).exits(1);
+}

@@ -94,6 +94,7 @@ fn the_picture_is_of_the_real_output() {
     let output =
         sample().command("--target agents").env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output().unwrap();
     let picture = anstyle_svg::Term::new()
+        .palette(anstyle_svg::WIN10_CONSOLE)
         .render_svg(&format!("$ skillcomb --target agents\n{}", String::from_utf8(output.stdout).unwrap()));
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(page("docs/example.svg"), &picture).unwrap();

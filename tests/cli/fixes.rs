@@ -109,3 +109,28 @@ fn several_keys_move_under_one_metadata() {
     assert_has(&repo.read(DEMO), &["\n  version: 1.0.0\n", "\n  owner: ada\n"]);
     repo.expect("--target claude-upload,agents", &[]);
 }
+
+cases! { safe:
+    keeps_a_hash_in_a_hint("agents", extra("argument-hint: [PR #123]"), extra("argument-hint: \"[PR #123]\""));
+    keeps_a_hash_in_prose("agents", extra("compatibility: Needs: issue #12"), extra("compatibility: \"Needs: issue #12\""));
+    quotes_the_entries_of_a_list("agents", extra("paths: [**/*.ts, src,, *.js]"), extra("paths: [\"**/*.ts\", src, \"*.js\"]"));
+    removes_a_repeat_with_its_comment("agents", extra("license: MIT # a\nlicense: MIT # a"), extra("license: MIT # a"));
+    writes_an_escaped_emoji_as_itself("agents", described(r#""Ships \ud83d\ude80""#), described("\"Ships 🚀\""));
+}
+
+fn stays_reported(args: &str, text: String) {
+    let repo = Repo::demo(&text);
+    repo.run(args).exits(1);
+    assert_eq!(repo.read(DEMO), text);
+}
+
+cases! { stays_reported:
+    an_internal_skill_stays_internal("--target agents --fix", extra("metadata:\n  internal: true"));
+    a_meant_escape_is_not_made_literal("--target agents --fix", described(r#""Finds \d+ \u2014 fast""#));
+    a_list_is_not_made_text("--target agents --fix", extra("allowed-tools: [Read, Grep], Bash"));
+    strict_is_not_given_escapes("--target strict --fix", registry("description: Posts to #ops \"now\", it's fine"));
+    a_private_key_is_not_disguised(
+        "--target agents --fix --unsafe-fixes",
+        extra(&format!("key: |\n  -----BEGIN PRIVATE {}-----\n  {}", "KEY", noise(64)))
+    );
+}

@@ -73,3 +73,21 @@ fn a_conflict_in_a_strict_header_is_one_finding() {
     let text = registry("«<<<<<<< HEAD\ncreated: 2026-01-01\n=======\ncreated: 2026-01-02\n>>>>>>> topic");
     lint("strict", text, &["error merge-conflict"]);
 }
+
+#[test]
+fn no_piece_of_a_credential_is_printed() {
+    let secret = noise(64);
+    let cut_by_a_reader = format!("---\nname: demo\n---\n{} ghp_{}\n", "a".repeat(70), &secret[..36]);
+    let row_of_a_key = extra(&format!("key: -----BEGIN PRIVATE {}-----\n{secret}", "KEY"));
+    let beside_its_id = body(&format!("AKIA{} {}", "Q7W2ZP3L9XRB4NC8", &secret[..40]));
+    for text in [cut_by_a_reader, row_of_a_key, beside_its_id] {
+        let repo = Repo::demo(text);
+        for command in FORMATS
+            .map(|format| format!("--target strict,agents --format {format}"))
+            .into_iter()
+            .chain(["show .".to_owned()])
+        {
+            assert_lacks(&repo.run(&command).both_streams(), &[&secret[4..16]]);
+        }
+    }
+}

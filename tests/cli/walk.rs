@@ -190,3 +190,13 @@ mod links {
 fn excludes_spare_a_named_folder() {
     Repo::new().broken("vendor/x/a").expect_in("--exclude vendor vendor/x/a", &["vendor/x/a"]);
 }
+
+#[test]
+fn braces_in_an_ignore_pattern_are_literal() {
+    Repo::new().write(".gitignore", "{a,b}\n").broken("a").broken("{a,b}/c").expect_in("", &["a"]);
+}
+
+#[test]
+fn a_mistyped_command_gets_a_suggestion() {
+    Repo::new().run("int").refuses(&["skillcomb init"]);
+}

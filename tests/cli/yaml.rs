@@ -114,3 +114,14 @@ fn prose_with_a_colon_in_a_block_is_no_run_on_key() {
 fn a_key_indented_into_a_block_is_reported() {
     lint("claude-code", described(">\n  Plans trips.\n«  disable-model-invocation: true"), &["error bad-indentation"]);
 }
+
+#[test]
+fn an_ordinary_word_before_a_colon_is_prose() {
+    lint("agents", described("Reads image metadata«: EXIF and IPTC"), &["error unquoted-colon"]);
+    passes("agents", described(">\n  Filters on fields such as status: open"));
+}
+
+#[test]
+fn the_line_parsers_keep_escapes() {
+    lint("forgiving", described(r#""Says «\"hi\" to all""#), &["error bad-escape"]);
+}

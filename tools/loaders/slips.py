@@ -123,7 +123,10 @@ def run_on(d: Draft) -> None:
     at = max(0, min(at, len(d.entries) - 2))
     pair = d.entries[at : at + 2]
     # Only keys: running on a comment would put " # words" in the description.
-    if all(entry[:1].isalpha() for entry in pair):
+    if not all(entry[:1].isalpha() for entry in pair):
+        return
+    # In mid-sentence, "invoices tags: a" is as likely prose as a key, so what was meant could not be known.
+    if not pair[0].startswith("description:") or pair[0].rstrip()[-1] in ".!。\"'":
         d.entries[at : at + 2] = [d.rng.choice((" ", " ", "")).join(pair)]
 
 

@@ -11,7 +11,7 @@ pub struct Fault {
     pub(crate) line: usize,
     pub(crate) message: String,
     pub(crate) help: String,
-    /// The key whose line or value is at fault, or "".
+    /// The key whose line or value is at fault, or "". For `MissingFields`, all of them, with spaces between.
     pub(crate) key: String,
 }
 

@@ -37,7 +37,7 @@ pub fn validate(document: &Document<'_>, folder: Option<&str>) -> Vec<Fault> {
             line,
             message,
             help: format!("Add, for example, {lines}."),
-            key,
+            key: missing.iter().map(|&(&key, _)| key).collect::<Vec<_>>().join(" "),
         });
     }
     for entry in &document.entries {

@@ -1,3 +1,5 @@
+use std::ops::Deref;
+
 use super::{Document, Fault, Value, parse, validate};
 
 /// A header that the registry accepts.
@@ -26,6 +28,7 @@ pub struct Header {
 
 /// The value of `status`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Status {
     /// `stable`.
     Stable,
@@ -33,6 +36,19 @@ pub enum Status {
     Beta,
     /// `deprecated`. The skill can still be installed.
     Deprecated,
+}
+
+/// Why the registry refuses a skill, as a slice that is never empty.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.iter().map(Fault::message).collect::<Vec<_>>().join("; "))]
+pub struct Faults(Vec<Fault>);
+
+impl Deref for Faults {
+    type Target = [Fault];
+
+    fn deref(&self) -> &[Fault] {
+        &self.0
+    }
 }
 
 /// Parses and validates in one step. `folder` is the name that the skill must have, if any.
@@ -51,12 +67,12 @@ pub enum Status {
 /// let faults = skillcomb::strict::load(&text.replace("[notes]", "[notes,]"), Some("tidy")).unwrap_err();
 /// assert_eq!(faults[0].message(), "line 7: empty entry at position 2 of the list");
 /// ```
-pub fn load(text: &str, folder: Option<&str>) -> Result<Header, Vec<Fault>> {
+pub fn load(text: &str, folder: Option<&str>) -> Result<Header, Faults> {
     let document = parse(text);
     let mut errors: Vec<_> =
         document.faults().iter().cloned().chain(validate(&document, folder)).filter(Fault::is_error).collect();
     errors.sort_by_key(|fault| fault.span);
-    header(&document).filter(|_| errors.is_empty()).ok_or(errors)
+    header(&document).filter(|_| errors.is_empty()).ok_or(Faults(errors))
 }
 
 fn header(document: &Document<'_>) -> Option<Header> {

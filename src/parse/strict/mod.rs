@@ -8,5 +8,5 @@ mod parser;
 pub use fault::{Fault, FaultKind};
 pub use fields::validate;
 pub(crate) use fields::{KEYS, correct_license};
-pub use header::{Header, Status, load};
+pub use header::{Faults, Header, Status, load};
 pub use parser::{Document, Value, parse};

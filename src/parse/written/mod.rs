@@ -149,7 +149,12 @@ fn remove_duplicates(text: &str, node: &mut Node, slips: &mut Vec<Slip>) {
         let lines = Span::new(first_line.start, last_line.next);
         let removed = if alone { lines } else { entry };
         // Which of two different values is right is for the author to say.
-        let certainty = if text[lines].trim() == &text[first_entry] { Certainty::Sure } else { Certainty::Bypass };
+        let first_lines = Span::new(first_entry.start, line_at(text, first_entry.end).next);
+        let certainty = if [&text[first_entry], text[first_lines].trim()].contains(&text[lines].trim()) {
+            Certainty::Sure
+        } else {
+            Certainty::Bypass
+        };
         slips.push(Slip::new(Cause::Duplicate { first }, key.span, [Edit::delete(removed)], certainty).on(name));
         false
     });

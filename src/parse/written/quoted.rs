@@ -32,7 +32,13 @@ pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
     let unpaired = text.matches(quote).count() % 2 == 1;
     if text.len() > close + 1 && text.ends_with(quote) && (opens || unpaired) {
         let meant = fold(&unescape_quotes(&text[1..text.len() - 1], quote));
-        return Some(raw.requote(Cause::InnerQuote, raw.span(&source[close..=close]), text, &meant, Certainty::Sure));
+        return Some(raw.requote(
+            Cause::InnerQuote,
+            raw.span(&source[close..=close]),
+            text,
+            &meant,
+            Certainty::sure_if(!has_meant_escape(text)),
+        ));
     }
     let only_apostrophes = quote == "'" && text.split('\'').skip(2).all(|after| after.starts_with(char::is_lowercase));
     if unpaired && quote == "\"" || source.starts_with("''") || only_apostrophes {
@@ -50,8 +56,7 @@ pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
 fn well_closed(raw: &RawValue<'_>, scalar: &str) -> Option<Slip> {
     let inner = &scalar[1..scalar.len() - 1];
     if let Some(escape) = scalar.starts_with('"').then(|| unmeant_escape(inner, raw.is_text())).flatten() {
-        // With `\\` in it, the author knew about escapes, and which were meant is unclear.
-        let sure = !inner.contains("\\\\");
+        let sure = !has_meant_escape(scalar);
         let meant = fold(&unescape_quotes(inner, "\"").replace("\\\\", "\\"));
         return Some(raw.requote(Cause::Escape, raw.span(escape), scalar, &meant, Certainty::sure_if(sure)));
     }
@@ -85,6 +90,17 @@ fn unmeant_escape(inner: &str, is_text: bool) -> Option<&str> {
             return Some(&inner[at..from]);
         }
     }
+}
+
+/// `\\`, `\u2014`, or a `\n` after a sentence. The author knew about escapes, so which were meant is unclear.
+fn has_meant_escape(scalar: &str) -> bool {
+    let is_meant = |(at, _): (usize, &str)| match &scalar.as_bytes()[at + 1..] {
+        [b'\\', ..] => true,
+        [b'u', code @ ..] => code.get(..4).is_some_and(|code| code.iter().all(u8::is_ascii_hexdigit)),
+        [b'n' | b't', next, ..] => !next.is_ascii_lowercase() || scalar[..at].ends_with(' '),
+        _ => false,
+    };
+    scalar.starts_with('"') && scalar.match_indices('\\').any(is_meant)
 }
 
 fn unescape_quotes(inner: &str, quote: &str) -> String {

@@ -87,7 +87,7 @@ impl<'a, 'b> Host<'a, 'b> {
             let is_glued = |key: &&str| {
                 word.len() > key.len()
                     && word.ends_with(key)
-                    && (self.stands_out(key) || is_structure && !self.is_block)
+                    && (self.stands_out(key) || !self.is_block && (is_structure || *key == "license"))
             };
             match keys::all_known().find(is_glued) {
                 Some(key) => Some(&word[word.len() - key.len()..]),
@@ -98,15 +98,14 @@ impl<'a, 'b> Host<'a, 'b> {
 
     /// Whether `key` could hardly be a word of prose, or is one that the header needs and lacks.
     fn stands_out(&self, key: &str) -> bool {
-        key.contains(['-', '_'])
-            || matches!(key, "license" | "compatibility" | "metadata")
-            || matches!(key, "name" | "description") && !self.present.contains(&key)
+        key.contains(['-', '_']) || matches!(key, "name" | "description") && !self.present.contains(&key)
     }
 
     fn is_key(&self, head: &str, word: &str, value: &str, is_structure: bool) -> bool {
         let ends_sentence = |text: &str| text.ends_with(|c: char| ".!?)]\"'".contains(c) || !c.is_ascii());
         let is_token = !value.is_empty() && value.is_ascii() && !value.contains(' ') && !value.ends_with('.');
         if !keys::is_known(word) {
+            // `Done.homepage: https://example.com`, but not `Node.js: the runtime`.
             return is_token
                 && (head.ends_with(['。', '）'])
                     || word.len() > 2 && head.ends_with('.') && value.contains(['/', '.']));
@@ -115,15 +114,16 @@ impl<'a, 'b> Host<'a, 'b> {
         if head.trim().is_empty() {
             let follows_quote =
                 self.text[..Span::of(self.text, word).start].trim_end_matches(' ').ends_with(['"', '\'']);
-            return follows_quote || self.is_block && is_new && is_token;
+            // `"Done." license: MIT`, or an indented `disable-model-invocation: true` that has joined a block.
+            return follows_quote || self.is_block && is_new && is_token && self.stands_out(word);
         } else if !head.ends_with(' ') {
-            // A quote after a space opens a quotation.
+            // `Done.license: MIT`. A quote after a space opens a quotation.
             return ends_sentence(head) && !head.ends_with(" \"") && !head.ends_with(" '");
         }
-        let is_short = value.split(' ').count() <= 3 && !value.ends_with(['.', '。']);
+        // In mid-sentence, an ordinary word is prose: "Reads image metadata: EXIF".
         let fits = match self.is_block {
-            true => is_token || is_structure && !value.is_empty() || self.stands_out(word) && is_short,
-            false => is_short || is_structure || self.stands_out(word) || !keys::is_prose(self.key),
+            true => self.stands_out(word) && (is_token || is_structure),
+            false => self.stands_out(word) || is_structure && !value.is_empty() || !keys::is_prose(self.key),
         };
         (fits || ends_sentence(head.trim_end())) && (is_new || word.contains(['-', '_']))
     }

@@ -28,7 +28,8 @@ impl RawValue<'_> {
         }
         let text = self.meant_source();
         let at = |offset, len| Span::at(self.span(text).start + offset, len);
-        let cut = self.is_description().then(|| hash_word(text)).flatten();
+        let hash = hash_word(text);
+        let cut = hash.filter(|_| self.is_description());
         let (cause, span) = match text.chars().next()? {
             '[' | '{' => return self.bracketed(text),
             '&' | '*' | '!' if self.is_deliberate_property(text) => return None,
@@ -37,7 +38,7 @@ impl RawValue<'_> {
             '-' | '?' | ':' if text[1..].chars().next().is_none_or(char::is_whitespace) => (Cause::Indicator, at(0, 1)),
             _ => match (mapping_colon(text), cut, self.unindented) {
                 (_, _, Some(line)) => (Cause::UnindentedLine, line),
-                (Some(colon), _, _) if cut.is_none_or(|cut| colon < cut) => (Cause::Colon, at(colon, 1)),
+                (Some(colon), _, _) if hash.is_none_or(|hash| colon < hash) => (Cause::Colon, at(colon, 1)),
                 (_, Some(cut), _) => (Cause::Hash, at(cut, word_length(&text[cut..]))),
                 _ => return self.valid_plain(text),
             },
@@ -55,21 +56,25 @@ impl RawValue<'_> {
         self.top_level && keys::is_text(self.key)
     }
 
+    fn is_free_text(&self) -> bool {
+        self.top_level && (keys::is_prose(self.key) || self.key == "argument-hint")
+    }
+
     fn is_description(&self) -> bool {
         self.top_level && self.key == "description"
     }
 
-    /// The source without its trailing comment. In a description, ` #word` is text.
+    /// The source without its trailing comment. In prose and in a hint, ` #word` is text.
     pub(super) fn meant_source(&self) -> &str {
         let last_line = self.source.rfind('\n').map_or(0, |at| at + 1);
-        let is_comment =
-            |&at: &usize| at >= last_line && !(self.is_description() && starts_word(&self.source[at + 1..]));
+        let is_comment = |&at: &usize| at >= last_line && !(self.is_free_text() && starts_word(&self.source[at + 1..]));
         self.source[..hashes(self.source).find(is_comment).unwrap_or(self.source.len())].trim_end()
     }
 
     fn has_doubtful_comment(&self, text: &str) -> bool {
         let comment = self.source[text.len()..].trim();
-        self.is_description() && !comment.is_empty() && !comment.contains("skillcomb:")
+        (self.is_description() && !comment.is_empty() || hash_word(comment) == Some(0))
+            && !comment.contains("skillcomb:")
     }
 
     pub(super) fn requote(&self, cause: Cause, span: Span, source: &str, meant: &str, certainty: Certainty) -> Slip {
@@ -99,8 +104,7 @@ impl RawValue<'_> {
         let inner = self.is_description().then(|| hashes(text).next()).flatten();
         match inner {
             Some(at) => Some(self.requote(Cause::Hash, self.span(&text[at..=at]), text, &fold(text), Certainty::Guess)),
-            None => self
-                .has_doubtful_comment(text)
+            None => (self.is_description() && self.has_doubtful_comment(text))
                 .then(|| Slip::new(Cause::TrailingComment, comment, [], Certainty::Guess)),
         }
     }
@@ -114,6 +118,20 @@ impl RawValue<'_> {
             b'&' => has('*'),
             _ => name == "!str",
         }
+    }
+
+    /// An inline list whose entries need quotes, or that has a spare comma.
+    fn broken_list(&self, text: &str) -> Slip {
+        let inner = &text[1..text.len() - 1];
+        let entries = inner.split(',').map(str::trim).filter(|entry| !entry.is_empty());
+        let repair = Edit::replace(
+            self.span(text),
+            format!("[{}]", entries.map(yaml::write_scalar).collect::<Vec<_>>().join(", ")),
+        );
+        // A comma inside quotes or brackets does not end an entry.
+        let certainty =
+            if inner.contains(['"', '\'', '[', '{', '#', '\n']) { Certainty::Bypass } else { Certainty::Sure };
+        Slip::new(Cause::BrokenList, self.span(text), [repair], certainty)
     }
 
     fn bracketed(&self, text: &str) -> Option<Slip> {
@@ -132,7 +150,11 @@ impl RawValue<'_> {
             Some(after) if after.starts_with(['[', '{']) => {
                 quote(Cause::TwoBracketGroups, self.span(&after[..1]), true)
             }
-            Some(after) => quote(Cause::Indicator, Span::at(whole.start, 1), is_text || !after.is_empty()),
+            Some("") if !is_text && text.starts_with('[') => Some(self.broken_list(text)),
+            // After a comma, more entries of a list were meant.
+            Some(after) => {
+                quote(Cause::Indicator, Span::at(whole.start, 1), is_text || after.starts_with(|c| c != ','))
+            }
             None if is_text => quote(Cause::Indicator, Span::at(whole.start, 1), true),
             None => {
                 let repair = Edit::insert(whole.end, if text.starts_with('[') { "]" } else { "}" });

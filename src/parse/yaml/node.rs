@@ -79,6 +79,10 @@ impl Node {
         }
     }
 
+    pub(crate) fn is_true(&self) -> bool {
+        self.kind(Schema::Core) == Type::Boolean && self.as_str().is_some_and(|text| text.eq_ignore_ascii_case("true"))
+    }
+
     /// The text at `path`, if `schema` reads it as a string.
     pub(crate) fn string(&self, path: &str, schema: Schema) -> Option<&Rc<str>> {
         self.get(path).filter(|node| node.kind(schema) == Type::Text)?.text()

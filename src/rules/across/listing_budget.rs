@@ -71,11 +71,11 @@ fn problem(
     Listing { members, budget, targets, .. }: &Listing,
 ) -> Option<(usize, Problem)> {
     let total: usize = members.iter().map(|&index| peers[index].listed).sum();
-    let longest = members
-        .iter()
-        .copied()
-        .max_by_key(|&index| (peers[index].changed, peers[index].listed))
-        .filter(|_| total > *budget)?;
+    // A change is blamed only if the other skills fit.
+    let unchanged: usize =
+        members.iter().map(|&index| &peers[index]).filter(|peer| !peer.changed).map(|peer| peer.listed).sum();
+    let blame = |&index: &usize| (peers[index].changed == (unchanged <= *budget), peers[index].listed);
+    let longest = members.iter().copied().max_by_key(blame).filter(|_| total > *budget)?;
     let effect = if targets.is_empty() {
         String::new()
     } else {
@@ -87,7 +87,7 @@ fn problem(
         members.len()
     );
     let help = format!(
-        "Shorten the longest descriptions (this skill takes {}), or split the collection.",
+        "Shorten the longest descriptions (this skill takes {}), split the collection, or set `listing` under `[budgets]`.",
         peers[longest].listed
     );
     Some((longest, Problem { filed_under: Some(folder.into()), ..Problem::new(message, help).on(*targets).about("") }))

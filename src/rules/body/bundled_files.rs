@@ -94,7 +94,7 @@ fn is_excused(skill: &Skill<'_>, span: Span, reference: &Reference) -> bool {
     let is_about_skills = skill.name().contains("skill") && !skill.name().contains("skills-");
     let mut above = location.folder().ancestors().skip(1).take_while(|folder| folder.starts_with(&location.root));
     is_about_skills
-        || WORDS.iter().any(|word| context.contains(word))
+        || WORDS.iter().any(|word| context.match_indices(word).any(|(at, _)| starts_excuse(&context[..at], word)))
         || above.any(|folder| skill.tree.lookup(&location.root, folder, &reference.path) == Lookup::Found)
         || context
             .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
@@ -104,6 +104,15 @@ fn is_excused(skill: &Skill<'_>, span: Span, reference: &Reference) -> bool {
                 skill.tree.lookup(&location.root, location.folder(), &format!("../{sibling}/{}", reference.path))
                     == Lookup::Found
             })
+}
+
+/// Not the end of "overwrite", nor "this skill".
+fn starts_excuse(before: &str, word: &str) -> bool {
+    if word == " skill" {
+        !before.ends_with("this")
+    } else {
+        !before.ends_with(|c: char| c.is_ascii_alphabetic()) || !word.is_ascii()
+    }
 }
 
 fn is_exempt(file: &str) -> bool {

@@ -59,7 +59,7 @@ const SHARED: &[&str] = &[
 fn is_personal(name: &str) -> bool {
     let name = name.to_lowercase();
     name.len() > 2
-        && !name.starts_with('.')
+        && name.starts_with(char::is_alphabetic)
         && !SHARED.contains(&&*name)
         && !["user", "name", "your", "xxx", "example", "doe"].iter().any(|part| name.contains(part))
 }
@@ -80,7 +80,13 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             let before = before.strip_suffix("C:").unwrap_or(before);
             let starts_path = before.ends_with("file://")
                 || !before.ends_with(|c: char| c.is_alphanumeric() || "/.~})>:_-".contains(c));
-            if starts_path && rest[name.len()..].starts_with(separators) && is_personal(name) && seen.insert(name) {
+            let is_route = ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "].iter().any(|verb| before.ends_with(verb));
+            if starts_path
+                && !is_route
+                && rest[name.len()..].starts_with(separators)
+                && is_personal(name)
+                && seen.insert(name)
+            {
                 let span = Span::new(skill.span(before).end, skill.span(name).end);
                 let message = || format!("{} is one person's home folder.", code(&skill.text[span]));
                 sink.report(span, || {

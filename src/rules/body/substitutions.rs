@@ -26,7 +26,7 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn claude(skill: &Skill<'_>) -> Option<Targets> {
-    Some(skill.targets.filter(|target| target.id == "claude-code")).filter(|targets| !targets.is_empty())
+    Some(skill.targets.filter(|target| target.discovery.expands_body)).filter(|targets| !targets.is_empty())
 }
 
 fn dollar(skill: &Skill<'_>, sink: &mut Sink<'_>) {

@@ -25,7 +25,12 @@ pub(super) fn report_with(
                 .on(Target::STRICT)
                 .harmless_if(!fault.is_error())
                 .fix(fix(fault));
-            if fault.kind == FaultKind::MissingFields { problem.about(&fault.key) } else { problem }
+            match fault.kind {
+                FaultKind::MissingFields => {
+                    Problem { facets: fault.key.split(' ').map(str::to_owned).collect(), ..problem.about("") }
+                }
+                _ => problem,
+            }
         });
     }
 }

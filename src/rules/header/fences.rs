@@ -64,6 +64,9 @@ fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             "Remove the fence, so that `---` is the very first line.",
             "",
         ),
+        Cause::NoHeader if skill.text[slip.span].starts_with(['—', '–']) => {
+            words("This is a typographic dash, not `---`", "Type three hyphens on both fences.", "")
+        }
         Cause::NoHeader => {
             let name = code(&format!("name: {}", skill.folder_name()));
             words(

@@ -25,7 +25,7 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         skill.strict().and_then(|(document, _)| document.entry("description")).filter(|entry| !entry.source.is_empty());
     let mut strict_cut = strict
         .and_then(|entry| Some((entry.source, entry.comment?)))
-        .filter(|(_, comment)| !comment.contains("skillcomb:"));
+        .filter(|(_, comment)| !comment[1..].trim_start().starts_with("skillcomb:"));
     let cut_by_strict = |kept: &str| Impact::of(Target::STRICT, Effect::Description(Some(kept.into())));
     for slip in skill.written().slips.iter().filter(|_| !readers.is_empty()) {
         if slip.cause == Cause::Hash {
@@ -40,6 +40,7 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         }
     }
     let Some((kept, comment)) = strict_cut else { return };
+    let comment = comment.split(" # skillcomb:").next().unwrap_or(comment);
     let words = comment.split(" #").enumerate().map(|(index, part)| if index == 0 { &part[1..] } else { part });
     sink.report(skill.span(comment), || {
         if !words.into_iter().any(|after| after.starts_with(|c: char| !c.is_whitespace())) {

@@ -15,6 +15,8 @@ family! {
     types,
     names,
     unknown_keys,
+    markup,
+    internal,
     strict_fields,
     forgiving,
     house,

@@ -1,7 +1,7 @@
 //! The skill's name.
 
 use super::{faults, objections};
-use crate::parse::slip::{Cause, Slip};
+
 use crate::parse::strict::FaultKind;
 use crate::parse::yaml;
 use crate::rules::model::*;
@@ -51,31 +51,6 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-const COMMANDS: [&str; 22] = [
-    "agents",
-    "clear",
-    "compact",
-    "config",
-    "context",
-    "cost",
-    "doctor",
-    "effort",
-    "exit",
-    "help",
-    "hooks",
-    "init",
-    "login",
-    "logout",
-    "mcp",
-    "memory",
-    "model",
-    "permissions",
-    "rename",
-    "resume",
-    "status",
-    "usage",
-];
-
 /// The folder's name, if it would do as the skill's.
 fn usable_folder<'a>(skill: &'a Skill<'_>) -> Option<&'a str> {
     let folder = skill.folder_name();
@@ -93,10 +68,7 @@ fn is_misspelt(objection: &Objection) -> bool {
 
 fn format(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     faults::report_with(skill, sink, &[FaultKind::InvalidName], |fault| use_folder(skill, fault.span));
-    let is_collection = |slip: &Slip| {
-        slip.key == "name" && matches!(slip.cause, Cause::NotText(_)) && skill.text[slip.span].starts_with(['[', '{'])
-    };
-    if skill.targets.yaml().is_empty() || skill.written().slips.iter().any(is_collection) {
+    if skill.targets.yaml().is_empty() {
         return;
     }
     let refusing: Targets =
@@ -166,16 +138,24 @@ fn reserved(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 }
 
 fn shadowed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let claude = skill.targets.filter(|target| target.id == "claude-code");
-    let unprefixed = skill
-        .location
-        .places
+    // A plugin's skills have a prefix.
+    let is_unprefixed = |target| {
+        skill
+            .location
+            .places
+            .iter()
+            .any(|place| place.home.as_ref().map_or(place.plugin.is_none(), |home| home.owners().contains(target)))
+    };
+    for target in skill
+        .targets
+        .filter(|target| {
+            target.discovery.commands.iter().any(|&command| command == skill.name()) && is_unprefixed(target)
+        })
         .iter()
-        .any(|place| place.home.as_ref().map_or(place.plugin.is_none(), |home| home.name == "claude"));
-    if !claude.is_empty() && unprefixed && COMMANDS.contains(&skill.name()) {
-        let message = format!("claude-code has a `/{}` command of its own, which this skill replaces.", skill.name());
+    {
+        let message = format!("{} has a `/{}` command of its own, which this skill replaces.", target.id, skill.name());
         sink.report(skill.name_span(), || {
-            Problem::new(message, "Choose a more specific name, and give it to the folder too.").on(claude)
+            Problem::new(message, "Choose a more specific name, and give it to the folder too.").on(target)
         });
     }
 }

@@ -54,7 +54,7 @@ pub(super) const RULES: &[Rule] = &[
         tier: Tier::Error,
         summary: "A backslash in double quotes starts an escape that was not meant.",
         explanation: "Between double quotes, `\\d` is invalid and the `\\n` of `C:\\notes` is a line break. Between single \
-            quotes a backslash is only a backslash.",
+            quotes a backslash is only a backslash. `strict` and `forgiving` undo no escape at all.",
         basis: basis::LOADERS,
         example: Example::header("description: \"Finds \\d+ in notes.\"", "description: 'Finds \\d+ in notes.'"),
         check: Check::Text(escape),
@@ -110,7 +110,25 @@ fn quotes(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     });
 }
 
+/// The line-based parsers know no escapes. For `strict` alone, what is typed is what is meant.
+fn kept_escape(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    let for_strict = skill.targets.contains(Target::STRICT) && !skill.targets.yaml().is_empty();
+    let targets = skill.targets.filter(|target| target == Target::FORGIVING || target == Target::STRICT && for_strict);
+    let Some(value) = (!targets.is_empty()).then(|| skill.field("description")).flatten() else { return };
+    let typed = &skill.text[value.span];
+    let escape = if typed.starts_with('"') {
+        typed.matches('\\').next()
+    } else {
+        typed.strip_prefix('\'').and_then(|rest| rest.matches("''").next())
+    };
+    if let Some(escape) = escape.filter(|_| !skill.written().slips.iter().any(|slip| slip.key == "description")) {
+        let message = format!("{} this escape as typed, where YAML would undo it.", targets.doing("keep"));
+        sink.report(skill.span(escape), || Problem::new(message, "Use the other kind of quotes, or none.").on(targets));
+    }
+}
+
 fn escape(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    kept_escape(skill, sink);
     slips::report(skill, sink, |slip| {
         let typed = (slip.cause == Cause::Escape).then(|| &skill.text[slip.span])?;
         let meaning = match typed {

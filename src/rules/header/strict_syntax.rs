@@ -68,7 +68,9 @@ fn mend_list(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
         }
         FaultKind::QuotedListEntry => {
             let entry = &skill.text[fault.span];
-            let inner = entry[1..].strip_suffix(&entry[..1]).filter(|inner| is_bare_item(inner))?;
+            let inner = entry[1..]
+                .strip_suffix(&entry[..1])
+                .filter(|inner| is_bare_item(inner) || is_number(inner) && skill.targets.yaml().is_empty())?;
             Some(Fix::safe("Remove the quotes", [Edit::replace(fault.span, inner)]))
         }
         _ => {
@@ -80,6 +82,10 @@ fn mend_list(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
                 .filter(keeps_list)
         }
     }
+}
+
+fn is_number(text: &str) -> bool {
+    yaml::Schema::Core.resolve(text) == yaml::Type::Number
 }
 
 fn is_bare_item(text: &str) -> bool {
@@ -119,8 +125,13 @@ fn on_one_line(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
 fn inline_form(value: &Node) -> Option<(String, bool)> {
     match &value.value {
         Value::List(items) => {
-            let items: Option<Vec<_>> =
-                items.iter().map(|item| item.as_str().filter(|text| is_bare_item(text))).collect();
+            let items: Option<Vec<_>> = items
+                .iter()
+                .map(|item| {
+                    item.as_str()
+                        .filter(|text| is_bare_item(text) || item.kind(yaml::Schema::Core) == yaml::Type::Number)
+                })
+                .collect();
             Some((format!("[{}]", items?.join(", ")), true))
         }
         Value::Scalar(text, style) if !text.trim().is_empty() => {

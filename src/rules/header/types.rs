@@ -58,7 +58,10 @@ fn spec_type(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     let others: Vec<_> =
         skill.objections().iter().filter(|(target, objection)| *target != Target::SPEC && is_type(objection)).collect();
     let wanted = |target, objection: &Objection| {
+        // In quotes, such a key would stop working, and publish the skill.
+        let is_switch = Targets::all().iter().any(|reader| reader.discovery.hidden_by == Some(&objection.key));
         target == Target::SPEC
+            && !is_switch
             && !objection.fatal
             && is_type(objection)
             && others.iter().all(|(_, other)| other.key != objection.key)

@@ -1,10 +1,10 @@
-//! Keys that a reader does not know, and keys that make one leave the skill out.
+//! Keys that a reader does not know.
 
 use super::presence::is_blank;
 use super::{faults, objections};
 use crate::parse::keys::{self, IN_MENU, MANUAL_ONLY};
 use crate::parse::strict::{self, FaultKind};
-use crate::parse::yaml::{Node, Schema, Type};
+use crate::parse::yaml::Node;
 use crate::rules::model::*;
 use crate::targets::model::Complaint;
 use crate::text::spelling::{nearest, nearest_within};
@@ -31,31 +31,6 @@ pub(super) const RULES: &[Rule] = &[
         basis: basis::LOADERS,
         example: Example::header("user_invocable: false", "user-invocable: false"),
         check: Check::Text(misspelt),
-    },
-    Rule {
-        id: "markup-in-description",
-        tier: Tier::Error,
-        summary: "The description holds something shaped like an XML tag.",
-        explanation: "Upload to claude.ai and the API refuses it. Only `claude-upload` reports this.",
-        basis: "The upload documentation. The service itself was not run.",
-        example: Example::header(
-            "description: Styles the <note-card> element.",
-            "description: Styles the note-card element.",
-        )
-        .target("claude-upload"),
-        check: Check::Text(|skill, sink| {
-            let advise = |_: &_, problem| Problem { help: "Write it without the angle brackets.".into(), ..problem };
-            objections::report(skill, sink, |_, objection| matches!(objection.complaint, Complaint::Markup(_)), advise);
-        }),
-    },
-    Rule {
-        id: "internal-skill",
-        tier: Tier::Error,
-        summary: "`metadata.internal` hides the skill from `npx skills`.",
-        explanation: "That is what the key is for. If you mean it, switch this rule off or suppress it in the header.",
-        basis: basis::LOADERS,
-        example: Example::header("metadata:\n  internal: true", "metadata:\n  internal: false").target("npx-skills"),
-        check: Check::Text(internal),
     },
 ];
 
@@ -161,22 +136,6 @@ fn misspelt(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 format!("Did you mean `{known}`?"),
             )
             .fix(correct(key.span, known))
-        });
-    }
-}
-
-fn internal(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let targets = skill.targets.filter(|target| target.id == "npx-skills");
-    let is_true = |value: &&Node| {
-        value.kind(Schema::Core) == Type::Boolean && value.as_str().and_then(keys::meant_boolean) == Some(true)
-    };
-    if !targets.is_empty()
-        && let Some(value) = skill.field("metadata.internal").filter(is_true)
-    {
-        let help =
-            "Remove it to publish the skill. If you mean it, add `# skillcomb: ignore internal-skill` to the header.";
-        sink.report(value.span, || {
-            Problem::new("`metadata.internal` is true. npx-skills skips the skill.", help).on(targets)
         });
     }
 }

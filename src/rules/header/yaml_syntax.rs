@@ -143,6 +143,11 @@ fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         });
     }
     slips::report(skill, sink, |slip| match slip.cause {
+        Cause::BrokenList => words(
+            "This list has an empty entry, or one that needs quotes",
+            "Quote each entry that starts with punctuation, and remove spare commas.",
+            "Mend the list",
+        ),
         Cause::UnclosedBracket => {
             words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket")
         }

@@ -35,6 +35,8 @@ pub(crate) struct Problem {
     pub related: Option<Related>,
     /// What identifies it in a baseline, in place of its line's text.
     pub subject: Option<String>,
+    /// Its parts, if a baseline should accept each one apart, so that mending one does not make the rest new.
+    pub facets: Vec<String>,
     /// The path that a baseline knows it by, if it may be shown on one of several files.
     pub filed_under: Option<Arc<Path>>,
     /// Another file whose change or removal can bring it about.

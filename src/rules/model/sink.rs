@@ -10,6 +10,7 @@ use crate::text::Span;
 const MAX_PER_RULE: usize = 100;
 
 /// A problem that will be shown.
+#[derive(Clone)]
 pub(crate) struct Raised {
     pub rule: &'static Rule,
     pub severity: Severity,
@@ -91,9 +92,7 @@ impl<'a> Sink<'a> {
             (_, Some(Level::Error)) => Severity::Error,
             (_, None) => natural,
         };
-        if severity == Severity::Error && problem.targets.is_empty() {
-            self.explained = Targets::all();
-        }
+
         self.add(Raised { rule, severity, span: span.first_line(self.text), problem, omitted: 0 });
     }
 

@@ -45,6 +45,14 @@ pub(crate) struct Discovery {
     pub max_bytes: usize,
     /// Names of folders that it keeps for itself.
     pub reserved_folders: &'static [&'static str],
+    /// Its own commands, which a skill of the same name replaces.
+    pub commands: &'static [&'static str],
+    /// The key by which a skill asks to be left out.
+    pub hidden_by: Option<&'static str>,
+    /// Whether it reads `.NAME/skill` as well.
+    pub reads_singular_folder: bool,
+    /// Whether it replaces `$1`, and runs `!` commands, in a body.
+    pub expands_body: bool,
     pub loads_linked_files: bool,
     pub loads_dot_folders: bool,
     pub loads_nested_skills: bool,
@@ -62,6 +70,10 @@ impl Discovery {
         depth: usize::MAX,
         max_bytes: usize::MAX,
         reserved_folders: &[],
+        commands: &[],
+        hidden_by: None,
+        reads_singular_folder: false,
+        expands_body: false,
         loads_linked_files: true,
         loads_dot_folders: true,
         loads_nested_skills: true,

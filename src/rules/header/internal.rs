@@ -1,0 +1,25 @@
+use crate::rules::model::*;
+
+pub(super) const RULES: &[Rule] = &[Rule {
+    id: "internal-skill",
+    tier: Tier::Error,
+    summary: "`metadata.internal` hides the skill from `npx skills`.",
+    explanation: "That is what the key is for. If you mean it, switch this rule off or suppress it in the header.",
+    basis: basis::LOADERS,
+    example: Example::header("metadata:\n  internal: true", "metadata:\n  internal: false").target("npx-skills"),
+    check: Check::Text(check),
+}];
+
+fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    for target in skill.targets.iter() {
+        let Some((key, value)) = target.discovery.hidden_by.and_then(|key| Some((key, skill.field(key)?))) else {
+            continue;
+        };
+        if value.is_true() {
+            let help = "Remove it to publish the skill. If you mean it, add `# skillcomb: ignore internal-skill` to the header.";
+            sink.report(value.span, || {
+                Problem::new(format!("`{key}` is true. {} skips the skill.", target.id), help).on(target)
+            });
+        }
+    }
+}
