@@ -125,3 +125,10 @@ fn an_ordinary_word_before_a_colon_is_prose() {
 fn the_line_parsers_keep_escapes() {
     lint("forgiving", described(r#""Says «\"hi\" to all""#), &["error bad-escape"]);
 }
+
+#[test]
+fn a_run_on_key_is_found_in_text_that_a_hash_cuts_off() {
+    let text = described("Posts to «#ops when done. «license: MIT");
+    lint("agents", text, &["error hash-in-description", "error run-on-key"]);
+    lint("agents", described("Posts news. «# Done. license: MIT"), &["warning hash-in-description"]);
+}

@@ -1,5 +1,6 @@
 //! Finds a key that has ended up in another key's value, through a lost line break or a stray indent.
 
+use super::value::hash_word;
 use crate::parse::keys::{self, KeyLine};
 use crate::parse::slip::{Cause, Certainty, Slip};
 use crate::parse::yaml::{self, closing_quote};
@@ -44,6 +45,8 @@ struct Host<'a, 'b> {
     open_from: usize,
     /// It is a block. Any text is valid there, so it takes more to doubt it.
     is_block: bool,
+    /// It is valid, so a key can only be in text that a ` #word` has cut off.
+    only_after_hash: bool,
     /// The header's top-level keys.
     present: &'b [&'a str],
 }
@@ -61,14 +64,15 @@ impl<'a, 'b> Host<'a, 'b> {
         // Below its key, or without a space after it, text with a colon is valid YAML.
         let may_hide_colon =
             !entry.is_well_separated() || entry.key == "description" && keys::before_comment(entry.rest).is_empty();
+        let only_after_hash = valid && !may_hide_colon && !is_block;
         let open_from = match value.as_bytes().first()? {
             _ if is_block => (entry.key == "description").then_some(start)?,
             b'"' | b'\'' if !valid => closing_quote(&text[start..floor_boundary(text, start + MAX_QUOTED_BYTES)])
                 .map_or(start, |close| start + close + 1),
             b'"' | b'\'' | b'{' => return None,
-            _ => (!valid || may_hide_colon).then_some(start)?,
+            _ => (!only_after_hash || entry.key == "description").then_some(start)?,
         };
-        Some(Self { text, key: entry.key, open_from, is_block, present })
+        Some(Self { text, key: entry.key, open_from, is_block, only_after_hash, present })
     }
 
     /// The first word of `line` that is more likely a key than prose.
@@ -78,6 +82,7 @@ impl<'a, 'b> Host<'a, 'b> {
             .text
             .get(self.open_from.max(line.start)..line.span().end)
             .filter(|_| !goes_on && !line.text.starts_with('#'))?;
+        let part = if self.only_after_hash { &part[hash_word(part)?..] } else { part };
         let nests = below.is_some_and(|below| below.starts_with("- ") || KeyLine::parse(below).is_some());
         let ends_key = |&at: &usize| part.as_bytes().get(at + 1).is_none_or(|&next| next == b' ');
         memchr::memchr_iter(b':', part.as_bytes()).filter(ends_key).take(32).find_map(|colon| {
