@@ -141,20 +141,22 @@ fn risky_entry(line: &str) -> Option<(&str, &str)> {
     let simple_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
     let wrapped = ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
     let risky = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
-    let is_list = || value.starts_with('[') && value.ends_with(']') && yaml::parse(value).is_ok();
-    (simple_key && value.len() < rest.len() && risky && !wrapped && !is_list()).then_some((key, value))
+    let is_complete = || {
+        value.starts_with(['"', '\'', '['])
+            && yaml::parse(value).is_ok_and(|parsed| parsed.root.kind(Schema::Core) != Type::Map)
+    };
+    (simple_key && value.len() < rest.len() && risky && !wrapped && !is_complete()).then_some((key, value))
 }
 
 /// `repair` passes over lines that end in CRLF. This takes them too, unless quotes could change what one means.
 fn repair_crlf(header: &str) -> Option<String> {
     let rewrite = |line: &str| {
         let Some((_, value)) = risky_entry(line) else { return Some(repair(line)) };
-        let is_valid = || yaml::parse(value).is_ok();
         let is_plainly_text = match value.as_bytes()[0] {
-            b'"' | b'\'' | b'[' if is_valid() => return Some(format!("{line}\n")),
-            b'"' | b'\'' | b'&' | b'!' | b'|' | b'>' => false,
+            b'&' | b'!' | b'|' | b'>' => false,
+            quote @ (b'"' | b'\'') => value.trim_end().ends_with(char::from(quote)),
             b'[' => value.trim_end().ends_with(']'),
-            b'{' => value.contains('}') && !is_valid(),
+            b'{' => value.contains('}') && yaml::parse(value).is_err(),
             _ => true,
         };
         (is_plainly_text && hashes(value).next().is_none()).then(|| repair(line))
