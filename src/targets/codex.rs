@@ -15,7 +15,7 @@ pub(super) static READER: Reader = Reader {
         dialect: Dialect::SERDE_YAML,
         repair: Some(repair),
         fields: &[
-            Field::new("name", Wanted::Scalar).nullable().max(64, Unit::TrimmedCodePoints),
+            Field::new("name", Wanted::Scalar).nullable().max(NAME_LIMIT, Unit::TrimmedCodePoints),
             Field::new("description", Wanted::Scalar).required(),
             Field::new("metadata", Wanted::Map).nullable(),
             Field::new("metadata.short-description", Wanted::Scalar).nullable(),
@@ -32,6 +32,8 @@ pub(super) static READER: Reader = Reader {
         ..Discovery::ANYWHERE
     },
 };
+
+const NAME_LIMIT: usize = 64;
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     let (_, document) = format.accept(input).or_else(|first| {
@@ -56,6 +58,9 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
         name if name.contains(char::is_whitespace) => one_line(name).into(),
         _ => loaded.name.clone(),
     };
+    if name.chars().count() > NAME_LIMIT {
+        return Err("the folder's name, which stands in for `name`, is too long".into());
+    }
     Ok(Loaded { name, one_line: true, ..loaded })
 }
 

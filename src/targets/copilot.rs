@@ -23,7 +23,7 @@ pub(super) static READER: Reader = Reader {
         },
         repair: None,
         fields: &[
-            Field::new("name", Wanted::Text).max(64, Unit::Utf16).check(name),
+            Field::new("name", Wanted::Text).max(NAME_LIMIT, Unit::Utf16).check(name),
             Field::new("description", Wanted::Text).max(DESCRIPTION_LIMIT, Unit::Utf16),
             Field::new("argument-hint", Wanted::Text).nullable(),
             Field::new("allowed-tools", Wanted::TextOrList),
@@ -45,6 +45,7 @@ pub(super) static READER: Reader = Reader {
     },
 };
 
+const NAME_LIMIT: usize = 64;
 const DESCRIPTION_LIMIT: usize = 1024;
 
 fn name(name: &str, _folder: Option<&str>) -> Option<Complaint> {
@@ -58,7 +59,7 @@ fn name(name: &str, _folder: Option<&str>) -> Option<Complaint> {
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     let (split, document) = format.accept(input)?;
     let Loaded { name: listed, description, .. } = format.name_and_description(&document.root, input);
-    if name(&listed, None).is_some() {
+    if name(&listed, None).is_some() || listed.len() > NAME_LIMIT {
         return Err("the folder's name, which stands in for `name`, is not a valid name".into());
     }
     let description = description.unwrap_or_else(|| {
