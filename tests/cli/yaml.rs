@@ -53,6 +53,7 @@ cases! { passes:
     quotes_protect_everything("agents", described(r#""*Plans*: #1 \"trip\" in C:\\Users""#));
     a_block_protects_everything("agents", described(">-\n  Plans: #1\n  *trip*"));
     a_comment_on_another_key_is_a_comment("agents", extra("license: MIT #for now"));
+    a_tab_after_the_indentation_is_a_blank("codex,copilot", described("Plans a \"trip\"\n  \tand books stays."));
     the_limit_itself_is_allowed("agents", described(&"a".repeat(1024)));
     a_bom_is_fine_for_readers_that_skip_it("claude-code,copilot", format!("\u{feff}{}", skill("demo")));
     a_list_hint_is_fine_without_copilot("claude-code", extra("argument-hint: [city]"));

@@ -150,6 +150,7 @@ impl Builder<'_> {
 
     fn style(&mut self, style: ScalarStyle, tag: Option<&Tag>, span: Span) -> Style {
         if let ScalarStyle::Plain { .. } = style {
+            self.note_tabs_in_plain(span);
             let typed = tag.is_none_or(|tag| tag.core_suffix().is_some_and(|suffix| suffix != "str"));
             return if typed { Style::Plain } else { Style::Quoted };
         }
@@ -216,6 +217,16 @@ impl Builder<'_> {
         self.copied += 1 + node.as_str().map_or(0, |text| text.len() / 64);
         for child in node.items().iter().chain(node.entries().iter().flat_map(|(key, value)| [key, value])) {
             self.count_copy(child, depth + 1);
+        }
+    }
+
+    /// Inside an unquoted value, a tab after the indentation is only a blank.
+    fn note_tabs_in_plain(&mut self, span: Span) {
+        let typed = &self.text[span];
+        if let Some(tab) = typed.find('\t').filter(|_| !typed.contains("\n\t")) {
+            self.note_tabs_until(span.start);
+            self.note(Feature::BareTab, Span::at(span.start + tab, 1));
+            self.tabs_checked = self.tabs_checked.max(span.end);
         }
     }
 
