@@ -85,6 +85,12 @@ impl<'a> KeyLine<'a> {
     }
 }
 
+/// Whether `line` starts as `key = value` does in other formats, and so is hardly the next line of a sentence.
+pub(crate) fn is_assignment(line: &str) -> bool {
+    let after_key = line.trim_start_matches(is_key_char);
+    after_key.len() < line.len() && after_key.trim_start().starts_with('=')
+}
+
 /// The boolean that a person means by `text`.
 pub(crate) fn meant_boolean(text: &str) -> Option<bool> {
     let is_any = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));

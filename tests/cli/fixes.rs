@@ -95,6 +95,7 @@ cases! { left_alone:
     no_description_is_invented("agents", header("name: demo"));
     no_description_is_shortened("agents", described(&"a".repeat(1025)));
     neither_of_two_values_is_chosen("agents", extra("license: MIT\nlicense: ISC"));
+    an_assignment_is_not_joined_to_the_description("agents", described("Plans trips.\nlicense = MIT"));
     what_may_be_a_comment_is_not_quoted("agents", described("Plans trips # by train"));
     an_entry_with_a_comma_is_not_torn("strict", registry("tags: [a, \"b, c\"]"));
     a_comment_in_a_block_list_is_not_dropped("strict", registry("tags:\n  - a # first\n  - b"));

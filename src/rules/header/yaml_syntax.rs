@@ -4,13 +4,14 @@ use std::cell::LazyCell;
 
 use super::faults;
 use super::slips::{self, words};
-use crate::parse::slip::Cause;
+use crate::parse::keys::{self, KeyLine};
+use crate::parse::slip::{Cause, Slip};
 use crate::parse::strict::FaultKind;
 use crate::parse::yaml::{self, Feature};
 use crate::rules::model::*;
 use crate::skill::Impact;
-use crate::text::LineIndex;
 use crate::text::words::code;
+use crate::text::{LineIndex, line_at};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -129,18 +130,27 @@ fn separator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 }
 
 fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+    const WRITE_ENTRIES: &str = "Write `key: value` lines, and quote any value with punctuation in it.";
     let readers = skill.targets.yaml();
     let all = (!readers.is_empty()).then(|| &skill.written().slips);
-    for slip in all.into_iter().flatten().filter(|slip| slip.cause == Cause::ControlCharacter) {
-        sink.report(slip.span, || {
-            let impact = skill.impact_of(slip, readers);
-            let rest = readers - impact.targets();
-            let dropped =
-                if rest.is_empty() { String::new() } else { format!(" {} the character.", rest.doing("drop")) };
-            let message =
-                format!("YAML does not allow the control character {}.{impact}{dropped}", code(&skill.text[slip.span]));
-            Problem::new(message, "Remove it.").on(readers).fix(slips::fix(slip, "Remove the character"))
-        });
+    // A reader that gets past these faults still loses the text.
+    let lost = |slip, what: &str, part, help| {
+        let impact = skill.impact_of(slip, readers);
+        let rest = readers - impact.targets();
+        let dropped = if rest.is_empty() { String::new() } else { format!(" {} the {part}.", rest.doing("drop")) };
+        Problem::new(format!("{what}.{impact}{dropped}"), help).on(readers)
+    };
+    for slip in all.into_iter().flatten() {
+        match slip.cause {
+            Cause::ControlCharacter => sink.report(slip.span, || {
+                let what = format!("YAML does not allow the control character {}", code(&skill.text[slip.span]));
+                lost(slip, &what, "character", "Remove it.").fix(slips::fix(slip, "Remove the character"))
+            }),
+            Cause::Other(what) if may_be_description(skill, slip) => {
+                sink.report(slip.span, || lost(slip, what, "line", WRITE_ENTRIES));
+            }
+            _ => {}
+        }
     }
     slips::report(skill, sink, |slip| match slip.cause {
         Cause::BrokenList => words(
@@ -151,9 +161,19 @@ fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         Cause::UnclosedBracket => {
             words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket")
         }
-        Cause::Other(what) => words(what, "Write `key: value` lines, and quote any value with punctuation in it.", ""),
+        Cause::Other(what) if !may_be_description(skill, slip) => words(what, WRITE_ENTRIES, ""),
         _ => None,
     });
+}
+
+/// Whether the slip is on a stray line that no known key parts from the description.
+fn may_be_description(skill: &Skill<'_>, slip: &Slip) -> bool {
+    let line = line_at(skill.text, slip.span.start);
+    let mut keys_above = skill.text[..line.start].lines().rev().filter_map(|line| Some(KeyLine::parse(line)?.key));
+    !line.is_indented()
+        && KeyLine::parse(line.text).is_none()
+        && !keys::is_assignment(line.text)
+        && keys_above.find(|key| keys::is_known(key)) == Some("description")
 }
 
 fn unsupported(skill: &Skill<'_>, sink: &mut Sink<'_>) {
