@@ -85,8 +85,12 @@ impl<'a> KeyLine<'a> {
     }
 }
 
-/// Whether `line` starts as `key = value` does in other formats, and so is hardly the next line of a sentence.
-pub(crate) fn is_assignment(line: &str) -> bool {
+/// Whether `line` starts as `key: value`, or as `key = value` does in other formats, and so hardly continues a sentence.
+pub(crate) fn is_entry(line: &str) -> bool {
+    KeyLine::parse(line).is_some() || is_assignment(line)
+}
+
+fn is_assignment(line: &str) -> bool {
     let after_key = line.trim_start_matches(is_key_char);
     after_key.len() < line.len() && after_key.trim_start().starts_with('=')
 }

@@ -110,7 +110,8 @@ impl<'a> Scan<'a> {
             let is_comment = |below: &Line<'_>| {
                 below.is_comment() && !(key == "description" && value::hash_word(below.text.trim_start()) == Some(0))
             };
-            let is_stray = |below: &Line<'_>| is_text && inline.is_empty() && !self.valid && !is_entry(below.text);
+            let is_stray =
+                |below: &Line<'_>| is_text && inline.is_empty() && !self.valid && !keys::is_entry(below.text);
             let below = self
                 .rest
                 .first()
@@ -191,7 +192,7 @@ impl<'a> Scan<'a> {
             } else if entry.is_some_and(|entry| entry.key.starts_with(char::is_uppercase)) {
                 // "Note: ..." is no key if more prose follows it.
                 amid_prose
-            } else if is_entry(content)
+            } else if keys::is_entry(content)
                 || content.starts_with("- ")
                 || content.starts_with("---")
                 || content.trim_end() == "..."
@@ -211,7 +212,7 @@ impl<'a> Scan<'a> {
 
     fn block(&mut self, key: &str, column: usize, is_text: bool) {
         let belongs = |line: &Line<'_>| {
-            let stray = || !line.is_comment() && !is_entry(line.text) && (!self.valid || is_sentence(line.text));
+            let stray = || !line.is_comment() && !keys::is_entry(line.text) && (!self.valid || is_sentence(line.text));
             line.is_blank() || line.indent().len() > column || is_text && stray() && !line.text.starts_with(['.', '-'])
         };
         let (block, rest) = self.rest.split_at(self.rest.iter().take_while(|line| belongs(line)).count());
@@ -247,10 +248,6 @@ impl<'a> Scan<'a> {
             _ => self.slips.push(Slip::new(Cause::IndentCharacter, span, [repair], Certainty::Sure)),
         }
     }
-}
-
-fn is_entry(line: &str) -> bool {
-    KeyLine::parse(line).is_some() || keys::is_assignment(line)
 }
 
 /// Words before a colon that read as the start of a sentence, not as a key: "Use when: ...".

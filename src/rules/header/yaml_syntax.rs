@@ -171,8 +171,7 @@ fn may_be_description(skill: &Skill<'_>, slip: &Slip) -> bool {
     let line = line_at(skill.text, slip.span.start);
     let mut keys_above = skill.text[..line.start].lines().rev().filter_map(|line| Some(KeyLine::parse(line)?.key));
     !line.is_indented()
-        && KeyLine::parse(line.text).is_none()
-        && !keys::is_assignment(line.text)
+        && !keys::is_entry(line.text)
         && keys_above.find(|key| keys::is_known(key)) == Some("description")
 }
 
