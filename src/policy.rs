@@ -44,7 +44,7 @@ pub(crate) struct Budgets {
     pub lines: usize,
     /// Estimated tokens in a body, for `too-many-tokens`.
     pub tokens: usize,
-    /// Characters of names and descriptions that are listed together, for `listing-budget`. Defaults to the reader's own.
+    /// Characters of names and descriptions that are listed together, for `listing-budget`. Defaults to the target's own.
     pub listing: Option<usize>,
 }
 

@@ -73,5 +73,5 @@ fn open(root: &Path, cwd: &Path) -> (Catalogue, Verdict) {
     let errors = catalogue.add_directory(cwd.join(root)).err();
     let failures: Vec<_> =
         errors.iter().flat_map(|errors| errors.iter()).map(|error| Failure::new(&error.path, &error.reason)).collect();
-    (catalogue, streams::complain_of(&failures, cwd))
+    (catalogue, streams::note_failures(&failures, cwd))
 }

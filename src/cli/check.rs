@@ -33,7 +33,7 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
     report.baselined = found - report.findings.len();
     report.agents_would_pass &= !report.findings.is_empty();
 
-    let complete = streams::complain_of(&report.failures, cwd);
+    let complete = streams::note_failures(&report.failures, cwd);
     deliver::all(args, &report)?;
     // pre-commit hides the output of a hook that passes, so a warning would never be seen.
     let default = if args.pre_commit { FailOn::Warning } else { FailOn::Error };
@@ -88,6 +88,6 @@ fn write_baseline(project: &mut Project, report: &Report, exclude: &PathFilter, 
     let shown = relative(&project.baseline_file, cwd);
     disk::write(&project.baseline_file, &project.baseline.to_text())
         .map_err(|error| format!("cannot write {shown}: {error}"))?;
-    streams::complain(&format!("recorded {} in {shown}", count(report.findings.len(), "finding")));
+    streams::note(&format!("recorded {} in {shown}", count(report.findings.len(), "finding")));
     Ok(())
 }

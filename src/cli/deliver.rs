@@ -43,7 +43,7 @@ pub(super) fn all(args: &Check, report: &Report) -> Result<(), String> {
     if let Some(notice) =
         (args.sarif.is_some() || args.format == Format::Sarif).then(|| sarif::notice(report)).flatten()
     {
-        streams::complain(&notice);
+        streams::note(&notice);
     }
     results.into_iter().collect()
 }

@@ -43,7 +43,7 @@ pub fn main() -> ExitCode {
     };
     run::silence_panics();
     let done = run::guarded(|| Ok(dispatch(cli, &dunce::canonicalize(".")?))).and_then(|done| done);
-    ExitCode::from(done.inspect_err(|why| streams::complain(why)).unwrap_or(Verdict::Incomplete) as u8)
+    ExitCode::from(done.inspect_err(|why| streams::note(why)).unwrap_or(Verdict::Incomplete) as u8)
 }
 
 fn dispatch(cli: Cli, cwd: &Path) -> Done {

@@ -70,7 +70,7 @@ impl Project {
                 Some(Changes::for_hook(in_git()?, args.paths.iter().map(absolute).collect(), range)?)
             }
             None => args.prefer_changed.as_ref().and_then(|reference| {
-                let note = |why: &String| streams::complain(&format!("annotations are not ranked by change: {why}"));
+                let note = |why: &String| streams::note(&format!("annotations are not ranked by change: {why}"));
                 in_git().and_then(|root| Changes::since(root, reference)).inspect_err(note).ok()
             }),
         };
@@ -89,7 +89,7 @@ fn note_unused_config(paths: &[PathBuf], common: &Path, cwd: &Path) {
         below_common.map(|folder| folder.join(config::FILE_NAME)).find(|file| file.is_file())
     };
     if let Some(file) = paths.iter().find_map(nearer) {
-        streams::complain(&format!(
+        streams::note(&format!(
             "{} is not used, since it is not above every PATH; pass --config to use it",
             relative(&file, cwd)
         ));

@@ -34,5 +34,5 @@ pub(super) fn run(paths: &[PathBuf], targets: Targets, format: Listing, cwd: &Pa
         Listing::Json => escape::json(&all, out),
         Listing::Text => out.write_all(all.iter().map(Readings::table).collect::<Vec<_>>().join("\n").as_bytes()),
     })?;
-    Ok(streams::complain_of(&failures, cwd))
+    Ok(streams::note_failures(&failures, cwd))
 }

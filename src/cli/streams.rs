@@ -31,14 +31,14 @@ pub(super) fn say(text: &str) {
     _ = writeln!(io::stderr(), "{text}");
 }
 
-pub(super) fn complain(why: &str) {
+pub(super) fn note(why: &str) {
     say(&format!("skillcomb: {}", escape::inline(why)));
 }
 
 /// Names each failure. The verdict is `Pass` if there is none.
-pub(super) fn complain_of(failures: &[Failure], cwd: &Path) -> Verdict {
-    failures.iter().for_each(|failure| {
-        complain(&format!("{}: {}", crate::text::paths::relative(&failure.path, cwd), failure.why))
-    });
+pub(super) fn note_failures(failures: &[Failure], cwd: &Path) -> Verdict {
+    failures
+        .iter()
+        .for_each(|failure| note(&format!("{}: {}", crate::text::paths::relative(&failure.path, cwd), failure.why)));
     if failures.is_empty() { Verdict::Pass } else { Verdict::Incomplete }
 }

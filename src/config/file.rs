@@ -21,7 +21,7 @@ use crate::text::{LineIndex, Span, floor_boundary};
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "skillcomb.toml"))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct File {
-    /// The readers to check every skill for. Without this, a skill's place chooses them.
+    /// The targets to check every skill for. Without this, a skill's place chooses them.
     pub targets: Vec<TargetName>,
     /// Files and folders to leave out, as globs relative to this file.
     pub exclude: Vec<PathGlob>,

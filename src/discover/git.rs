@@ -28,8 +28,8 @@ pub(crate) fn run(root: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
     if output.status.success() {
         return Ok(output.stdout);
     }
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    Err(complaint.lines().find(|line| !line.starts_with("warning:")).unwrap_or("git failed").to_owned())
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    Err(stderr.lines().find(|line| !line.starts_with("warning:")).unwrap_or("git failed").to_owned())
 }
 
 /// The tracked files that differ from `HEAD`. Unlike `git diff`, this does not refresh the index on disk.

@@ -7,20 +7,20 @@ use super::Options;
 use super::context::{Context, Contexts};
 use super::listing::{Kind, Listing};
 use super::location::{Entry, Location, Place, is_skill_file};
-use super::walk::Harvest;
+use super::walk::Found;
 
 /// Links that lead through each other give a skill endless paths. A few say all there is to know.
 const MAX_PLACES: usize = 32;
 
 /// The linked folders that lie outside all that was walked, which join `walked`.
 pub(super) fn unwalked(
-    harvest: &Harvest,
+    found_so_far: &Found,
     walked: &mut Vec<PathBuf>,
     options: &Options<'_>,
     contexts: &mut Contexts,
 ) -> Vec<(PathBuf, Context)> {
     let mut pending = Vec::new();
-    for real in harvest.folder_links.iter().map(|(_, real)| real).collect::<BTreeSet<_>>() {
+    for real in found_so_far.folder_links.iter().map(|(_, real)| real).collect::<BTreeSet<_>>() {
         let is_git_data = real.components().any(|part| part.as_os_str() == ".git");
         if !walked.iter().any(|folder| real.starts_with(folder)) && !options.hides(real, &[]) && !is_git_data {
             walked.push(real.clone());
@@ -31,17 +31,17 @@ pub(super) fn unwalked(
 }
 
 pub(super) fn resolve(
-    mut harvest: Harvest,
+    mut found_so_far: Found,
     walked: &[PathBuf],
     options: &Options<'_>,
     contexts: &mut Contexts,
 ) -> Vec<Location> {
-    let mut locations = std::mem::take(&mut harvest.locations);
+    let mut locations = std::mem::take(&mut found_so_far.locations);
     sort(&mut locations);
     let found = locations.len();
-    harvest.file_links.sort_by(|a, b| a.0.file.cmp(&b.0.file));
+    found_so_far.file_links.sort_by(|a, b| a.0.file.cmp(&b.0.file));
     for (mut link, real) in
-        std::mem::take(&mut harvest.file_links).into_iter().filter(|(_, real)| !options.hides(real, walked))
+        std::mem::take(&mut found_so_far.file_links).into_iter().filter(|(_, real)| !options.hides(real, walked))
     {
         link.places.iter_mut().for_each(|place| place.is_linked_file = true);
         if let Ok(known) = locations[..found].binary_search_by(|known| known.file.as_os_str().cmp(real.as_os_str()))
@@ -65,9 +65,9 @@ pub(super) fn resolve(
         .map(|first| first.root.clone())
         .collect();
     for root in roots.iter().filter(|root| !walked.iter().any(|folder| root.starts_with(folder))) {
-        harvest.folder_links.extend(links_in_homes(root));
+        found_so_far.folder_links.extend(links_in_homes(root));
     }
-    add_places(&mut locations, harvest.folder_links);
+    add_places(&mut locations, found_so_far.folder_links);
     locations
 }
 

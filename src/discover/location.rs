@@ -1,4 +1,4 @@
-//! Where a skill is, and which readers that implies.
+//! Where a skill is, and which targets that implies.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ pub(crate) struct Location {
     pub in_git: bool,
     /// The folder of the skill that this one is inside.
     pub outer_skill: Option<Arc<Path>>,
-    /// Every path by which a reader may reach it. The first is in its own folder.
+    /// Every path by which a target may reach it. The first is in its own folder.
     pub places: Vec<Place>,
 }
 
@@ -36,13 +36,13 @@ pub(crate) struct Location {
 pub(crate) struct Place {
     pub path: Arc<Path>,
     pub is_linked_file: bool,
-    pub home: Option<Home>,
+    pub home: Option<SkillsFolder>,
     pub plugin: Option<Arc<Path>>,
 }
 
 /// An agent's `.NAME/skills` folder.
 #[derive(Clone)]
-pub(crate) struct Home {
+pub(crate) struct SkillsFolder {
     pub name: String,
     pub folder: PathBuf,
     /// 1 for `skills/SKILL/SKILL.md`.
@@ -75,7 +75,7 @@ impl Location {
         self.in_git && self.folder() == &*self.root
     }
 
-    /// The readers that its places name, if any.
+    /// The targets that its places name, if any.
     pub(crate) fn implied_targets(&self) -> Targets {
         let implied = |place: &Place| match (&place.home, &place.plugin) {
             (Some(home), _) => Some(home.owners()).filter(|owners| !owners.is_empty()).unwrap_or(Target::SPEC.into()),
@@ -93,14 +93,14 @@ impl Place {
             let name = home_name(folder)?;
             let inside = repository
                 .is_none_or(|root| folder.ancestors().nth(2).is_some_and(|project| project.starts_with(root)));
-            inside.then(|| Home { name: name.to_owned(), folder: folder.to_owned(), depth })
+            inside.then(|| SkillsFolder { name: name.to_owned(), folder: folder.to_owned(), depth })
         });
         Self { path, is_linked_file: false, home, plugin }
     }
 }
 
-impl Home {
-    /// The readers whose own folder this is.
+impl SkillsFolder {
+    /// The targets whose own folder this is.
     pub(crate) fn owners(&self) -> Targets {
         Targets::all().filter(|target| target.discovery.homes.contains(&self.name.as_str()))
     }

@@ -16,7 +16,7 @@ pub(crate) use tree::{Lookup, Tree};
 
 use context::Contexts;
 use listing::{Kind, Listing};
-use walk::{Harvest, Walk};
+use walk::{Found, Walk};
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
 
@@ -75,27 +75,27 @@ pub(crate) fn discover(paths: &[PathBuf], cwd: &Path, options: &Options<'_>) -> 
     let tree = Tree::default();
     let walk = Walk::new(options, &tree);
     let mut contexts = Contexts::new(cwd, options.no_ignore);
-    let mut harvest = Harvest::default();
+    let mut found_so_far = Found::default();
     let mut folders = Vec::new();
     for path in paths {
         let given: PathBuf = cwd.join(path).components().collect();
-        match take_path(&given, options, &mut contexts, &mut harvest) {
+        match take_path(&given, options, &mut contexts, &mut found_so_far) {
             Ok(folder) => folders.extend(folder),
-            Err(error) => harvest.failures.push(Failure::new(&given, error)),
+            Err(error) => found_so_far.failures.push(Failure::new(&given, error)),
         }
     }
     folders.sort();
     folders.dedup();
     let mut pending: Vec<_> = folders.iter().map(|folder| (folder.clone(), contexts.of(folder))).collect();
     while !pending.is_empty() {
-        harvest.absorb(walk.run(pending));
-        pending = links::unwalked(&harvest, &mut folders, options, &mut contexts);
+        found_so_far.absorb(walk.run(pending));
+        pending = links::unwalked(&found_so_far, &mut folders, options, &mut contexts);
     }
-    add_tracked_but_ignored(&folders, &walk, &mut contexts, &mut harvest);
-    let mut failures = std::mem::take(&mut harvest.failures);
+    add_tracked_but_ignored(&folders, &walk, &mut contexts, &mut found_so_far);
+    let mut failures = std::mem::take(&mut found_so_far.failures);
     failures.sort();
     failures.dedup();
-    let locations = links::resolve(harvest, &folders, options, &mut contexts);
+    let locations = links::resolve(found_so_far, &folders, options, &mut contexts);
     Discovered { locations, failures, tree }
 }
 
@@ -104,7 +104,7 @@ fn take_path(
     given: &Path,
     options: &Options<'_>,
     contexts: &mut Contexts,
-    harvest: &mut Harvest,
+    found_so_far: &mut Found,
 ) -> std::io::Result<Option<PathBuf>> {
     let kind = Kind::from(fs::symlink_metadata(given)?.file_type());
     let is_folder = given.is_dir();
@@ -115,21 +115,21 @@ fn take_path(
         return Ok(None);
     }
     if folder != given_folder && !given.components().any(|part| part.as_os_str() == "..") {
-        harvest.folder_links.push((given_folder.to_owned(), folder.clone()));
+        found_so_far.folder_links.push((given_folder.to_owned(), folder.clone()));
     }
     if is_folder {
         return Ok(Some(folder));
     }
     let context = contexts.of(&folder);
     if location::is_skill_file(&path) || location::is_flat_file(&path) {
-        harvest.file(path, kind, &context, true);
+        found_so_far.file(path, kind, &context, true);
         return Ok(None);
     }
     // Any other file means the skill that it is in.
     for owner in folder.ancestors().take_while(|owner| !context.in_git || owner.starts_with(&context.root)) {
         let listing = Listing::read(owner).unwrap_or_default();
         if let Some((name, kind)) = listing.skill_files().next() {
-            harvest.file(owner.join(name), kind, &contexts.of(owner), false);
+            found_so_far.file(owner.join(name), kind, &contexts.of(owner), false);
             break;
         }
     }
@@ -137,14 +137,14 @@ fn take_path(
 }
 
 /// An ignore pattern does not hide a file that git tracks, so neither does it here.
-fn add_tracked_but_ignored(folders: &[PathBuf], walk: &Walk<'_>, contexts: &mut Contexts, harvest: &mut Harvest) {
-    let mut ignored = std::mem::take(&mut harvest.ignored);
+fn add_tracked_but_ignored(folders: &[PathBuf], walk: &Walk<'_>, contexts: &mut Contexts, found_so_far: &mut Found) {
+    let mut ignored = std::mem::take(&mut found_so_far.ignored);
     ignored.sort();
     ignored.dedup();
     for group in ignored.chunk_by(|a, b| a.0 == b.0) {
         let root = &group[0].0;
         let tracked = git::tracked_skills(root).unwrap_or_else(|why| {
-            harvest.failures.push(Failure::new(
+            found_so_far.failures.push(Failure::new(
                 root,
                 format!("cannot ask git which ignored files it tracks ({why}); pass --no-ignore to do without"),
             ));
@@ -158,7 +158,7 @@ fn add_tracked_but_ignored(folders: &[PathBuf], walk: &Walk<'_>, contexts: &mut 
             let reachable = dunce::canonicalize(folder).is_ok_and(|real| real == folder)
                 && folders.iter().any(|scanned| path.starts_with(scanned));
             if let (true, Ok(metadata)) = (reachable, fs::symlink_metadata(&path)) {
-                harvest.entry(path.clone(), metadata.file_type().into(), &contexts.of(folder));
+                found_so_far.entry(path.clone(), metadata.file_type().into(), &contexts.of(folder));
             }
         }
     }

@@ -10,7 +10,7 @@ use super::tree::Tree;
 use super::{Failure, Options, SKILL_FILE};
 
 #[derive(Default)]
-pub(super) struct Harvest {
+pub(super) struct Found {
     pub locations: Vec<Location>,
     /// A link to a folder, and that folder.
     pub folder_links: Vec<(PathBuf, PathBuf)>,
@@ -21,7 +21,7 @@ pub(super) struct Harvest {
     pub failures: Vec<Failure>,
 }
 
-impl Harvest {
+impl Found {
     pub(super) fn absorb(&mut self, mut other: Self) {
         self.locations.append(&mut other.locations);
         self.folder_links.append(&mut other.folder_links);
@@ -71,26 +71,26 @@ impl Harvest {
 pub(super) struct Walk<'a> {
     pub options: &'a Options<'a>,
     tree: &'a Tree,
-    harvest: Mutex<Harvest>,
+    found_so_far: Mutex<Found>,
 }
 
 impl<'a> Walk<'a> {
     pub(super) fn new(options: &'a Options<'a>, tree: &'a Tree) -> Self {
-        Self { options, tree, harvest: Mutex::default() }
+        Self { options, tree, found_so_far: Mutex::default() }
     }
 
     /// Each folder comes with the context inside it.
-    pub(super) fn run(&self, folders: Vec<(PathBuf, Context)>) -> Harvest {
+    pub(super) fn run(&self, folders: Vec<(PathBuf, Context)>) -> Found {
         rayon::scope(|scope| {
             for (folder, context) in folders {
                 scope.spawn(move |scope| self.visit(scope, folder, &context, true));
             }
         });
-        std::mem::take(&mut self.harvest.lock().expect("no walker panics"))
+        std::mem::take(&mut self.found_so_far.lock().expect("no walker panics"))
     }
 
     fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, folder: PathBuf, context: &Context, entered: bool) {
-        let mut found = Harvest::default();
+        let mut found = Found::default();
         let listing = Listing::read(&folder).unwrap_or_else(|error| {
             found.failures.push(Failure::new(&folder, error));
             Listing::default()
@@ -124,6 +124,6 @@ impl<'a> Walk<'a> {
         if context.skills[0].is_some() {
             self.tree.remember(folder, listing);
         }
-        self.harvest.lock().expect("no walker panics").absorb(found);
+        self.found_so_far.lock().expect("no walker panics").absorb(found);
     }
 }

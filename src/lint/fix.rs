@@ -1,6 +1,6 @@
 //! Chooses the fixes that hold up when the result is read again.
 
-use super::{Linter, harm};
+use super::{Linter, regression};
 use crate::rules::{Fix, Raised};
 use crate::skill::{Skill, Source};
 use crate::text::{Edit, Patched};
@@ -42,24 +42,24 @@ impl Linter<'_> {
 
     /// Takes away each fix that does not hold up.
     pub(crate) fn prove(&self, skill: &Skill<'_>, raised: &mut [Raised]) {
-        if raised.iter().all(|raised| raised.problem.fix.is_none()) {
+        if raised.iter().all(|raised| raised.diagnostic.fix.is_none()) {
             return;
         }
         let mut trials = Trials::new(self, skill, raised);
         let mut proven = trials.choose(true);
-        if raised.iter().any(|raised| raised.problem.fix.as_ref().is_some_and(|fix| !fix.safe)) {
+        if raised.iter().any(|raised| raised.diagnostic.fix.as_ref().is_some_and(|fix| !fix.safe)) {
             proven.extend(trials.choose(false).into_iter().filter(|&index| !trials.fix(index).safe));
         }
         // One that cannot go with the others has its turn in a later round.
         let waiting: Vec<_> = trials.candidates(false).filter(|index| !proven.contains(index)).collect();
         proven.extend(waiting.into_iter().filter(|&index| trials.holds(&[index])));
         for (_, raised) in raised.iter_mut().enumerate().filter(|(index, _)| !proven.contains(index)) {
-            raised.problem.fix = None;
+            raised.diagnostic.fix = None;
         }
     }
 }
 
-/// In bytes of body. Many readers parse the header, and each may repair it.
+/// In bytes of body. Many targets parse the header, and each may repair it.
 fn cost(skill: &Skill<'_>) -> usize {
     1 + skill.text.len() + 16 * skill.frame.body_start
 }
@@ -78,11 +78,11 @@ impl<'a, 's> Trials<'a, 's> {
     }
 
     fn fix(&self, index: usize) -> &'a Fix {
-        self.raised[index].problem.fix.as_ref().expect("a candidate has a fix")
+        self.raised[index].diagnostic.fix.as_ref().expect("a candidate has a fix")
     }
 
     fn candidates(&self, only_safe: bool) -> impl Iterator<Item = usize> + use<'a> {
-        let wanted = move |raised: &Raised| raised.problem.fix.as_ref().is_some_and(|fix| fix.safe || !only_safe);
+        let wanted = move |raised: &Raised| raised.diagnostic.fix.as_ref().is_some_and(|fix| fix.safe || !only_safe);
         self.raised.iter().enumerate().filter(move |(_, raised)| wanted(raised)).map(|(index, _)| index)
     }
 
@@ -94,7 +94,7 @@ impl<'a, 's> Trials<'a, 's> {
         others.any(|theirs| theirs != ours && extent(ours).overlaps(extent(theirs)))
     }
 
-    /// All together if possible, since a reader's repair can make one slip hide another.
+    /// All together if possible, since a target's repair can make one defect hide another.
     fn choose(&mut self, only_safe: bool) -> Vec<usize> {
         let mut all = Vec::new();
         for index in self.candidates(only_safe) {
@@ -134,10 +134,10 @@ impl<'a, 's> Trials<'a, 's> {
         let after = self.linter.skill(&source);
         let safe = chosen.iter().all(|&index| self.fix(index).safe);
         if !after.is_readable()
-            || harm::hides_secret(self.skill, &after)
-            || harm::adds_slip(self.skill, &after)
-            || harm::reads_worse(self.skill, &after)
-            || safe && harm::loses_text(self.skill, &after)
+            || regression::hides_secret(self.skill, &after)
+            || regression::adds_defect(self.skill, &after)
+            || regression::reads_worse(self.skill, &after)
+            || safe && regression::loses_text(self.skill, &after)
         {
             return false;
         }

@@ -1,11 +1,11 @@
 //! Runs the rules on one skill's text, and proves and applies their fixes. Nothing here writes a file.
 
 mod fix;
-mod harm;
+mod regression;
 
 use crate::discover::{Location, Tree};
 use crate::policy::Policy;
-use crate::rules::{self, Check, Problem, Raised, Rule, Severity, Sink, Tier};
+use crate::rules::{self, Check, DefaultLevel, Diagnostic, LintContext, Raised, Rule, Severity};
 use crate::skill::{Skill, Source};
 use crate::targets::Targets;
 
@@ -19,7 +19,7 @@ pub(crate) struct Linter<'a> {
     pub targets: Targets,
     pub policy: &'a Policy,
     /// What the rules that compare skills found about this one.
-    pub shared: &'a [(&'static Rule, Problem)],
+    pub shared: &'a [(&'static Rule, Diagnostic)],
 }
 
 impl<'a> Linter<'a> {
@@ -32,23 +32,23 @@ impl<'a> Linter<'a> {
 
     /// In file order. The fixes are not proven yet.
     pub(crate) fn lint(&self, skill: &Skill<'_>) -> Vec<Raised> {
-        let mut sink = Sink::new(skill, self.policy);
+        let mut context = LintContext::new(skill, self.policy);
         let readable = skill.is_readable();
         // An error rule runs even when it is off, so that `misread-skill` does not report its cause again.
-        for rule in rules::all().filter(|rule| rule.tier == Tier::Error || rule.is_on(self.policy)) {
-            sink.begin(rule);
+        for rule in rules::all().filter(|rule| rule.level == DefaultLevel::Error || rule.is_on(self.policy)) {
+            context.begin(rule);
             match rule.check {
-                Check::Entry(check) => check(skill, &mut sink),
-                Check::Text(check) if readable => check(skill, &mut sink),
+                Check::Entry(check) => check(skill, &mut context),
+                Check::Text(check) if readable => check(skill, &mut context),
                 Check::Text(_) => {}
-                Check::Across(_) => {
-                    for (_, problem) in self.shared.iter().filter(|(owner, _)| owner.id == rule.id) {
-                        sink.report(skill.name_span(), || problem.clone());
+                Check::Project(_) => {
+                    for (_, diagnostic) in self.shared.iter().filter(|(owner, _)| owner.id == rule.id) {
+                        context.report(skill.name_span(), || diagnostic.clone());
                     }
                 }
             }
         }
-        let mut raised = sink.finish();
+        let mut raised = context.finish();
         raised.sort_by_key(|raised| (raised.span.start, raised.severity));
         raised
     }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::escape;
 use crate::report::{Finding, Report};
-use crate::rules::{Severity, Tier};
+use crate::rules::{DefaultLevel, Severity};
 use crate::text::paths::relative;
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -18,8 +18,8 @@ fn issue(report: &Report, finding: &Finding) -> Value {
         "description": finding.advice(),
         "check_name": finding.rule.id,
         "fingerprint": finding.fingerprint_in(&report.root).to_string(),
-        "severity": match (finding.severity, finding.rule.tier) {
-            (Severity::Error, Tier::Security(_)) => "critical",
+        "severity": match (finding.severity, finding.rule.level) {
+            (Severity::Error, DefaultLevel::Security(_)) => "critical",
             (Severity::Error, _) => "major",
             (Severity::Warning, _) => "minor",
         },

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::escape::{self, inline};
 use crate::discover::Entry;
-use crate::skill::{Flaw, Skill};
+use crate::skill::{Skill, SourceError};
 use crate::targets::Target;
 use crate::text::secrets::redact;
 use crate::text::words::{one_line, shorten};
@@ -51,8 +51,8 @@ fn by_target<S: serde::Serializer>(readings: &[Reading], serializer: S) -> Resul
 
 impl Readings {
     pub(crate) fn new(skill: &Skill<'_>, path: String) -> Self {
-        let unread = match (skill.location.entry, skill.flaw) {
-            (_, Some(Flaw::TooLarge { .. })) => Some("the file is over 8 MiB, and was not read"),
+        let unread = match (skill.location.entry, skill.source_error) {
+            (_, Some(SourceError::TooLarge { .. })) => Some("the file is over 8 MiB, and was not read"),
             (Entry::Skill, _) => skill.over_limit().map(|_| "the header is past a limit, and was not read"),
             _ => Some("this is not a readable SKILL.md"),
         };
@@ -70,7 +70,7 @@ impl Readings {
                 },
             };
             let loaded = matches!(outcome, Outcome::Loaded { .. });
-            Reading { target, as_written: loaded && !skill.impact().targets().contains(target), loaded, outcome }
+            Reading { target, as_written: loaded && !skill.outcome().targets().contains(target), loaded, outcome }
         };
         Self { path, readings: skill.targets.iter().map(read).collect() }
     }

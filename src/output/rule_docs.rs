@@ -1,9 +1,9 @@
 //! A rule's documentation, for `skillcomb rule`, SARIF and the manual alike.
 
-use crate::rules::{self, Fragment, Rule, Tier};
+use crate::rules::{self, DefaultLevel, Fragment, Rule};
 
 pub(crate) fn level(rule: &Rule) -> &'static str {
-    if rule.tier == Tier::OptIn { "opt-in" } else { rule.default_severity().word() }
+    if rule.level == DefaultLevel::OptIn { "opt-in" } else { rule.default_severity().word() }
 }
 
 pub(crate) fn index() -> String {

@@ -14,7 +14,7 @@ use serde_sarif::sarif::{
 
 use super::{escape, rule_docs};
 use crate::report::{Finding, Report, Suggestion};
-use crate::rules::{self, Rule, Severity, Tier};
+use crate::rules::{self, DefaultLevel, Rule, Severity};
 use crate::text::paths::{relative, relative_bytes};
 use crate::text::{self, BOM, Edit};
 
@@ -95,7 +95,7 @@ fn descriptor(rule: &Rule) -> ReportingDescriptor {
         ("problem.severity".to_owned(), level.into()),
     ]);
     let mut tag = "correctness";
-    if let Tier::Security(score) = rule.tier {
+    if let DefaultLevel::Security(score) = rule.level {
         properties.insert("security-severity".to_owned(), score.into());
         tag = "security";
     }
@@ -110,7 +110,9 @@ fn descriptor(rule: &Rule) -> ReportingDescriptor {
         .short_description(text(rule.summary))
         .full_description(text(&full))
         .help(MultiformatMessageString { markdown: Some(double_braces(&rule_docs::explain(rule))), ..text(&full) })
-        .default_configuration(ReportingConfiguration::builder().level(level).enabled(rule.tier != Tier::OptIn).build())
+        .default_configuration(
+            ReportingConfiguration::builder().level(level).enabled(rule.level != DefaultLevel::OptIn).build(),
+        )
         .properties(PropertyBag::builder().tags([tag.to_owned()]).additional_properties(properties).build())
         .build()
 }

@@ -37,11 +37,11 @@ pub(crate) struct Parsed {
     pub closed: bool,
     pub body_start: usize,
     pub glob_spans: Vec<Span>,
-    pub losses: Vec<Loss>,
+    pub unread_fields: Vec<UnreadField>,
 }
 
 /// Text of a known field that the parser does not read.
-pub(crate) struct Loss {
+pub(crate) struct UnreadField {
     pub key: &'static str,
 
     pub span: Span,
@@ -85,11 +85,12 @@ impl Parsed {
             let below: Vec<_> = std::iter::from_fn(|| lines.next_if(belongs)).collect();
             let key_span = Span::of(text, name.trim_end());
             if seen.contains(&key) {
-                parsed.losses.push(Loss { key, span: key_span, why: Why::Repeated });
+                parsed.unread_fields.push(UnreadField { key, span: key_span, why: Why::Repeated });
             } else {
                 seen.push(key);
             }
-            let mut field = Field { text, key, value: value.trim(), below: &below, losses: &mut parsed.losses };
+            let mut field =
+                Field { text, key, value: value.trim(), below: &below, unread_fields: &mut parsed.unread_fields };
             match key {
                 "name" => parsed.fields.name = field.scalar().map(str::to_owned),
                 "description" => {
@@ -112,12 +113,12 @@ struct Field<'a, 'b> {
     key: &'static str,
     value: &'a str,
     below: &'b [Line<'a>],
-    losses: &'b mut Vec<Loss>,
+    unread_fields: &'b mut Vec<UnreadField>,
 }
 
 impl<'a> Field<'a, '_> {
     fn lose<T>(&mut self, part: &str, why: Why) -> Option<T> {
-        self.losses.push(Loss { key: self.key, span: Span::of(self.text, part), why });
+        self.unread_fields.push(UnreadField { key: self.key, span: Span::of(self.text, part), why });
         None
     }
 

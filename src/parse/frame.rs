@@ -1,7 +1,7 @@
 //! Finds the header where its author sees it, however the fences are damaged.
 
+use super::defect::{Applicability, Cause, Defect};
 use super::keys::{self, KeyLine};
-use super::slip::{Cause, Certainty, Slip};
 use crate::text::{BOM, Edit, Line, Span, lines_in, newline};
 
 /// How far down the file a misplaced header is looked for.
@@ -15,7 +15,7 @@ pub(crate) struct Frame {
     /// The opening fence or, without one, the first line. Findings about the whole skill point here.
     pub opener: Span,
     pub body_start: usize,
-    pub slips: Vec<Slip>,
+    pub defects: Vec<Defect>,
 }
 
 impl Frame {
@@ -26,44 +26,44 @@ impl Frame {
     pub(crate) fn locate(text: &str) -> Self {
         let start = if text.starts_with(BOM) { BOM.len() } else { 0 };
         let first_line = Span::new(start, text.len()).first_line(text);
-        let mut frame = Self { header: None, opener: first_line, body_start: start, slips: Vec::new() };
+        let mut frame = Self { header: None, opener: first_line, body_start: start, defects: Vec::new() };
         if text[start..].strip_prefix("---\r").is_some_and(|rest| !rest.trim_start_matches('\r').starts_with('\n')) {
             let repair =
                 Edit::replace(Span::new(start, text.len()), text[start..].replace("\r\n", "\n").replace('\r', "\n"));
-            frame.slips.push(Slip::new(Cause::LoneCarriageReturn, first_line, [repair], Certainty::Guess));
+            frame.defects.push(Defect::new(Cause::LoneCarriageReturn, first_line, [repair], Applicability::Unsafe));
             return frame;
         }
         let Some(opener) = find_opener(text, start) else {
-            frame.slips.push(Slip::new(Cause::NoHeader, first_line, [], Certainty::Bypass));
+            frame.defects.push(Defect::new(Cause::NoHeader, first_line, [], Applicability::RecoveryOnly));
             return frame;
         };
         if start > 0 {
-            frame.slips.push(Slip::new(
+            frame.defects.push(Defect::new(
                 Cause::Bom,
                 Span::new(0, start),
                 [Edit::delete(Span::new(0, start))],
-                Certainty::Sure,
+                Applicability::Safe,
             ));
         }
         frame.opener = opener.span();
-        frame.slips.extend(fence_slip(opener));
+        frame.defects.extend(fence_defect(opener));
         let end = match find_closer(text, opener.next) {
             Ok(closer) => {
-                frame.slips.extend(fence_slip(closer));
+                frame.defects.extend(fence_defect(closer));
                 frame.body_start = closer.next;
                 closer.start
             }
             Err(end) => {
                 let lead = if text[..end].ends_with('\n') { "" } else { newline(text) };
                 let repair = Edit::insert(end, format!("{lead}---{}", newline(text)));
-                frame.slips.push(Slip::new(Cause::Unclosed, opener.span(), [repair], Certainty::Guess));
+                frame.defects.push(Defect::new(Cause::Unclosed, opener.span(), [repair], Applicability::Unsafe));
                 frame.body_start = end;
                 end
             }
         };
         frame.header = Some(Span::new(opener.next, end));
         if opener.start > start {
-            frame.slips.push(preamble_slip(text, Span::new(start, opener.start), frame.body_start));
+            frame.defects.push(preamble_defect(text, Span::new(start, opener.start), frame.body_start));
         }
         frame
     }
@@ -113,25 +113,31 @@ fn find_closer(text: &str, start: usize) -> Result<Line<'_>, usize> {
     Err(fields_end)
 }
 
-fn fence_slip(fence: Line<'_>) -> Option<Slip> {
+fn fence_defect(fence: Line<'_>) -> Option<Defect> {
     let repair = Edit::replace(fence.span(), "---");
     match fence.text.trim() {
         _ if fence.text == "---" => None,
-        "---" if fence.is_indented() => {
-            Some(Slip::new(Cause::FenceSpace, Span::at(fence.start, fence.indent().len()), [repair], Certainty::Sure))
-        }
-        "---" => {
-            Some(Slip::new(Cause::FenceSpace, Span::new(fence.start + 3, fence.span().end), [repair], Certainty::Sure))
-        }
+        "---" if fence.is_indented() => Some(Defect::new(
+            Cause::FenceSpace,
+            Span::at(fence.start, fence.indent().len()),
+            [repair],
+            Applicability::Safe,
+        )),
+        "---" => Some(Defect::new(
+            Cause::FenceSpace,
+            Span::new(fence.start + 3, fence.span().end),
+            [repair],
+            Applicability::Safe,
+        )),
         other => {
             let droppable = matches!(other.trim_matches('-').trim(), "" | "..." | "yaml" | "yml");
-            let certainty = if droppable { Certainty::Guess } else { Certainty::Bypass };
-            Some(Slip::new(Cause::FenceText, fence.span(), [repair], certainty))
+            let applicability = if droppable { Applicability::Unsafe } else { Applicability::RecoveryOnly };
+            Some(Defect::new(Cause::FenceText, fence.span(), [repair], applicability))
         }
     }
 }
 
-fn preamble_slip(text: &str, preamble: Span, body_start: usize) -> Slip {
+fn preamble_defect(text: &str, preamble: Span, body_start: usize) -> Defect {
     let content = text[preamble].trim();
     let mut repair = vec![Edit::delete(preamble)];
     if !content.is_empty() {
@@ -139,5 +145,5 @@ fn preamble_slip(text: &str, preamble: Span, body_start: usize) -> Slip {
         repair.push(Edit::insert(body_start, format!("{lead}{content}{}", newline(text))));
     }
     let span = if content.is_empty() { preamble } else { Span::of(text, content) };
-    Slip::new(Cause::BeforeHeader, span.first_line(text), repair, Certainty::sure_if(content.is_empty()))
+    Defect::new(Cause::BeforeHeader, span.first_line(text), repair, Applicability::safe_if(content.is_empty()))
 }

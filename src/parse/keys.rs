@@ -1,7 +1,7 @@
-//! The header keys that some reader knows, and how to recognise a line that starts with one.
+//! The header keys that some target knows, and how to recognise a line that starts with one.
 
-pub(crate) const MANUAL_ONLY: &str = "disable-model-invocation";
-pub(crate) const IN_MENU: &str = "user-invocable";
+pub(crate) const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
+pub(crate) const USER_INVOCABLE: &str = "user-invocable";
 
 const KNOWN: &[&str] = &[
     "name",
@@ -14,8 +14,8 @@ const KNOWN: &[&str] = &[
     "argument-hint",
     "arguments",
     "when_to_use",
-    MANUAL_ONLY,
-    IN_MENU,
+    DISABLE_MODEL_INVOCATION,
+    USER_INVOCABLE,
     "model",
     "effort",
     "context",

@@ -1,13 +1,13 @@
 //! Parsers. They turn text into values with spans, and know nothing of targets or rules.
 
+pub(crate) mod defect;
 pub(crate) mod forgiving;
 pub(crate) mod frame;
+pub(crate) mod intended;
 pub(crate) mod keys;
 pub(crate) mod markdown;
-pub(crate) mod slip;
 pub(crate) mod strict;
 pub(crate) mod suppression;
-pub(crate) mod written;
 pub(crate) mod yaml;
 
 /// The largest SKILL.md that is read.

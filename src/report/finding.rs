@@ -30,12 +30,12 @@ pub(crate) struct Finding {
     pub filed_under: Arc<Path>,
     /// Another file whose change or removal can bring it about.
     pub involves: Option<PathBuf>,
-    pub novelty: Novelty,
+    pub change_rank: ChangeRank,
 }
 
 /// How close a finding is to what a pull request changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Novelty {
+pub(crate) enum ChangeRank {
     ChangedLine,
     ChangedSkill,
     Unchanged,
@@ -63,7 +63,7 @@ fn merge(text: &str, edits: &[Edit]) -> Option<Edit> {
 
 impl Finding {
     pub(crate) fn all(skill: &Skill<'_>, raised: Vec<Raised>, with_excerpts: bool) -> Vec<Self> {
-        let edits = raised.iter().flat_map(|raised| &raised.problem.fix).flat_map(|fix| &fix.edits);
+        let edits = raised.iter().flat_map(|raised| &raised.diagnostic.fix).flat_map(|fix| &fix.edits);
         let ends = raised.iter().map(|raised| raised.span.end).chain(edits.map(|edit| edit.span.end));
         let Some(last) = ends.max() else { return Vec::new() };
         let (lines, masked) = (LineIndex::new(skill.text, last), secrets::mask(skill.text, skill.secrets()));
@@ -80,31 +80,32 @@ impl Finding {
             })
         };
         let mut seen = HashMap::new();
-        let finish = |Raised { rule, severity, span, problem, omitted }| {
-            let identity = Fingerprint::of(rule, &masked, span, problem.subject.as_deref()).with(omitted.to_string());
+        let finish = |Raised { rule, severity, span, diagnostic, omitted }| {
+            let identity =
+                Fingerprint::of(rule, &masked, span, diagnostic.subject.as_deref()).with(omitted.to_string());
             // An accepted warning must not hide the error that it becomes for another target.
-            let identity = if problem.harmless { identity.with("harmless") } else { identity };
+            let identity = if diagnostic.harmless { identity.with("harmless") } else { identity };
             let occurrence = seen.entry(identity).and_modify(|count| *count += 1).or_insert(0_usize);
             Self {
                 file: skill.location.file.clone(),
                 rule,
                 severity,
                 message: skill.masked(match omitted {
-                    0 => problem.message,
-                    _ => format!("{} ({omitted} more of this rule in this file are not listed.)", problem.message),
+                    0 => diagnostic.message,
+                    _ => format!("{} ({omitted} more of this rule in this file are not listed.)", diagnostic.message),
                 }),
-                help: skill.masked(problem.help),
-                targets: if problem.targets.is_empty() { skill.targets } else { problem.targets },
+                help: skill.masked(diagnostic.help),
+                targets: if diagnostic.targets.is_empty() { skill.targets } else { diagnostic.targets },
                 region: lines.region(span),
                 excerpt: (with_excerpts && !masked.is_empty()).then(|| Box::new(Excerpt::new(&masked, span))),
-                related: problem.related,
-                fixable: problem.fix.as_ref().map(|fix| fix.safe),
-                suggestion: problem.fix.and_then(suggest),
+                related: diagnostic.related,
+                fixable: diagnostic.fix.as_ref().map(|fix| fix.safe),
+                suggestion: diagnostic.fix.and_then(suggest),
                 fingerprint: identity.with(occurrence.to_string()),
-                facets: problem.facets.iter().map(|facet| identity.with(facet)).collect(),
-                filed_under: problem.filed_under.unwrap_or_else(|| skill.location.file.clone()),
-                involves: problem.involves,
-                novelty: Novelty::Unchanged,
+                facets: diagnostic.facets.iter().map(|facet| identity.with(facet)).collect(),
+                filed_under: diagnostic.filed_under.unwrap_or_else(|| skill.location.file.clone()),
+                involves: diagnostic.involves,
+                change_rank: ChangeRank::Unchanged,
             }
         };
         raised.into_iter().map(finish).collect()

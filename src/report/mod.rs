@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use baseline::{BASELINE_FILE, Baseline};
-pub(crate) use finding::{Finding, Novelty, Suggestion};
+pub(crate) use finding::{ChangeRank, Finding, Suggestion};
 
 use crate::discover::Failure;
 use crate::rules::Severity;
@@ -56,7 +56,7 @@ impl Report {
     /// For an output that shows only so many: errors first, and of those the ones on changed lines.
     pub(crate) fn by_importance(&self) -> Vec<&Finding> {
         let mut findings: Vec<_> = self.findings.iter().collect();
-        findings.sort_by_key(|finding| (finding.severity, finding.novelty));
+        findings.sort_by_key(|finding| (finding.severity, finding.change_rank));
         findings
     }
 }

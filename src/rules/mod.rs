@@ -8,22 +8,24 @@ macro_rules! family {
     };
 }
 
-mod across;
 mod body;
 mod files;
 mod header;
-mod last;
+mod meta;
 mod model;
+mod project;
 mod safety;
 
-pub(crate) use model::{Check, Fix, Fragment, Peer, Problem, Raised, Related, Rule, Severity, Sink, Tier};
+pub(crate) use model::{
+    Check, DefaultLevel, Diagnostic, Fix, Fragment, LintContext, Raised, Related, Rule, Severity, SkillSummary,
+};
 
 use crate::text::spelling::nearest;
 use crate::text::words::quoted;
 
 /// In the order in which they run.
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> + Clone {
-    let families = [files::FAMILY, safety::FAMILY, header::FAMILY, body::FAMILY, across::FAMILY, last::FAMILY];
+    let families = [files::FAMILY, safety::FAMILY, header::FAMILY, body::FAMILY, project::FAMILY, meta::FAMILY];
     families.into_iter().flatten().copied().flatten()
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::discover::{Entry, Location, SKILL_FILE, git};
-use crate::report::{Finding, Novelty};
+use crate::report::{ChangeRank, Finding};
 use crate::text::words::quoted;
 
 /// Keeps the repository's attributes from bending a diff, or from choosing a program for it.
@@ -83,14 +83,14 @@ impl Changes {
             || location.outer_skill.as_ref().is_some_and(|outer| self.has_file(&outer.join(SKILL_FILE)))
     }
 
-    pub(crate) fn novelty(&self, finding: &Finding, skill_changed: bool) -> Novelty {
+    pub(crate) fn change_rank(&self, finding: &Finding, skill_changed: bool) -> ChangeRank {
         let mut ranges = self.lines.get(&*finding.file).into_iter().flatten();
         if ranges.any(|range| range.contains(&finding.region.start.line)) {
-            Novelty::ChangedLine
+            ChangeRank::ChangedLine
         } else if skill_changed || finding.involves.as_ref().is_some_and(|other| self.touched.contains(other)) {
-            Novelty::ChangedSkill
+            ChangeRank::ChangedSkill
         } else {
-            Novelty::Unchanged
+            ChangeRank::Unchanged
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::discover::{Entry, Failure, Location, Tree};
 use crate::disk;
 use crate::lint::{Fixed, Linter};
 use crate::report::{Finding, Rewrite};
-use crate::rules::{Peer, Problem, Raised, Rule, Severity};
+use crate::rules::{Diagnostic, Raised, Rule, Severity, SkillSummary};
 use crate::skill::{Skill, Source};
 use crate::targets::{Target, Targets};
 
@@ -18,7 +18,7 @@ pub(super) struct Outcome<'a> {
     pub changed: bool,
     pub targets: Targets,
     pub findings: Vec<Finding>,
-    pub peer: Option<Peer<'a>>,
+    pub summary: Option<SkillSummary<'a>>,
     pub rewrite: Option<Box<Rewrite>>,
     pub failure: Option<Failure>,
 }
@@ -32,8 +32,8 @@ impl Run<'_> {
         let targets = chosen.unwrap_or(Target::STRICT.into());
         let linter = Linter { location, tree, targets, policy: &policy, shared: &[] };
         let changed = self.changes.is_none_or(|changes| changes.touch(location));
-        let (findings, peer, rewrite, failure) = (Vec::new(), None, None, None);
-        let mut outcome = Outcome { location, is_skill: false, changed, targets, findings, peer, rewrite, failure };
+        let (findings, summary, rewrite, failure) = (Vec::new(), None, None, None);
+        let mut outcome = Outcome { location, is_skill: false, changed, targets, findings, summary, rewrite, failure };
         let wanted = changed || !self.only_changed;
         let done = guarded(|| {
             let mut source = Source::read(location)?;
@@ -42,7 +42,7 @@ impl Run<'_> {
             }
             let skill = linter.skill(&source);
             outcome.findings = self.findings(&linter, &skill);
-            outcome.peer = skill.is_readable().then(|| Peer::new(&skill, location, &policy, changed));
+            outcome.summary = skill.is_readable().then(|| SkillSummary::new(&skill, location, &policy, changed));
             outcome.is_skill = location.entry == Entry::Skill;
             let failed = outcome.findings.iter().any(|finding| finding.severity == Severity::Error);
             if self.hints && wanted && failed && chosen.is_none() && !hint.load(Relaxed) {
@@ -55,7 +55,7 @@ impl Run<'_> {
     }
 
     /// Lints again, with what the comparison of all skills found.
-    pub(super) fn recheck(&self, outcome: &mut Outcome<'_>, tree: &Tree, shared: &[(&'static Rule, Problem)]) {
+    pub(super) fn recheck(&self, outcome: &mut Outcome<'_>, tree: &Tree, shared: &[(&'static Rule, Diagnostic)]) {
         let (location, policy) = (outcome.location, self.config.for_skill(outcome.location).1);
         let linter = Linter { location, tree, targets: outcome.targets, policy: &policy, shared };
         let done = guarded(|| {
@@ -89,7 +89,7 @@ impl Run<'_> {
                 .iter_mut()
                 .zip(&findings)
                 .filter(|(_, finding)| (self.accepted)(finding))
-                .for_each(|(raised, _)| raised.problem.fix = None);
+                .for_each(|(raised, _)| raised.diagnostic.fix = None);
         };
         let Some(Fixed { source: new, findings }) = linter.fix(&old, fixing.guess, spare) else { return old };
         let Location { file, root, .. } = linter.location;

@@ -14,8 +14,8 @@ pub(crate) use guard::{guarded, silence_panics};
 
 use crate::config::Config;
 use crate::discover::Discovered;
-use crate::report::{Finding, Novelty, Report};
-use crate::rules::{self, Check, Problem, Rule};
+use crate::report::{ChangeRank, Finding, Report};
+use crate::rules::{self, Check, Diagnostic, Rule};
 use crate::targets::Targets;
 use file::Outcome;
 
@@ -58,7 +58,7 @@ impl Run<'_> {
         again
             .collect::<Vec<_>>()
             .into_par_iter()
-            .for_each(|(outcome, problems)| self.recheck(outcome, &found.tree, &problems));
+            .for_each(|(outcome, diagnostics)| self.recheck(outcome, &found.tree, &diagnostics));
 
         let mut report = Report { agents_would_pass: hint.into_inner(), ..Report::default() };
         outcomes.into_iter().for_each(|outcome| self.add(outcome, &mut report));
@@ -67,10 +67,13 @@ impl Run<'_> {
 
     fn add(&self, mut outcome: Outcome<'_>, report: &mut Report) {
         if let Some(changes) = self.changes {
-            outcome.findings.iter_mut().for_each(|finding| finding.novelty = changes.novelty(finding, outcome.changed));
+            outcome
+                .findings
+                .iter_mut()
+                .for_each(|finding| finding.change_rank = changes.change_rank(finding, outcome.changed));
         }
         if self.only_changed {
-            outcome.findings.retain(|finding| finding.novelty != Novelty::Unchanged);
+            outcome.findings.retain(|finding| finding.change_rank != ChangeRank::Unchanged);
         }
         if self.only_changed && !outcome.changed && outcome.findings.is_empty() {
             report.unchanged += usize::from(outcome.is_skill);
@@ -86,14 +89,14 @@ impl Run<'_> {
 }
 
 /// What the rules that compare skills find, by index into `outcomes`.
-fn compare(outcomes: &mut [Outcome<'_>]) -> BTreeMap<usize, Vec<(&'static Rule, Problem)>> {
-    let taken = outcomes.iter_mut().enumerate().filter_map(|(index, outcome)| Some((index, outcome.peer.take()?)));
-    let (owners, peers): (Vec<_>, Vec<_>) = taken.unzip();
+fn compare(outcomes: &mut [Outcome<'_>]) -> BTreeMap<usize, Vec<(&'static Rule, Diagnostic)>> {
+    let taken = outcomes.iter_mut().enumerate().filter_map(|(index, outcome)| Some((index, outcome.summary.take()?)));
+    let (owners, summaries): (Vec<_>, Vec<_>) = taken.unzip();
     let mut shared: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for rule in rules::all() {
-        let Check::Across(check) = rule.check else { continue };
-        for (index, problem) in check(&peers) {
-            shared.entry(owners[index]).or_default().push((rule, problem));
+        let Check::Project(check) = rule.check else { continue };
+        for (index, diagnostic) in check(&summaries) {
+            shared.entry(owners[index]).or_default().push((rule, diagnostic));
         }
     }
     shared

@@ -1,46 +1,46 @@
 //! One skill, with everything that rules ask about it. Each answer is worked out once, and only if asked for.
 
-mod effects;
+mod outcome;
 mod references;
 mod source;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-pub(crate) use effects::{Effect, Impact};
+pub(crate) use outcome::{Effect, Outcome};
 pub(crate) use references::Reference;
-pub(crate) use source::{Flaw, Source};
+pub(crate) use source::{Source, SourceError};
 
 use crate::discover::{Entry, Location, Lookup, Tree};
 use crate::parse::forgiving;
 use crate::parse::frame::Frame;
+use crate::parse::intended::Intended;
 use crate::parse::markdown::Markdown;
 use crate::parse::strict::{self, Fault};
 use crate::parse::suppression::{self, Suppression};
-use crate::parse::written::Written;
 use crate::parse::yaml::Node;
-use crate::targets::model::{Input, Objection, Parses, Reading};
+use crate::targets::model::{FieldViolation, Input, Parses, Reading};
 use crate::targets::{Target, Targets};
 use crate::text::secrets::{self, Secret};
 use crate::text::{LineIndex, Region, Span};
 
 pub(crate) struct Skill<'a> {
     pub text: &'a str,
-    pub flaw: Option<Flaw>,
+    pub source_error: Option<SourceError>,
     pub location: &'a Location,
     pub tree: &'a Tree,
     pub targets: Targets,
     pub frame: Frame,
     folder_name: Cow<'a, str>,
     parses: Parses,
-    written: OnceCell<Written>,
+    intended: OnceCell<Intended>,
     strict: OnceCell<(strict::Document<'a>, Vec<Fault>)>,
     forgiving: OnceCell<forgiving::Parsed>,
     markdown: OnceCell<Markdown>,
-    objections: OnceCell<Vec<(Target, Objection)>>,
-    impact: OnceCell<Impact>,
-    settled_impact: OnceCell<Impact>,
-    others_impact: OnceCell<Impact>,
+    violations: OnceCell<Vec<(Target, FieldViolation)>>,
+    outcome: OnceCell<Outcome>,
+    outcome_if_repaired: OnceCell<Outcome>,
+    outcome_for_other_agents: OnceCell<Outcome>,
     broken_links: OnceCell<Vec<(Span, Reference, Lookup)>>,
     secrets: OnceCell<Vec<Secret>>,
     bundled_files: OnceCell<Vec<String>>,
@@ -50,21 +50,21 @@ impl<'a> Skill<'a> {
     pub(crate) fn new(source: &'a Source, location: &'a Location, tree: &'a Tree, targets: Targets) -> Self {
         Self {
             text: &source.text,
-            flaw: source.flaw,
+            source_error: source.source_error,
             location,
             tree,
             targets,
             frame: Frame::locate(&source.text),
             folder_name: location.folder_name(),
             parses: Parses::default(),
-            written: OnceCell::new(),
+            intended: OnceCell::new(),
             strict: OnceCell::new(),
             forgiving: OnceCell::new(),
             markdown: OnceCell::new(),
-            objections: OnceCell::new(),
-            impact: OnceCell::new(),
-            settled_impact: OnceCell::new(),
-            others_impact: OnceCell::new(),
+            violations: OnceCell::new(),
+            outcome: OnceCell::new(),
+            outcome_if_repaired: OnceCell::new(),
+            outcome_for_other_agents: OnceCell::new(),
             broken_links: OnceCell::new(),
             secrets: OnceCell::new(),
             bundled_files: OnceCell::new(),
@@ -94,7 +94,7 @@ impl<'a> Skill<'a> {
     /// Whether there is a skill's text to check.
     pub(crate) fn is_readable(&self) -> bool {
         self.location.entry == Entry::Skill
-            && self.flaw.is_none()
+            && self.source_error.is_none()
             && self.over_limit().is_none()
             && !self.is_link_as_text()
     }
@@ -117,16 +117,16 @@ impl<'a> Skill<'a> {
         self.bundled_files.get_or_init(|| self.tree.bundled_files(self.location.folder()))
     }
 
-    pub(crate) fn written(&self) -> &Written {
-        self.written.get_or_init(|| {
+    pub(crate) fn intended(&self) -> &Intended {
+        self.intended.get_or_init(|| {
             let header = self.frame.header.unwrap_or_default();
-            Written::read(self.text, &self.frame, &self.parses.get(&self.text[header]))
+            Intended::read(self.text, &self.frame, &self.parses.get(&self.text[header]))
         })
     }
 
     /// A value as the author meant it.
     pub(crate) fn field(&self, path: &str) -> Option<&Node> {
-        self.written().fields.get(path)
+        self.intended().fields.get(path)
     }
 
     /// A value's text, unless it is blank or not a scalar.
@@ -136,7 +136,7 @@ impl<'a> Skill<'a> {
 
     /// The `skillcomb: ignore` comments.
     pub(crate) fn suppressions(&self) -> Vec<Suppression> {
-        let in_value = |offset| self.written().fields.scalar_holds(offset);
+        let in_value = |offset| self.intended().fields.scalar_holds(offset);
         suppression::find(self.text, &self.frame, in_value, || self.markdown())
     }
 
@@ -147,7 +147,7 @@ impl<'a> Skill<'a> {
                 Some(("is over 256 KiB", self.frame.opener.start))
             }
             _ if self.targets.yaml().is_empty() => None,
-            _ => self.written().over_limit,
+            _ => self.intended().over_limit,
         }
     }
 
@@ -195,12 +195,12 @@ impl<'a> Skill<'a> {
     }
 
     /// What each selected target has against the fields as they were meant.
-    pub(crate) fn objections(&self) -> &[(Target, Objection)] {
-        self.objections.get_or_init(|| {
-            let of = |target: Target| Some(target.yaml()?.objections(&self.written().fields, self.folder_to_match()));
+    pub(crate) fn violations(&self) -> &[(Target, FieldViolation)] {
+        self.violations.get_or_init(|| {
+            let of = |target: Target| Some(target.yaml()?.violations(&self.intended().fields, self.folder_to_match()));
             self.targets
                 .iter()
-                .flat_map(|target| of(target).into_iter().flatten().map(move |objection| (target, objection)))
+                .flat_map(|target| of(target).into_iter().flatten().map(move |violation| (target, violation)))
                 .collect()
         })
     }
@@ -210,7 +210,7 @@ impl<'a> Skill<'a> {
     }
 
     fn reading_of(&self, text: &str, target: Target) -> Reading {
-        let is_utf8 = !matches!(self.flaw, Some(Flaw::NotUtf8 { .. }));
+        let is_utf8 = !matches!(self.source_error, Some(SourceError::NotUtf8 { .. }));
         let (folder, folder_to_match) = (self.folder_name(), self.folder_to_match());
         target.read(&Input { text, bytes: self.text.len(), is_utf8, folder, folder_to_match, parses: &self.parses })
     }

@@ -8,11 +8,11 @@ use crate::parse::MAX_FILE_BYTES;
 #[derive(Default)]
 pub(crate) struct Source {
     pub text: String,
-    pub flaw: Option<Flaw>,
+    pub source_error: Option<SourceError>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum SourceError {
     TooLarge {
         bytes: u64,
     },
@@ -31,7 +31,7 @@ impl Source {
         let mut file = File::open(&location.file)?;
         let size = file.metadata()?.len();
         if size > MAX_FILE_BYTES {
-            return Ok(Self { text: String::new(), flaw: Some(Flaw::TooLarge { bytes: size }) });
+            return Ok(Self { text: String::new(), source_error: Some(SourceError::TooLarge { bytes: size }) });
         }
         let mut bytes = vec![0; size as usize];
         file.read_exact(&mut bytes)?;
@@ -45,7 +45,7 @@ impl From<&[u8]> for Source {
             let offset = error.valid_up_to();
             Self {
                 text: String::from_utf8_lossy(bytes).into_owned(),
-                flaw: Some(Flaw::NotUtf8 { offset, byte: bytes[offset] }),
+                source_error: Some(SourceError::NotUtf8 { offset, byte: bytes[offset] }),
             }
         })
     }
@@ -53,6 +53,6 @@ impl From<&[u8]> for Source {
 
 impl From<String> for Source {
     fn from(text: String) -> Self {
-        Self { text, flaw: None }
+        Self { text, source_error: None }
     }
 }

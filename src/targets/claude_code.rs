@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::model::*;
-use crate::parse::keys::{IN_MENU, MANUAL_ONLY, hashes, meant_boolean};
+use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, hashes, meant_boolean};
 use crate::parse::yaml::{self, Feature, Node, Schema, Type};
 use crate::text::BOM;
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "claude-code",
     title: "Claude Code",
-    standing: Standing::Agent,
+    role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::Anywhere },
         dialect: Dialect {
@@ -22,8 +22,8 @@ pub(super) static READER: Reader = Reader {
         fields: &[
             Field::new("name", Wanted::Scalar).nullable(),
             Field::new("description", Wanted::Scalar).required(),
-            Field::new(MANUAL_ONLY, Wanted::BooleanWord).nullable(),
-            Field::new(IN_MENU, Wanted::BooleanWord),
+            Field::new(DISABLE_MODEL_INVOCATION, Wanted::BooleanWord).nullable(),
+            Field::new(USER_INVOCABLE, Wanted::BooleanWord),
             Field::new("background", Wanted::BooleanWord).advisory(),
             Field::new("when_to_use", Wanted::Scalar).advisory(),
             Field::new("argument-hint", Wanted::Anything),
@@ -98,8 +98,8 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     let body = split.map_or(input.text, |split| split.rest);
     Ok(Loaded {
         one_line: true,
-        manual_only: Some(flag(MANUAL_ONLY).unwrap_or(false)),
-        in_menu: Some(flag(IN_MENU).unwrap_or(true)),
+        manual_only: Some(flag(DISABLE_MODEL_INVOCATION).unwrap_or(false)),
+        in_menu: Some(flag(USER_INVOCABLE).unwrap_or(true)),
         header_dropped: root.is_none(),
         header: document.clone(),
         ..Loaded::new(

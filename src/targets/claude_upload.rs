@@ -3,10 +3,10 @@
 use super::model::*;
 use crate::parse::yaml::{Feature, Schema};
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "claude-upload",
     title: "upload to claude.ai and the API (from its documentation only)",
-    standing: Standing::Other,
+    role: Role::Validator,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::Exact, closer: Closer::LinePrefix },
         dialect: Dialect {
@@ -36,13 +36,13 @@ pub(super) static READER: Reader = Reader {
     discovery: Discovery { loads_nested_skills: false, ..Discovery::ANYWHERE },
 };
 
-fn name(name: &str, _folder: Option<&str>) -> Option<Complaint> {
-    let reserved = || ["anthropic", "claude"].into_iter().find(|word| name.contains(word)).map(Complaint::Reserved);
+fn name(name: &str, _folder: Option<&str>) -> Option<ViolationKind> {
+    let reserved = || ["anthropic", "claude"].into_iter().find(|word| name.contains(word)).map(ViolationKind::Reserved);
     portable_name(name.trim(), char::is_ascii_alphanumeric).or_else(reserved)
 }
 
-fn no_tag(text: &str, _folder: Option<&str>) -> Option<Complaint> {
+fn no_tag(text: &str, _folder: Option<&str>) -> Option<ViolationKind> {
     let mut openers = text.match_indices('<').map(|(at, _)| at);
     let start = openers.find(|at| text[at + 1..].starts_with(|c: char| c.is_alphabetic() || c == '/'))?;
-    Some(Complaint::Markup(text[start..=start + text[start..].find('>')?].to_owned()))
+    Some(ViolationKind::Markup(text[start..=start + text[start..].find('>')?].to_owned()))
 }

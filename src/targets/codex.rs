@@ -6,10 +6,10 @@ use crate::parse::yaml::{self, Node};
 use crate::text::Span;
 use crate::text::words::one_line;
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "codex",
     title: "OpenAI Codex",
-    standing: Standing::Agent,
+    role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::AnySpace, closer: Closer::AnySpace },
         dialect: Dialect::SERDE_YAML,

@@ -1,13 +1,13 @@
 //! GitHub Copilot CLI: no repairs, and one value of the wrong type skips the whole skill.
 
 use super::model::*;
-use crate::parse::keys::{IN_MENU, MANUAL_ONLY};
+use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
 use crate::parse::yaml::Feature;
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "copilot",
     title: "GitHub Copilot CLI",
-    standing: Standing::Agent,
+    role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::TrailingSpace },
         dialect: Dialect {
@@ -27,8 +27,8 @@ pub(super) static READER: Reader = Reader {
             Field::new("description", Wanted::Text).max(DESCRIPTION_LIMIT, Unit::Utf16),
             Field::new("argument-hint", Wanted::Text).nullable(),
             Field::new("allowed-tools", Wanted::TextOrList),
-            Field::new(IN_MENU, Wanted::Boolean),
-            Field::new(MANUAL_ONLY, Wanted::Boolean),
+            Field::new(USER_INVOCABLE, Wanted::Boolean),
+            Field::new(DISABLE_MODEL_INVOCATION, Wanted::Boolean),
         ],
         rejects_unknown_keys: false,
         needs_utf8: false,
@@ -48,12 +48,12 @@ pub(super) static READER: Reader = Reader {
 const NAME_LIMIT: usize = 64;
 const DESCRIPTION_LIMIT: usize = 1024;
 
-fn name(name: &str, _folder: Option<&str>) -> Option<Complaint> {
+fn name(name: &str, _folder: Option<&str>) -> Option<ViolationKind> {
     let name = name.trim();
     let allowed = |index, c: char| c.is_ascii_alphanumeric() || index > 0 && "-_.: ".contains(c);
     let bad = name.char_indices().find(|&(index, c)| !allowed(index, c)).map(|(_, c)| c);
     let rule = "must start with an ASCII letter or digit, and hold only those, `-`, `_`, `.`, `:` and spaces";
-    if name.is_empty() { Some(Complaint::Blank) } else { bad.map(|bad| Complaint::Spelling(rule, Some(bad))) }
+    if name.is_empty() { Some(ViolationKind::Blank) } else { bad.map(|bad| ViolationKind::Spelling(rule, Some(bad))) }
 }
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {

@@ -1,10 +1,10 @@
-use super::model::{Discovery, Format, Input, Loaded, Reader, Reading, Standing};
+use super::model::{Discovery, Format, Input, Loaded, Reading, Role, TargetModel};
 use crate::parse::forgiving::Parsed;
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "forgiving",
     title: "the line-based runtime parser with `globs`",
-    standing: Standing::Other,
+    role: Role::Validator,
     format: Format::Lines(read),
     discovery: Discovery::ANYWHERE,
 };

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::model::*;
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "gemini",
     title: "Gemini CLI",
-    standing: Standing::Agent,
+    role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::Exact, closer: Closer::LinePrefix },
         dialect: Dialect::JS_YAML,

@@ -1,20 +1,20 @@
-//! The readers of SKILL.md. Each is one file: mostly data, over the shared parts in `model`.
+//! The targets of SKILL.md. Each is one file: mostly data, over the shared parts in `model`.
 
 pub(crate) mod model;
 mod set;
 
 pub(crate) use set::{Target, Targets};
 
-use model::Reader;
+use model::TargetModel;
 
-macro_rules! readers {
+macro_rules! targets {
     ($($module:ident,)*) => {
         $(mod $module;)*
-        static READERS: &[&Reader] = &[$(&$module::READER),*];
+        static MODELS: &[&TargetModel] = &[$(&$module::MODEL),*];
     };
 }
 
-readers! {
+targets! {
     strict,
     forgiving,
     spec,
@@ -42,7 +42,7 @@ mod tests {
 
     #[test]
     fn the_header_scan_knows_every_readers_keys() {
-        for field in READERS.iter().filter_map(|reader| reader.yaml()).flat_map(|format| format.fields) {
+        for field in MODELS.iter().filter_map(|target| target.yaml()).flat_map(|format| format.fields) {
             assert!(crate::parse::keys::is_known(field.key.split('.').next().unwrap()), "{}", field.key);
         }
     }

@@ -5,10 +5,10 @@ use crate::parse::yaml::{Feature, Node};
 
 const INTERNAL: &str = "metadata.internal";
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "npx-skills",
     title: "the `npx skills` installer",
-    standing: Standing::Agent,
+    role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::Exact, closer: Closer::LinePrefix },
         dialect: Dialect { also_refuses: &[Feature::LoneCarriageReturn], control_as: Some(""), ..Dialect::YAML_1_2 },
@@ -29,8 +29,8 @@ pub(super) static READER: Reader = Reader {
     },
 };
 
-fn not_empty(text: &str, _folder: Option<&str>) -> Option<Complaint> {
-    text.is_empty().then_some(Complaint::Blank)
+fn not_empty(text: &str, _folder: Option<&str>) -> Option<ViolationKind> {
+    text.is_empty().then_some(ViolationKind::Blank)
 }
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {

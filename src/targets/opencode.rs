@@ -4,10 +4,10 @@ use super::model::*;
 use crate::parse::keys::KeyLine;
 use crate::parse::yaml::{Feature, Schema, closing_bracket, closing_quote};
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "opencode",
     title: "OpenCode",
-    standing: Standing::Agent,
+    role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::Language, closer: Closer::LinePrefixOrEnd },
         dialect: Dialect {

@@ -1,12 +1,12 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Deref, Sub};
 use std::str::FromStr;
 
-use super::READERS;
-use super::model::{Format, Reader, Standing};
+use super::MODELS;
+use super::model::{Format, Role, TargetModel};
 use crate::text::spelling::nearest;
 use crate::text::words::{list, quoted};
 
-/// One reader, by its place in the registry.
+/// One target, by its place in the registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Target(u8);
 
@@ -15,16 +15,16 @@ impl Target {
     pub(crate) const FORGIVING: Self = Self(1);
     pub(crate) const SPEC: Self = Self(2);
 
-    pub(crate) fn reader(self) -> &'static Reader {
-        READERS[usize::from(self.0)]
+    pub(crate) fn model(self) -> &'static TargetModel {
+        MODELS[usize::from(self.0)]
     }
 }
 
 impl Deref for Target {
-    type Target = Reader;
+    type Target = TargetModel;
 
-    fn deref(&self) -> &Reader {
-        self.reader()
+    fn deref(&self) -> &TargetModel {
+        self.model()
     }
 }
 
@@ -36,12 +36,12 @@ impl Targets {
     const GROUP: &str = "agents";
 
     pub(crate) fn all() -> Self {
-        Self((1 << READERS.len()) - 1)
+        Self((1 << MODELS.len()) - 1)
     }
 
     /// The agents whose model is tested against the real loader.
     pub(crate) fn loaders() -> Self {
-        Self::all().filter(|target| target.standing == Standing::Agent)
+        Self::all().filter(|target| target.role == Role::Loader)
     }
 
     pub(crate) fn agents() -> Self {

@@ -4,10 +4,10 @@ use super::model::*;
 use super::spec::{name_is_folder, name_spelling};
 use crate::parse::yaml::{Feature, Schema};
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "skills-ref",
     title: "the specification's reference validator, quirks included",
-    standing: Standing::Other,
+    role: Role::Validator,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::Prefix, closer: Closer::Anywhere },
         dialect: Dialect {

@@ -4,10 +4,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::model::*;
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "spec",
     title: "the Agent Skills specification",
-    standing: Standing::Other,
+    role: Role::Validator,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::TrailingSpace },
         dialect: Dialect::YAML_1_2,
@@ -28,18 +28,18 @@ pub(super) static READER: Reader = Reader {
     discovery: Discovery::ANYWHERE,
 };
 
-pub(super) fn name_spelling(name: &str, _folder: Option<&str>) -> Option<Complaint> {
+pub(super) fn name_spelling(name: &str, _folder: Option<&str>) -> Option<ViolationKind> {
     match name.trim() {
         name if name.is_ascii() => portable_name(name, char::is_ascii_alphanumeric),
         name => portable_name(&name.nfkc().collect::<String>(), |c| c.is_alphanumeric()),
     }
 }
 
-pub(super) fn name_is_folder(name: &str, folder: Option<&str>) -> Option<Complaint> {
+pub(super) fn name_is_folder(name: &str, folder: Option<&str>) -> Option<ViolationKind> {
     let (name, folder) = (name.trim(), folder?);
-    (!name.is_empty() && name != folder && name.nfkc().ne(folder.nfkc())).then_some(Complaint::NotFolder)
+    (!name.is_empty() && name != folder && name.nfkc().ne(folder.nfkc())).then_some(ViolationKind::NotFolder)
 }
 
-fn not_blank(text: &str, _folder: Option<&str>) -> Option<Complaint> {
-    text.trim().is_empty().then_some(Complaint::Blank)
+fn not_blank(text: &str, _folder: Option<&str>) -> Option<ViolationKind> {
+    text.trim().is_empty().then_some(ViolationKind::Blank)
 }

@@ -1,10 +1,10 @@
-use super::model::{Discovery, Format, Input, Loaded, Reader, Reading, Standing};
+use super::model::{Discovery, Format, Input, Loaded, Reading, Role, TargetModel};
 use crate::parse::strict;
 
-pub(super) static READER: Reader = Reader {
+pub(super) static MODEL: TargetModel = TargetModel {
     id: "strict",
     title: "the registry's strict parser and validator",
-    standing: Standing::Other,
+    role: Role::Validator,
     format: Format::Lines(read),
     discovery: Discovery::ANYWHERE,
 };

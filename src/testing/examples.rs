@@ -8,7 +8,7 @@ use regex::bytes::{Captures, Regex};
 
 use crate::config::Config;
 use crate::discover::{Options, discover};
-use crate::rules::{self, Fragment, Rule, Severity, Tier};
+use crate::rules::{self, DefaultLevel, Fragment, Rule, Severity};
 use crate::run::Run;
 
 const STRICT_KEYS: &str = "version: 1.0.0\nauthor: docs-team\nlicense: MIT\ntags: [notes]\nstatus: stable";
@@ -69,7 +69,8 @@ fn findings(rule: &Rule, text: &str) -> Vec<(&'static str, Severity)> {
         Fragment::Tree => text.lines().for_each(|line| lay_out(rule, &root, line)),
     }
     example.files.iter().for_each(|file| write(&folder.join(file), ""));
-    let opt_in = if rule.tier == Tier::OptIn { format!("rules.{} = 'warning'\n", rule.id) } else { String::new() };
+    let opt_in =
+        if rule.level == DefaultLevel::OptIn { format!("rules.{} = 'warning'\n", rule.id) } else { String::new() };
     let config = Config::parse(&(opt_in + example.config), &root).unwrap();
     let (targets, progress) = (example.target.parse().unwrap(), &AtomicUsize::new(0));
     let run = Run {

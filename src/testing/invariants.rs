@@ -35,7 +35,12 @@ pub fn line_parsers(text: &str) {
     assert_eq!(strict::load(text, Some("demo")).is_err(), faults.iter().any(strict::Fault::is_error));
 
     let parsed = forgiving::Parsed::new(text);
-    parsed.losses.iter().map(|loss| loss.span).chain(parsed.glob_spans).for_each(|span| assert_within(text, span));
+    parsed
+        .unread_fields
+        .iter()
+        .map(|loss| loss.span)
+        .chain(parsed.glob_spans)
+        .for_each(|span| assert_within(text, span));
     if !text.contains('\r') {
         assert_eq!(forgiving::parse(text), forgiving::parse(&text.replace('\n', "\r\n")));
     }
@@ -50,14 +55,14 @@ pub fn passages(text: &str) {
     }
 }
 
-/// Every reader and rule runs, spans fit, a target that misreads the skill has an error, and no output is active.
+/// Every target and rule runs, spans fit, a target that misreads the skill has an error, and no output is active.
 pub fn lint(choice: u8, bytes: &[u8]) {
     let source = Source::from(bytes);
     with_linter("demo", targets(choice), |linter| {
         let skill = linter.skill(&source);
         let mut raised = linter.lint(&skill);
         for raised in &raised {
-            let edits = raised.problem.fix.iter().flat_map(|fix| &fix.edits);
+            let edits = raised.diagnostic.fix.iter().flat_map(|fix| &fix.edits);
             edits.map(|edit| edit.span).chain([raised.span]).for_each(|span| assert_within(skill.text, span));
         }
         linter.prove(&skill, &mut raised);
@@ -66,7 +71,7 @@ pub fn lint(choice: u8, bytes: &[u8]) {
         let warned: Targets = errors.map(|finding| finding.targets).collect();
         let mut failing = linter.targets.filter(|target| skill.reading(target).is_err());
         if skill.is_readable() {
-            failing |= skill.impact().targets().yaml();
+            failing |= skill.outcome().targets().yaml();
         }
         if !skill.text.contains("skillcomb:") {
             assert_eq!((failing - warned).ids(), [""; 0], "no error for {:?}", skill.text);
@@ -94,8 +99,8 @@ pub fn fix(choice: u8, text: &str) {
         for target in linter.targets.iter().filter(|&target| before.reading(target).is_ok()) {
             assert!(after.reading(target).is_ok(), "{} loses {text:?} as {:?}", target.id, new.text);
         }
-        let skipped = before.impact().filter(|_, effect| matches!(effect, Effect::Skips(_))).targets();
-        assert_eq!((after.impact().targets() - before.impact().targets() - skipped).ids(), [""; 0], "{text:?}");
+        let skipped = before.outcome().filter(|_, effect| matches!(effect, Effect::Skips(_))).targets();
+        assert_eq!((after.outcome().targets() - before.outcome().targets() - skipped).ids(), [""; 0], "{text:?}");
         let is_crlf = |text: &str| text.matches('\n').count() == text.matches("\r\n").count();
         assert!(
             !text.contains("\r\n")

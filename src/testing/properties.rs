@@ -1,4 +1,4 @@
-//! Seeded property tests, on headers made of the pieces that trip readers.
+//! Seeded property tests, on headers made of the pieces that trip targets.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -168,7 +168,7 @@ proptest! {
         let findings = |text: String| with_linter("demo", Target::STRICT.into(), |linter| {
             let source = Source::from(text);
             let errors = linter.lint(&linter.skill(&source)).into_iter().filter(|raised| raised.severity == Severity::Error);
-            errors.map(|raised| (raised.rule.id, raised.problem.message)).collect::<Vec<_>>()
+            errors.map(|raised| (raised.rule.id, raised.diagnostic.message)).collect::<Vec<_>>()
         });
         let text = text.replace('\r', "");
         prop_assert_eq!(findings(text.replace('\n', "\r\n")), findings(text));

@@ -18,7 +18,7 @@ pub struct Header {
     pub license: String,
     /// One to eight tags.
     pub tags: Vec<String>,
-    /// How far readers can rely on the skill.
+    /// How far targets can rely on the skill.
     pub status: Status,
     /// `YYYY-MM-DD`.
     pub created: Option<String>,

@@ -95,7 +95,7 @@ fn is_timestamp(text: &str) -> bool {
     })
 }
 
-/// Whether every reader takes `text`, unquoted, as itself.
+/// Whether every target takes `text`, unquoted, as itself.
 pub(crate) fn is_plain_text(text: &str) -> bool {
     text.starts_with(|c: char| !"-?:,[]{}#&*!|>'\"%@`".contains(c))
         && text.trim() == text
@@ -103,7 +103,7 @@ pub(crate) fn is_plain_text(text: &str) -> bool {
         && [Schema::Timestamps, Schema::Legacy].iter().all(|schema| schema.resolve(text) == Type::Text)
 }
 
-/// Quotes `text`, without escapes where it can, since the line-based readers have none.
+/// Quotes `text`, without escapes where it can, since the line-based targets have none.
 pub(crate) fn quote(text: &str) -> String {
     let printable = !text.contains(|c: char| c.is_control() && c != '\t');
     if printable && !text.contains(['"', '\\']) {

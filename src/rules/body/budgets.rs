@@ -4,7 +4,7 @@ use crate::text::lines_in;
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "too-many-lines",
-        tier: Tier::OptIn,
+        level: DefaultLevel::OptIn,
         summary: "The body has more lines than its budget.",
         explanation: "The budget is `lines` under `[budgets]`, 500 by default.",
         basis: "Advice in the Agent Skills specification.",
@@ -13,7 +13,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "too-many-tokens",
-        tier: Tier::OptIn,
+        level: DefaultLevel::OptIn,
         summary: "The body has more tokens than its budget, by estimate.",
         explanation: "The budget is `tokens` under `[budgets]`, 5,000 by default. The estimate is one token for four bytes, \
             and no tokenizer is run.",
@@ -25,18 +25,18 @@ pub(super) const RULES: &[Rule] = &[
 
 const HELP: &str = "Move the detail into other files, and link to them.";
 
-fn lines(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let budget = sink.policy.budgets.lines;
+fn lines(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let budget = context.policy.budgets.lines;
     let mut over = lines_in(skill.text, skill.span(skill.body())).skip(budget);
     if let Some(first) = over.next() {
         let message =
             format!("The body has {} lines, and passes its budget of {budget} here.", budget + 1 + over.count());
-        sink.report(first.span(), || Problem::new(message, HELP).about(""));
+        context.report(first.span(), || Diagnostic::new(message, HELP).about(""));
     }
 }
 
-fn tokens(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let budget = sink.policy.budgets.tokens;
+fn tokens(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let budget = context.policy.budgets.tokens;
     let mut bytes = 0;
     let mut totals = lines_in(skill.text, skill.span(skill.body())).map(|line| {
         bytes += line.text.len() + 1;
@@ -44,8 +44,8 @@ fn tokens(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     });
     if let Some((first, tokens)) = totals.find(|&(_, tokens)| tokens > budget) {
         let total = totals.last().map_or(tokens, |(_, total)| total);
-        sink.report(first.span(), || {
-            Problem::new(format!("The body has about {total} tokens, and passes its budget of {budget} here."), HELP)
+        context.report(first.span(), || {
+            Diagnostic::new(format!("The body has about {total} tokens, and passes its budget of {budget} here."), HELP)
                 .about("")
         });
     }

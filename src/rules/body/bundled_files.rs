@@ -10,7 +10,7 @@ use crate::text::words::code;
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "missing-bundled-file",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "A `references/` path in backticks names a file that the skill does not have.",
         explanation: "Other paths in backticks usually mean the user's project, and are not checked. Nor is a path that \
             another skill or a folder above has, or one on a line that speaks of examples or of creating the file.",
@@ -21,7 +21,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "unmentioned-file",
-        tier: Tier::OptIn,
+        level: DefaultLevel::OptIn,
         summary: "Nothing in the skill mentions a file that comes with it.",
         explanation: "A model finds a bundled file only by being told of it. A file counts as mentioned if its name or its \
             folder is in SKILL.md, or in a file that is itself mentioned. Licences, READMEs and `agents/` are exempt.",
@@ -33,7 +33,7 @@ pub(super) const RULES: &[Rule] = &[
 
 const FOLDER: &str = "references/";
 
-fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let text = skill.text;
     let mut suspects = Vec::new();
     for at in memchr::memmem::find_iter(skill.body().as_bytes(), FOLDER).map(|at| at + skill.frame.body_start) {
@@ -64,7 +64,7 @@ fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             && !is_excused(skill, *span, reference)
         {
             reported.insert(&reference.path);
-            sink.report(*span, || super::links::missing(skill, reference, folder, *segment));
+            context.report(*span, || super::links::missing(skill, reference, folder, *segment));
         }
     }
 }
@@ -124,7 +124,7 @@ fn is_exempt(file: &str) -> bool {
             .any(|start| name.starts_with(start))
 }
 
-fn unmentioned(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn unmentioned(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let mut unseen: Vec<_> = skill.bundled_files().iter().filter(|file| !is_exempt(file)).collect();
     let mut pending = vec![skill.text.to_owned()];
     while let Some(text) = pending.pop().filter(|_| !unseen.is_empty()) {
@@ -147,8 +147,8 @@ fn unmentioned(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     }
     for file in unseen {
         let message = || format!("Nothing in the skill mentions {}.", code(file));
-        sink.report(skill.frame.opener, || {
-            Problem::new(message(), "Say in the body when to use it, or remove it.").about(file)
+        context.report(skill.frame.opener, || {
+            Diagnostic::new(message(), "Say in the body when to use it, or remove it.").about(file)
         });
     }
 }

@@ -5,7 +5,7 @@ use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "home-path",
-    tier: Tier::Warning,
+    level: DefaultLevel::Warning,
     summary: "A path leads into one person's home folder.",
     explanation: "It exists on the author's machine only. Placeholders such as `/Users/you/`, and the accounts of common \
         images and runners, pass. Each folder is reported once in a file.",
@@ -64,7 +64,7 @@ fn is_personal(name: &str) -> bool {
         && !["user", "name", "your", "xxx", "example", "doe"].iter().any(|part| name.contains(part))
 }
 
-fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let (body, mut seen) = (skill.body(), HashSet::new());
     for (word, separators) in [("Users", &['/', '\\'][..]), ("/home", &['/'])] {
         for at in memchr::memmem::find_iter(body.as_bytes(), word) {
@@ -89,9 +89,12 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             {
                 let span = Span::new(skill.span(before).end, skill.span(name).end);
                 let message = || format!("{} is one person's home folder.", code(&skill.text[span]));
-                sink.report(span, || {
-                    Problem::new(message(), "Write a path relative to the skill or the project, or start it with `~`.")
-                        .about(name)
+                context.report(span, || {
+                    Diagnostic::new(
+                        message(),
+                        "Write a path relative to the skill or the project, or start it with `~`.",
+                    )
+                    .about(name)
                 });
             }
         }

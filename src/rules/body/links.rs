@@ -8,7 +8,7 @@ use crate::text::words::code;
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "broken-link",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "A link or image leads to a file that does not exist.",
         explanation: "The model is sent to a file that it cannot open. Anchors, percent-encoding and the prefixes \
             `${CLAUDE_SKILL_DIR}/` and `{baseDir}/` are understood. Links in code, and placeholders, are left alone.",
@@ -18,7 +18,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "link-case",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "A link differs from its file's name in letter case.",
         explanation: "It works on macOS and Windows, and fails on Linux. It is reported on all three.",
         basis: "Public reports of skills that broke on Linux.",
@@ -27,7 +27,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "link-leaves-skill",
-        tier: Tier::OptIn,
+        level: DefaultLevel::OptIn,
         summary: "A link leads out of the skill's folder.",
         explanation: "Installers copy only the skill's own folder, so the link works in the repository and nowhere else.",
         basis: "Public reports against `npx skills`.",
@@ -48,16 +48,21 @@ fn is_placeholder(reference: &Reference) -> bool {
     !(has_shape || is_document) || ["path/to", "your-", "your_", "xxx", "yyyy"].iter().any(|word| path.contains(word))
 }
 
-fn broken(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn broken(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for (span, reference, found) in skill.broken_links().iter().filter(|(_, reference, _)| !is_placeholder(reference)) {
         if let Lookup::Missing { folder, segment } = found {
-            sink.report(*span, || missing(skill, reference, folder, *segment));
+            context.report(*span, || missing(skill, reference, folder, *segment));
         }
     }
 }
 
 /// For a path whose `segment` is not in `folder`.
-pub(super) fn missing(skill: &Skill<'_>, reference: &Reference, folder: &std::path::Path, segment: usize) -> Problem {
+pub(super) fn missing(
+    skill: &Skill<'_>,
+    reference: &Reference,
+    folder: &std::path::Path,
+    segment: usize,
+) -> Diagnostic {
     let segments: Vec<_> = reference.path.split('/').collect();
     let exists = |path: &String| skill.lookup(&Reference { path: path.clone(), anchored: true }) == Lookup::Found;
     let file_name = segments.last().copied().unwrap_or_default();
@@ -85,14 +90,14 @@ pub(super) fn missing(skill: &Skill<'_>, reference: &Reference, folder: &std::pa
         Some(path) => format!("Did you mean {}?", code(&path)),
         None => "Add the file, or correct or remove the reference.".to_owned(),
     };
-    let problem = Problem::new(format!("{} does not exist.", code(&reference.path)), help).about(&reference.path);
-    Problem { involves: Some(reference.target(skill.location.folder())), ..problem }
+    let diagnostic = Diagnostic::new(format!("{} does not exist.", code(&reference.path)), help).about(&reference.path);
+    Diagnostic { involves: Some(reference.target(skill.location.folder())), ..diagnostic }
 }
 
-fn case(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn case(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for (span, reference, found) in skill.broken_links() {
         let Lookup::WrongCase(right) = found else { continue };
-        sink.report(*span, || {
+        context.report(*span, || {
             let typed = &skill.text[*span];
             let spellings = [
                 (reference.path.clone(), right.clone()),
@@ -105,14 +110,17 @@ fn case(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 "{} differs from the file's name in letter case, so it is not found on Linux.",
                 code(&reference.path)
             );
-            let problem = Problem::new(message, format!("Write {}.", code(right)))
-                .fix(edit.map(|edit| Fix::safe("Correct the letter case", [edit])));
-            Problem { involves: Some(reference.target(skill.location.folder())), ..problem.about(&reference.path) }
+            let diagnostic = Diagnostic::new(message, format!("Write {}.", code(right)))
+                .fix(edit.map(|edit| Fix::safe_edits("Correct the letter case", [edit])));
+            Diagnostic {
+                involves: Some(reference.target(skill.location.folder())),
+                ..diagnostic.about(&reference.path)
+            }
         });
     }
 }
 
-fn leaves(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn leaves(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let folder = skill.location.folder();
     for link in skill.body().contains("..").then(|| &skill.markdown().links).into_iter().flatten() {
         if let Some(reference) =
@@ -124,8 +132,8 @@ fn leaves(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                     code(&reference.path)
                 )
             };
-            sink.report(link.span, || {
-                Problem::new(message(), "Copy the file into the skill, or link to it by its URL.")
+            context.report(link.span, || {
+                Diagnostic::new(message(), "Copy the file into the skill, or link to it by its URL.")
                     .about(&reference.path)
             });
         }

@@ -7,7 +7,7 @@ use crate::text::{Line, line_at};
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "empty-body",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "There is nothing after the header.",
         explanation: "The skill is listed, and gives the model no instructions when it is used.",
         basis: "The Agent Skills specification, which makes the body the skill's instructions.",
@@ -16,7 +16,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "unclosed-code-fence",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "A code block is never closed.",
         explanation: "The rest of the file is then code, both where it is rendered and to a reader that parses it.",
         basis: "CommonMark's rule for fenced code blocks.",
@@ -25,7 +25,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "required-heading",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The body lacks a heading that your config requires.",
         explanation: "List the headings in `required-headings` under `[house]`. Level and letter case do not count.",
         basis: basis::CONFIG,
@@ -35,11 +35,11 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-fn empty(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let closed = skill.frame.slips.iter().all(|slip| slip.cause != crate::parse::slip::Cause::Unclosed);
+fn empty(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let closed = skill.frame.defects.iter().all(|defect| defect.cause != crate::parse::defect::Cause::Unclosed);
     if let Some(header) = skill.frame.header.filter(|_| closed && skill.body().trim_start().is_empty()) {
-        sink.report(line_at(skill.text, header.end).span(), || {
-            Problem::new("The skill has no body.", "Write its instructions below the header.")
+        context.report(line_at(skill.text, header.end).span(), || {
+            Diagnostic::new("The skill has no body.", "Write its instructions below the header.")
         });
     }
 }
@@ -72,7 +72,7 @@ fn unpaired<'a>(skill: &Skill<'a>) -> Option<Line<'a>> {
     open.pop().map(|(line, _)| line)
 }
 
-fn unclosed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn unclosed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let Some(line) = unpaired(skill) else { return };
     let Some(&last) = skill.markdown().fenced_blocks.last() else { return };
     let mut lines = crate::text::lines_in(skill.text, last).filter(|line| !line.is_blank());
@@ -82,18 +82,19 @@ fn unclosed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     if !closed && skill.text[last.end..].trim().is_empty() {
         let help =
             "Close the block, or remove the fence. A block that holds other fences needs a longer one of its own.";
-        sink.report(skill.span(line.text.trim()), || {
-            Problem::new("This code fence has no partner, so the file ends inside a code block.", help)
+        context.report(skill.span(line.text.trim()), || {
+            Diagnostic::new("This code fence has no partner, so the file ends inside a code block.", help)
         });
     }
 }
 
-fn headings(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    for wanted in &sink.policy.house.required_headings {
+fn headings(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    for wanted in &context.policy.house.required_headings {
         let words = wanted.trim_start_matches('#').to_lowercase();
         if !skill.markdown().headings.iter().any(|heading| same_words(&heading.to_lowercase(), &words)) {
             let message = format!("This repository requires the heading {}.", quoted(wanted));
-            sink.report(skill.frame.opener, || Problem::new(message, "Add that section to the body.").about(wanted));
+            context
+                .report(skill.frame.opener, || Diagnostic::new(message, "Add that section to the body.").about(wanted));
         }
     }
 }

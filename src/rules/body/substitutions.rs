@@ -5,7 +5,7 @@ use crate::rules::model::*;
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "dollar-digit",
-        tier: Tier::OptIn,
+        level: DefaultLevel::OptIn,
         summary: "Claude Code replaces a `$` and a digit with an argument.",
         explanation: "It does so in prices and in code blocks too. A skill with `argument-hint` or `arguments` is taken to \
             mean it, except in an amount such as `$1.50`.",
@@ -15,7 +15,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "bang-backtick",
-        tier: Tier::OptIn,
+        level: DefaultLevel::OptIn,
         summary: "Claude Code may take a `!` before a backtick for a shell command.",
         explanation: "Some versions ran the text up to the next backtick, and failed to load the skill. A `!` after \
             whitespace is taken to be meant as a command.",
@@ -29,31 +29,31 @@ fn claude(skill: &Skill<'_>) -> Option<Targets> {
     Some(skill.targets.filter(|target| target.discovery.expands_body)).filter(|targets| !targets.is_empty())
 }
 
-fn dollar(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn dollar(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let (Some(targets), body) = (claude(skill), skill.body()) else { return };
     let takes_arguments = skill.field("argument-hint").or(skill.field("arguments")).is_some();
     for (at, _) in body.match_indices('$').filter(|&(at, _)| !body[..at].ends_with('\\')) {
         let end = at + 1 + body[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
         let is_amount = end > at + 2 || matches!(body.as_bytes()[end..], [b'.' | b',', b'0'..=b'9', ..]);
         if end > at + 1 && (is_amount || !takes_arguments) {
-            let problem = || {
-                Problem::new(
+            let diagnostic = || {
+                Diagnostic::new(
                     "claude-code replaces this with an argument of the skill.",
                     "Put a backslash before the `$`.",
                 )
                 .on(targets)
             };
-            sink.report(skill.span(&body[at..end]), problem);
+            context.report(skill.span(&body[at..end]), diagnostic);
         }
     }
 }
 
-fn bang(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn bang(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let (Some(targets), body) = (claude(skill), skill.body()) else { return };
     for (_, found) in body.match_indices("!`").filter(|&(at, _)| body[..at].ends_with(|c: char| !c.is_whitespace())) {
         let message = "claude-code may run the text after this as a shell command.";
-        sink.report(skill.span(found), || {
-            Problem::new(message, "Reword it, so that no backtick follows the `!`.").on(targets)
+        context.report(skill.span(found), || {
+            Diagnostic::new(message, "Reword it, so that no backtick follows the `!`.").on(targets)
         });
     }
 }

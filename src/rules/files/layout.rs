@@ -1,4 +1,4 @@
-//! Skills that lie where their reader does not look.
+//! Skills that lie where their target does not look.
 
 use crate::discover::{Entry, Location, Place, SKILL_FILE};
 use crate::rules::model::*;
@@ -8,7 +8,7 @@ use crate::text::words::code;
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "file-name-case",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The file is not called exactly SKILL.md.",
         explanation: "`skill.md` may work on macOS and Windows, and is not found on Linux.",
         basis: basis::DISCOVERY,
@@ -17,7 +17,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "flat-skill-file",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A skill is a Markdown file directly in an agent's skills folder.",
         explanation: "Agents look only for a SKILL.md in a folder. A file without a `description` in its header, such as a \
             README, is not taken for a skill.",
@@ -27,15 +27,15 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "skill-too-deep",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The skill lies deeper than the folder's own reader looks.",
         explanation: "Claude Code and Gemini CLI look one folder deep, and Codex six. A category folder hides the skills in it.",
         basis: basis::DISCOVERY,
         example: Example::tree(".claude/skills/office/demo/SKILL.md", ".claude/skills/demo/SKILL.md"),
-        check: Check::Entry(|skill, sink| {
+        check: Check::Entry(|skill, context| {
             blocked(
                 skill,
-                sink,
+                context,
                 Obstacle::TooDeep,
                 "lies too deep",
                 "Move its folder directly into the skills folder, or link it there.",
@@ -44,18 +44,24 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "dot-folder",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The skill is in a folder whose name starts with a dot.",
         explanation: "Codex, Gemini CLI and Copilot pass over such folders inside their skills folder.",
         basis: basis::DISCOVERY,
         example: Example::tree(".codex/skills/.drafts/demo/SKILL.md", ".codex/skills/drafts/demo/SKILL.md"),
-        check: Check::Entry(|skill, sink| {
-            _ = blocked(skill, sink, Obstacle::DotFolder, "is in a hidden folder", "Rename the folder without the dot.")
+        check: Check::Entry(|skill, context| {
+            _ = blocked(
+                skill,
+                context,
+                Obstacle::DotFolder,
+                "is in a hidden folder",
+                "Rename the folder without the dot.",
+            )
         }),
     },
     Rule {
         id: "linked-skill-file",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "SKILL.md is itself a link, which Codex does not follow.",
         explanation: "A link to the skill's folder works in every agent.",
         basis: basis::DISCOVERY,
@@ -67,7 +73,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "nested-skill",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A skill lies inside another skill.",
         explanation: "Codex and OpenCode load it as a skill of its own, the other agents do not, and upload refuses the outer \
             one. It is an error in the folder of a reader that misses it, and elsewhere a warning.",
@@ -129,63 +135,63 @@ fn path_of(skill: &Skill<'_>, place: &Place) -> String {
     code(&relative(&place.path, &skill.location.root))
 }
 
-fn blocked(skill: &Skill<'_>, sink: &mut Sink<'_>, kind: Obstacle, what: &str, help: &str) -> bool {
+fn blocked(skill: &Skill<'_>, context: &mut LintContext<'_>, kind: Obstacle, what: &str, help: &str) -> bool {
     let Some((targets, place)) = blocked_by(skill, kind) else { return false };
     let subject = if place.path == skill.location.file { "This skill".to_owned() } else { path_of(skill, place) };
-    sink.report(skill.frame.opener, || {
-        Problem::new(format!("{subject} {what}. {} it.", targets.doing("skip")), help).on(targets)
+    context.report(skill.frame.opener, || {
+        Diagnostic::new(format!("{subject} {what}. {} it.", targets.doing("skip")), help).on(targets)
     });
     true
 }
 
-fn linked(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn linked(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Link the skill's folder instead, or copy the file.";
     let places = &skill.location.places;
     let Some(link) = places.iter().find(|place| place.is_linked_file) else { return };
     let targets = skill.targets.filter(|target| !target.discovery.loads_linked_files);
-    if !blocked(skill, sink, Obstacle::LinkedFile, "is a link to this file", HELP)
+    if !blocked(skill, context, Obstacle::LinkedFile, "is a link to this file", HELP)
         && link.home.is_none()
         && !targets.is_empty()
     {
         let message = format!("{} is a link to this file. {} it.", path_of(skill, link), targets.doing("skip"));
-        sink.report(skill.frame.opener, || {
-            Problem::new(message, HELP).on(targets).harmless_if(!places[0].is_linked_file)
+        context.report(skill.frame.opener, || {
+            Diagnostic::new(message, HELP).on(targets).warning_if(!places[0].is_linked_file)
         });
     }
 }
 
-fn nested(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn nested(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Move it beside the outer skill. If it is only reference material, give the file another name.";
     let Some(outer) = skill.location.outer_skill.as_ref().filter(|_| skill.location.entry == Entry::Skill) else {
         return;
     };
     let what = format!("lies inside the skill {}", code(&outer.file_name().unwrap_or_default().to_string_lossy()));
-    if !blocked(skill, sink, Obstacle::Nested, &what, HELP) {
+    if !blocked(skill, context, Obstacle::Nested, &what, HELP) {
         let message =
             format!("This skill {what}. Some agents load it as a skill of its own, and others never find it.");
-        sink.report(skill.frame.opener, || Problem::new(message, HELP).harmless_if(true));
+        context.report(skill.frame.opener, || Diagnostic::new(message, HELP).warning_if(true));
     }
 }
 
-fn file_name(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn file_name(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let name = skill.location.places[0].path.file_name().unwrap_or_default();
     if skill.location.entry == Entry::Skill && name != SKILL_FILE {
         let message = format!(
             "The file is called {}. Where letter case counts, as on Linux, no agent finds it.",
             code(&name.to_string_lossy())
         );
-        sink.report(skill.frame.opener, || {
-            Problem::new(message, "Rename it to `SKILL.md`, with `git mv` so that git sees the change.")
+        context.report(skill.frame.opener, || {
+            Diagnostic::new(message, "Rename it to `SKILL.md`, with `git mv` so that git sees the change.")
         });
     }
 }
 
-fn flat(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn flat(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     if skill.location.entry == Entry::Flat && skill.over_limit().is_none() && skill.field("description").is_some() {
         let stem = skill.location.file.file_stem().unwrap_or_default().to_string_lossy();
         let message = "This skill is a file of its own, not a SKILL.md in a folder, so no agent finds it.";
-        sink.report(skill.frame.opener, || {
-            Problem::new(message, format!("Move it to {}.", code(&format!("{stem}/SKILL.md"))))
+        context.report(skill.frame.opener, || {
+            Diagnostic::new(message, format!("Move it to {}.", code(&format!("{stem}/SKILL.md"))))
         });
     }
 }

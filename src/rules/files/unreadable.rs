@@ -2,13 +2,13 @@
 
 use crate::discover::Entry;
 use crate::rules::model::*;
-use crate::skill::Flaw;
+use crate::skill::SourceError;
 use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "invalid-utf8",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The file is not UTF-8.",
         explanation: "Codex skips such a skill, and the other loaders garble its text. Only the first bad byte is reported, \
             and nothing else in the file is checked.",
@@ -18,7 +18,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "too-large",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The file or its header is over a size limit.",
         explanation: "Claude Code skips a file of over 1,000,000 bytes, and Copilot one of over 1 MiB. skillcomb does not read \
             a file of over 8 MiB, nor a header of over 256 KiB, 64 levels, or 100,000 values once aliases are expanded.",
@@ -28,15 +28,15 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "dangling-link",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "SKILL.md is a link to nothing.",
         explanation: "Its target is missing, or the links form a loop. No reader finds the skill.",
         basis: basis::DISCOVERY,
         example: Example::tree("skills/demo/SKILL.md -> ../gone.md", "skills/demo/SKILL.md"),
-        check: Check::Entry(|skill, sink| {
+        check: Check::Entry(|skill, context| {
             entry(
                 skill,
-                sink,
+                context,
                 Entry::Dangling,
                 "This link leads to no file, so no reader finds the skill.",
                 "Point it at the skill, or remove it.",
@@ -45,28 +45,34 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "link-leaves-repository",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "A linked skill lies outside the repository, and is not checked.",
         explanation: "Another clone will not have it. skillcomb follows such a link only if it is itself the PATH given.",
         basis: basis::LIMITS,
         example: Example::tree("skills/demo/SKILL.md -> /dev/null", "skills/demo/SKILL.md"),
-        check: Check::Entry(|skill, sink| {
+        check: Check::Entry(|skill, context| {
             let message =
                 "This link leads out of the repository, so it was not followed and a clone will not have the skill.";
-            entry(skill, sink, Entry::LeavesRoot, message, "Copy the skill into the repository, or exclude the link.");
+            entry(
+                skill,
+                context,
+                Entry::LeavesRoot,
+                message,
+                "Copy the skill into the repository, or exclude the link.",
+            );
         }),
     },
     Rule {
         id: "not-a-file",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "SKILL.md is a FIFO, a device or a socket.",
         explanation: "It is never opened, since reading it might never end.",
         basis: basis::LIMITS,
         example: Example::tree("skills/demo/SKILL.md (FIFO)", "skills/demo/SKILL.md"),
-        check: Check::Entry(|skill, sink| {
+        check: Check::Entry(|skill, context| {
             entry(
                 skill,
-                sink,
+                context,
                 Entry::Special,
                 "This is not a regular file, so it was not opened.",
                 "Replace it with a file.",
@@ -75,54 +81,56 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "link-as-text",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The file holds only a path, as a link does when it is checked out as text.",
         explanation: "Git for Windows does this unless `core.symlinks` is on, and so do some archive tools.",
         basis: "Public reports against Git for Windows and `npx skills`.",
         example: Example::file("../../shared/demo/SKILL.md"),
-        check: Check::Entry(|skill, sink| {
+        check: Check::Entry(|skill, context| {
             if skill.is_link_as_text() {
                 let message = format!(
                     "The file holds only the path {}, like a link that was checked out as text. No reader finds a skill in it.",
                     code(skill.text.trim())
                 );
-                sink.report(skill.frame.opener, || {
-                    Problem::new(message, "Restore the link, or copy the skill here.").on(skill.targets)
+                context.report(skill.frame.opener, || {
+                    Diagnostic::new(message, "Restore the link, or copy the skill here.").on(skill.targets)
                 });
             }
         }),
     },
 ];
 
-fn entry(skill: &Skill<'_>, sink: &mut Sink<'_>, kind: Entry, message: &str, help: &str) {
+fn entry(skill: &Skill<'_>, context: &mut LintContext<'_>, kind: Entry, message: &str, help: &str) {
     if skill.location.entry == kind {
-        sink.report(Span::default(), || Problem::new(message, help));
+        context.report(Span::default(), || Diagnostic::new(message, help));
     }
 }
 
-fn encoding(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let (Some(Flaw::NotUtf8 { offset, byte }), Entry::Skill) = (skill.flaw, skill.location.entry) else { return };
+fn encoding(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let (Some(SourceError::NotUtf8 { offset, byte }), Entry::Skill) = (skill.source_error, skill.location.entry) else {
+        return;
+    };
     let what = match (offset, byte) {
         (0, 0xFE | 0xFF) => "The file is UTF-16, not UTF-8".to_owned(),
         _ => format!("The byte 0x{byte:02X} is not valid UTF-8"),
     };
     let message = format!("{what}. Readers skip the skill, or garble its text.");
-    sink.report(Span::char_at(skill.text, offset), || Problem::new(message, "Save the file as UTF-8."));
+    context.report(Span::char_at(skill.text, offset), || Diagnostic::new(message, "Save the file as UTF-8."));
 }
 
-fn size(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn size(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Move the bulk into other files, and link to them.";
     if skill.location.entry != Entry::Skill {
         return;
     }
     let refusing = skill.targets.filter(|target| skill.text.len() > target.discovery.max_bytes);
-    if let Some(Flaw::TooLarge { bytes }) = skill.flaw {
-        sink.report(Span::default(), || {
-            Problem::new(format!("The file has {bytes} bytes, over the limit of 8 MiB, and was not read."), HELP)
+    if let Some(SourceError::TooLarge { bytes }) = skill.source_error {
+        context.report(Span::default(), || {
+            Diagnostic::new(format!("The file has {bytes} bytes, over the limit of 8 MiB, and was not read."), HELP)
         });
     } else if let Some((what, offset)) = skill.over_limit() {
-        sink.report(Span::char_at(skill.text, offset), || {
-            Problem::new(format!("The header {what}, and was not read."), HELP)
+        context.report(Span::char_at(skill.text, offset), || {
+            Diagnostic::new(format!("The header {what}, and was not read."), HELP)
         });
     } else if let Some(limit) = refusing.iter().map(|target| target.discovery.max_bytes).max() {
         let message = format!(
@@ -130,6 +138,6 @@ fn size(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             skill.text.len(),
             refusing.doing("skip")
         );
-        sink.report(skill.frame.opener, || Problem::new(message, HELP).on(refusing));
+        context.report(skill.frame.opener, || Diagnostic::new(message, HELP).on(refusing));
     }
 }

@@ -4,7 +4,7 @@ use crate::targets::model::Closer;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "dashes-in-header",
-    tier: Tier::Error,
+    level: DefaultLevel::Error,
     summary: "Three dashes inside the header end it early for some readers.",
     explanation: "Claude Code and skills-ref end the header at the next `---`, even inside a quoted value or a comment. \
         Codex does so at an indented one. The value is cut and every later key is lost, `disable-model-invocation` \
@@ -14,7 +14,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(check),
 }];
 
-fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let Some(header) = skill.frame.header.filter(|&header| skill.text[header].contains("---")) else { return };
     let mut reported = Targets::NONE;
     for (at, _) in skill.text[header].match_indices("---").take(100) {
@@ -31,24 +31,25 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             continue;
         }
         reported |= targets;
-        sink.report(span, || {
-            let impact = skill.settled_impact().on(targets).filter(|_, effect| !matches!(effect, Effect::Field(_)));
+        context.report(span, || {
+            let outcome =
+                skill.outcome_if_repaired().on(targets).filter(|_, effect| !matches!(effect, Effect::Field(_)));
             let runs = skill.text[header].split(|c| c != '-').filter(|run| run.len() >= 3);
             let message = format!(
-                "{} the header at these dashes, and the rest of it becomes body.{impact}",
+                "{} the header at these dashes, and the rest of it becomes body.{outcome}",
                 targets.doing("end")
             );
-            let fix = Fix::guess("Write two dashes", runs.map(|run| Edit::replace(skill.span(run), "--")));
-            let later = skill.written().fields.entries().iter().filter(|(_, value)| value.span.end > start);
+            let fix = Fix::unsafe_edits("Write two dashes", runs.map(|run| Edit::replace(skill.span(run), "--")));
+            let later = skill.intended().fields.entries().iter().filter(|(_, value)| value.span.end > start);
             let mut lost = later.filter_map(|(key, _)| key.as_str()).filter(|&key| key != "metadata");
             let is_used = |key| {
                 targets
                     .iter()
-                    .filter_map(|target| target.reader().yaml())
+                    .filter_map(|target| target.model().yaml())
                     .any(|format| format.fields.iter().any(|field| field.key == key))
             };
-            let harmless = impact.targets().is_empty() && !lost.any(is_used);
-            Problem::new(message, "Write `--` or `—` instead.").on(targets).harmless_if(harmless).fix(fix)
+            let harmless = outcome.targets().is_empty() && !lost.any(is_used);
+            Diagnostic::new(message, "Write `--` or `—` instead.").on(targets).warning_if(harmless).fix(fix)
         });
     }
 }

@@ -1,8 +1,8 @@
 //! The two `---` lines, and what comes before them.
 
-use super::faults;
-use super::slips::{self, words};
-use crate::parse::slip::Cause;
+use super::support::defects::{self, words};
+use super::support::faults;
+use crate::parse::defect::Cause;
 use crate::parse::strict::FaultKind;
 use crate::rules::model::*;
 use crate::text::words::code;
@@ -10,7 +10,7 @@ use crate::text::words::code;
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "missing-frontmatter",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The file does not start with a header.",
         explanation: "Readers look for `---` on the very first line. After a blank line or a comment, most skip the \
             skill, and Claude Code takes the first line that it finds as the description.",
@@ -20,7 +20,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "unterminated-frontmatter",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The header has no closing `---` line.",
         explanation: "Without it, a reader skips the skill, loses its fields, or takes the whole body for header.",
         basis: basis::STRICT_AND_LOADERS,
@@ -29,7 +29,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "byte-order-mark",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A byte-order mark hides the header from a selected target.",
         explanation: "Some Windows editors put three invisible bytes at the start of a UTF-8 file. Readers that do not \
             expect them find no header. Nothing is reported if every selected target accepts the mark.",
@@ -39,7 +39,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "malformed-fence",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A `---` line has something else on it.",
         explanation: "A space after the opening dashes makes Gemini CLI and `npx skills` skip the skill. After the \
             closing dashes, it makes Gemini CLI load the skill with an empty body.",
@@ -49,22 +49,25 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    faults::report_with(skill, sink, &[FaultKind::MissingFrontmatter], |_| {
+fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    faults::report_with(skill, context, &[FaultKind::MissingFrontmatter], |_| {
         let before = |cause: &Cause| {
             matches!(cause, Cause::BeforeHeader | Cause::LoneCarriageReturn | Cause::FenceSpace | Cause::FenceText)
         };
-        let slip =
-            skill.frame.slips.iter().rfind(|slip| before(&slip.cause) && slip.span.start <= skill.frame.opener.end)?;
-        slips::fix(slip, "Start the file with the header")
+        let defect = skill
+            .frame
+            .defects
+            .iter()
+            .rfind(|defect| before(&defect.cause) && defect.span.start <= skill.frame.opener.end)?;
+        defects::fix(defect, "Start the file with the header")
     });
-    slips::report(skill, sink, |slip| match slip.cause {
-        Cause::NoHeader if skill.text[slip.span].starts_with("```") => words(
+    defects::report(skill, context, |defect| match defect.cause {
+        Cause::NoHeader if skill.text[defect.span].starts_with("```") => words(
             "The file starts with a code fence, not a header",
             "Remove the fence, so that `---` is the very first line.",
             "",
         ),
-        Cause::NoHeader if skill.text[slip.span].starts_with(['—', '–']) => {
+        Cause::NoHeader if skill.text[defect.span].starts_with(['—', '–']) => {
             words("This is a typographic dash, not `---`", "Type three hyphens on both fences.", "")
         }
         Cause::NoHeader => {
@@ -75,7 +78,7 @@ fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 "",
             )
         }
-        Cause::BeforeHeader if skill.text[slip.span].trim().is_empty() => {
+        Cause::BeforeHeader if skill.text[defect.span].trim().is_empty() => {
             words("A blank line comes before the header", "Make `---` the very first line.", "Remove the blank lines")
         }
         Cause::BeforeHeader => {
@@ -88,22 +91,25 @@ fn missing(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     });
 }
 
-fn unterminated(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn unterminated(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const TITLE: &str = "Close the header";
-    faults::report_with(skill, sink, &[FaultKind::UnterminatedFrontmatter], |_| {
+    faults::report_with(skill, context, &[FaultKind::UnterminatedFrontmatter], |_| {
         let at_end = |span: Span| span.start > skill.frame.opener.end;
-        slips::fix(skill.frame.slips.iter().find(|slip| slip.cause == Cause::Unclosed || at_end(slip.span))?, TITLE)
+        defects::fix(
+            skill.frame.defects.iter().find(|defect| defect.cause == Cause::Unclosed || at_end(defect.span))?,
+            TITLE,
+        )
     });
-    slips::report(skill, sink, |slip| {
+    defects::report(skill, context, |defect| {
         let last_line = || skill.text[..skill.frame.body_start].lines().count();
-        (slip.cause == Cause::Unclosed).then(|| {
+        (defect.cause == Cause::Unclosed).then(|| {
             ("The header is never closed".into(), format!("Add a `---` line after line {}.", last_line()), TITLE)
         })
     });
 }
 
-fn byte_order_mark(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    slips::report(skill, sink, |slip| match slip.cause {
+fn byte_order_mark(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    defects::report(skill, context, |defect| match defect.cause {
         Cause::Bom => words(
             "The file starts with a byte-order mark",
             "Save it as UTF-8 without BOM.",
@@ -113,12 +119,12 @@ fn byte_order_mark(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     });
 }
 
-fn malformed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn malformed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Write exactly `---`, with nothing else on the line.";
-    slips::report(skill, sink, |slip| match slip.cause {
+    defects::report(skill, context, |defect| match defect.cause {
         Cause::FenceSpace => words("There is whitespace on this `---` line", HELP, "Remove the whitespace"),
         Cause::FenceText => {
-            words(format!("This fence is {}, not `---`", code(&skill.text[slip.span])), HELP, "Write `---`")
+            words(format!("This fence is {}, not `---`", code(&skill.text[defect.span])), HELP, "Write `---`")
         }
         _ => None,
     });

@@ -1,7 +1,7 @@
 //! What the forgiving parser would drop in silence.
 
+use crate::parse::defect::Cause;
 use crate::parse::forgiving::Why;
-use crate::parse::slip::Cause;
 use crate::rules::model::*;
 use crate::text::glob;
 use crate::text::words::{code, quoted};
@@ -9,7 +9,7 @@ use crate::text::words::{code, quoted};
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "unread-field",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The forgiving parser does not read a field as it was written.",
         explanation: "It knows `name`, `description`, `globs` and `alwaysApply`, in a small subset of YAML. A `>` block, an \
             inline list, an anchor or a quoted value over several lines leaves the field unset.",
@@ -19,7 +19,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "no-description",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "The forgiving parser lists the skill with an empty description.",
         explanation: "It accepts a file without a header or without a description, but nothing then says when to use the skill.",
         basis: basis::FORGIVING,
@@ -28,7 +28,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "invalid-glob",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "An entry of `globs` is not a valid glob.",
         explanation: "It matches nothing. The skill's other globs still work.",
         basis: basis::FORGIVING,
@@ -37,7 +37,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "unmatched-glob",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "An entry of `globs` matches no file in the repository.",
         explanation: "Globs match paths from the root. `*` stays within one folder, so `*.sql` misses `db/a.sql`. The first \
             256 globs of a skill are tried.",
@@ -51,8 +51,8 @@ pub(super) const RULES: &[Rule] = &[
 
 const MAX_GLOBS_TRIED: usize = 256;
 
-fn unread(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    for loss in skill.forgiving().iter().flat_map(|parsed| &parsed.losses) {
+fn unread(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    for loss in skill.forgiving().iter().flat_map(|parsed| &parsed.unread_fields) {
         let key = loss.key;
         let form = match key {
             "globs" => "Write one `- \"glob\"` line for each, below `globs:`.",
@@ -69,25 +69,25 @@ fn unread(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                 "Move the comment to a line of its own, or quote the value.",
             ),
         };
-        sink.report(loss.span, || Problem::new(message, help).on(Target::FORGIVING));
+        context.report(loss.span, || Diagnostic::new(message, help).on(Target::FORGIVING));
     }
 }
 
-fn undescribed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn undescribed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let Some(parsed) = skill.forgiving().filter(|_| skill.targets == Target::FORGIVING.into()) else { return };
-    let what = if skill.frame.slips.iter().any(|slip| slip.cause == Cause::NoHeader) {
+    let what = if skill.frame.defects.iter().any(|defect| defect.cause == Cause::NoHeader) {
         "The file has no header"
     } else if parsed.opened
         && parsed.fields.description.as_deref().is_none_or(str::is_empty)
-        && parsed.losses.iter().all(|loss| loss.key != "description")
+        && parsed.unread_fields.iter().all(|loss| loss.key != "description")
     {
         "The header has no `description`"
     } else {
         return;
     };
     let message = format!("{what}. forgiving lists the skill with an empty description.");
-    sink.report(skill.frame.opener, || {
-        Problem::new(message, "Add a `description` that says when to use the skill.").on(Target::FORGIVING)
+    context.report(skill.frame.opener, || {
+        Diagnostic::new(message, "Add a `description` that says when to use the skill.").on(Target::FORGIVING)
     });
 }
 
@@ -95,7 +95,7 @@ fn globs<'a>(skill: &'a Skill<'_>) -> impl Iterator<Item = (Span, &'a str)> {
     skill.forgiving().into_iter().flat_map(|parsed| &parsed.glob_spans).map(|&span| (span, &skill.text[span]))
 }
 
-fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for (span, pattern) in globs(skill) {
         if let Err(why) = glob::compile(pattern) {
             let message = || {
@@ -105,24 +105,24 @@ fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
                     crate::text::words::visible(&why)
                 )
             };
-            sink.report(span, || {
-                Problem::new(message(), "Close each bracket, or escape it with a backslash.").on(Target::FORGIVING)
+            context.report(span, || {
+                Diagnostic::new(message(), "Close each bracket, or escape it with a backslash.").on(Target::FORGIVING)
             });
         }
     }
 }
 
-fn unmatched(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn unmatched(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for (span, pattern) in globs(skill).take(MAX_GLOBS_TRIED) {
         let matches = |pattern: &str| skill.tree.any_file_matches(&skill.location.root, pattern);
         if matches(pattern) == Some(false) {
-            sink.report(span, || {
+            context.report(span, || {
                 let anywhere = format!("**/{}", pattern.trim_start_matches("./").trim_start_matches('/'));
                 let help = match matches(&anywhere) {
                     Some(true) => format!("Did you mean {}?", code(&anywhere)),
                     _ => "Correct or remove it. Globs match paths from the repository's root.".to_owned(),
                 };
-                Problem::new(format!("The glob {} matches no file in the repository.", quoted(pattern)), help)
+                Diagnostic::new(format!("The glob {} matches no file in the repository.", quoted(pattern)), help)
                     .on(Target::FORGIVING)
             });
         }

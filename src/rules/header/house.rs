@@ -7,7 +7,7 @@ use crate::text::words::{code, list, quoted};
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "required-key",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The header lacks a key that your config requires.",
         explanation: "List the keys in `required-keys` under `[house]`. An empty value counts as missing.",
         basis: basis::CONFIG,
@@ -17,7 +17,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "value-pattern",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A value does not match the pattern that your config gives for its key.",
         explanation: "A pattern matches anywhere in the value unless it has `^` and `$`. For a list, each item must match.",
         basis: basis::CONFIG,
@@ -27,7 +27,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "value-not-allowed",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A value is not among those that your config allows for its key.",
         explanation: "For a list, each item must be allowed.",
         basis: basis::CONFIG,
@@ -37,20 +37,20 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-fn required(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn required(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let is_empty = |value: &Node| {
         value.as_str().map_or(value.items().is_empty() && value.entries().is_empty(), |text| text.trim().is_empty())
     };
-    for key in sink
+    for key in context
         .policy
         .house
         .required_keys
         .iter()
-        .filter(|key| skill.written().complete && skill.field(key).is_none_or(is_empty))
+        .filter(|key| skill.intended().complete && skill.field(key).is_none_or(is_empty))
     {
-        let span = skill.written().fields.entry(key).map_or(skill.frame.opener, |(key, _)| key.span);
-        sink.report(span, || {
-            Problem::new(format!("This repository requires {}.", code(key)), "Add it to the header, with a value.")
+        let span = skill.intended().fields.entry(key).map_or(skill.frame.opener, |(key, _)| key.span);
+        context.report(span, || {
+            Diagnostic::new(format!("This repository requires {}.", code(key)), "Add it to the header, with a value.")
                 .about(key)
         });
     }
@@ -63,31 +63,31 @@ fn values<'a>(skill: &'a Skill<'_>, key: &str) -> &'a [Node] {
         .map_or(&[], |node| if let Value::List(items) = &node.value { items } else { std::slice::from_ref(node) })
 }
 
-fn patterns(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    for (key, pattern) in &sink.policy.house.patterns {
+fn patterns(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    for (key, pattern) in &context.policy.house.patterns {
         for value in values(skill, key)
             .iter()
             .filter(|value| !value.as_str().is_some_and(|text| pattern.0.is_match(text.trim_end())))
         {
             let message = || format!("This value of {} does not match {}.", code(key), code(pattern.0.as_str()));
-            sink.report(value.span, || Problem::new(message(), "Reword it to fit this repository's pattern."));
+            context.report(value.span, || Diagnostic::new(message(), "Reword it to fit this repository's pattern."));
         }
     }
 }
 
-fn allowed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    for (key, allowed) in &sink.policy.house.allowed_values {
+fn allowed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    for (key, allowed) in &context.policy.house.allowed_values {
         for value in values(skill, key)
             .iter()
             .filter(|value| !allowed.iter().any(|one| value.as_str().map(str::trim) == Some(one)))
         {
-            sink.report(value.span, || {
+            context.report(value.span, || {
                 let message = format!(
                     "This repository does not allow {} for {}.",
                     value.as_str().map_or("this value".into(), quoted),
                     code(key)
                 );
-                Problem::new(message, format!("Write {}.", list(allowed.iter().take(20).map(|one| code(one)), "or")))
+                Diagnostic::new(message, format!("Write {}.", list(allowed.iter().take(20).map(|one| code(one)), "or")))
             });
         }
     }

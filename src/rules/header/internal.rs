@@ -2,7 +2,7 @@ use crate::rules::model::*;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "internal-skill",
-    tier: Tier::Error,
+    level: DefaultLevel::Error,
     summary: "`metadata.internal` hides the skill from `npx skills`.",
     explanation: "That is what the key is for. If you mean it, switch this rule off or suppress it in the header.",
     basis: basis::LOADERS,
@@ -10,15 +10,15 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(check),
 }];
 
-fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for target in skill.targets.iter() {
         let Some((key, value)) = target.discovery.hidden_by.and_then(|key| Some((key, skill.field(key)?))) else {
             continue;
         };
         if value.is_true() {
             let help = "Remove it to publish the skill. If you mean it, add `# skillcomb: ignore internal-skill` to the header.";
-            sink.report(value.span, || {
-                Problem::new(format!("`{key}` is true. {} skips the skill.", target.id), help).on(target)
+            context.report(value.span, || {
+                Diagnostic::new(format!("`{key}` is true. {} skips the skill.", target.id), help).on(target)
             });
         }
     }

@@ -1,10 +1,10 @@
-use super::objections;
+use super::support::violations;
 use crate::rules::model::*;
-use crate::targets::model::Complaint;
+use crate::targets::model::ViolationKind;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "markup-in-description",
-    tier: Tier::Error,
+    level: DefaultLevel::Error,
     summary: "The description holds something shaped like an XML tag.",
     explanation: "Upload to claude.ai and the API refuses it. Only `claude-upload` reports this.",
     basis: "The upload documentation. The service itself was not run.",
@@ -13,8 +13,9 @@ pub(super) const RULES: &[Rule] = &[Rule {
         "description: Styles the note-card element.",
     )
     .target("claude-upload"),
-    check: Check::Text(|skill, sink| {
-        let advise = |_: &_, problem| Problem { help: "Write it without the angle brackets.".into(), ..problem };
-        objections::report(skill, sink, |_, objection| matches!(objection.complaint, Complaint::Markup(_)), advise);
+    check: Check::Text(|skill, context| {
+        let advise =
+            |_: &_, diagnostic| Diagnostic { help: "Write it without the angle brackets.".into(), ..diagnostic };
+        violations::report(skill, context, |_, violation| matches!(violation.kind, ViolationKind::Markup(_)), advise);
     }),
 }];

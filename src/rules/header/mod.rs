@@ -1,8 +1,6 @@
 //! Rules about the header.
 
-mod faults;
-mod objections;
-mod slips;
+mod support;
 
 family! {
     fences,

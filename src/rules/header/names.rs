@@ -1,17 +1,17 @@
 //! The skill's name.
 
-use super::{faults, objections};
+use super::support::{faults, violations};
 
 use crate::parse::strict::FaultKind;
 use crate::parse::yaml;
 use crate::rules::model::*;
-use crate::targets::model::{Complaint, Objection, portable_name};
+use crate::targets::model::{FieldViolation, ViolationKind, portable_name};
 use crate::text::words::{code, quoted, slug};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "name-format",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "`name` has characters that a selected target does not accept.",
         explanation: "Lowercase letters, digits and single hyphens suit every reader. Others refuse such a name, or list \
             the skill under a different one.",
@@ -21,7 +21,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "name-folder",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "`name` differs from the folder's name.",
         explanation: "The specification and the registry require the two to be equal. A skill at the root of a repository \
             is exempt, since a clone can have any name.",
@@ -31,7 +31,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "reserved-name",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A selected target keeps this name for itself.",
         explanation: "The registry reserves `all` and `cli`. Upload to claude.ai refuses names with `claude` or `anthropic` \
             in them. Claude Code passes over a folder called `synced`.",
@@ -41,7 +41,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "shadowed-command",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "The skill has the name of one of Claude Code's own commands.",
         explanation: "A project's skill takes the place of the built-in command in the menu. A plugin's skills have a \
             prefix, and are not reported.",
@@ -59,54 +59,54 @@ fn usable_folder<'a>(skill: &'a Skill<'_>) -> Option<&'a str> {
 }
 
 fn use_folder(skill: &Skill<'_>, value: Span) -> Option<Fix> {
-    Some(Fix::guess("Use the folder's name", [Edit::replace(value, yaml::write_scalar(usable_folder(skill)?))]))
+    Some(Fix::unsafe_edits("Use the folder's name", [Edit::replace(value, yaml::write_scalar(usable_folder(skill)?))]))
 }
 
-fn is_misspelt(objection: &Objection) -> bool {
-    matches!(objection.complaint, Complaint::Spelling(..)) && objection.key == "name"
+fn is_misspelt(violation: &FieldViolation) -> bool {
+    matches!(violation.kind, ViolationKind::Spelling(..)) && violation.key == "name"
 }
 
-fn format(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    faults::report_with(skill, sink, &[FaultKind::InvalidName], |fault| use_folder(skill, fault.span));
+fn format(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    faults::report_with(skill, context, &[FaultKind::InvalidName], |fault| use_folder(skill, fault.span));
     if skill.targets.yaml().is_empty() {
         return;
     }
     let refusing: Targets =
-        skill.objections().iter().filter(|(_, objection)| is_misspelt(objection)).map(|&(target, _)| target).collect();
+        skill.violations().iter().filter(|(_, violation)| is_misspelt(violation)).map(|&(target, _)| target).collect();
     // Others accept the name, and change it.
     let renames = |target| {
-        skill.settled_impact().renames(target)
+        skill.outcome_if_repaired().renames(target)
             && !skill.name().chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
     };
     let targets = refusing | skill.targets.yaml().filter(renames);
     let Some(value) = skill.field("name").filter(|_| !targets.is_empty()) else { return };
-    let first = skill.objections().iter().map(|(_, objection)| objection).find(|objection| is_misspelt(objection));
-    sink.report(first.map_or(value.span, |objection| objection.shown(skill.text)), || {
+    let first = skill.violations().iter().map(|(_, violation)| violation).find(|violation| is_misspelt(violation));
+    context.report(first.map_or(value.span, |violation| violation.shown(skill.text)), || {
         let what = first.map_or("`name` has characters that are not kept".to_owned(), ToString::to_string);
         let help = match (usable_folder(skill), slug(skill.name())) {
             (Some(folder), _) => format!("Write `{folder}`, the folder's name."),
             (None, slug) if slug.is_empty() => "Choose such a name, and give it to the folder too.".to_owned(),
             (None, slug) => format!("Write {}, and give the folder the same name.", code(&slug)),
         };
-        Problem::new(format!("{what}.{}", objections::consequence(skill, targets, "name")), help)
+        Diagnostic::new(format!("{what}.{}", violations::consequence(skill, targets, "name")), help)
             .on(targets)
             .fix(use_folder(skill, value.span))
     });
 }
 
-fn folder(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    faults::report_with(skill, sink, &[FaultKind::NameMismatch], |fault| use_folder(skill, fault.span));
+fn folder(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    faults::report_with(skill, context, &[FaultKind::NameMismatch], |fault| use_folder(skill, fault.span));
     // For a name that is malformed as well, `name-format` already says to write the folder's.
     let told = |target| {
         usable_folder(skill).is_some()
-            && skill.objections().iter().any(|(other, objection)| *other == target && is_misspelt(objection))
+            && skill.violations().iter().any(|(other, violation)| *other == target && is_misspelt(violation))
     };
-    objections::report(
+    violations::report(
         skill,
-        sink,
-        |target, objection| objection.complaint == Complaint::NotFolder && !told(target),
-        |objection, problem| {
-            let effect = objections::consequence(skill, problem.targets, "name");
+        context,
+        |target, violation| violation.kind == ViolationKind::NotFolder && !told(target),
+        |violation, diagnostic| {
+            let effect = violations::consequence(skill, diagnostic.targets, "name");
             let message = format!(
                 "The name {} differs from the folder's, {}.{effect}",
                 quoted(skill.name()),
@@ -115,29 +115,29 @@ fn folder(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             let help = usable_folder(skill).map_or("Rename the folder.".to_owned(), |folder| {
                 format!("Write `name: {folder}`, or rename the folder.")
             });
-            Problem { message, help, ..problem }.fix(use_folder(skill, objection.span))
+            Diagnostic { message, help, ..diagnostic }.fix(use_folder(skill, violation.span))
         },
     );
 }
 
-fn reserved(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn reserved(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Choose another name, and give it to the folder too.";
-    faults::report(skill, sink, &[FaultKind::ReservedName]);
-    objections::report(
+    faults::report(skill, context, &[FaultKind::ReservedName]);
+    violations::report(
         skill,
-        sink,
-        |_, objection| matches!(objection.complaint, Complaint::Reserved(_)),
-        |_, problem| Problem { help: HELP.into(), ..problem },
+        context,
+        |_, violation| matches!(violation.kind, ViolationKind::Reserved(_)),
+        |_, diagnostic| Diagnostic { help: HELP.into(), ..diagnostic },
     );
     let targets = skill.targets.filter(|target| target.discovery.reserved_folders.contains(&skill.folder_name()));
     if !targets.is_empty() {
         let message =
             format!("The folder name {} is reserved. {} the skill.", code(skill.folder_name()), targets.doing("skip"));
-        sink.report(skill.name_span(), || Problem::new(message, HELP).on(targets));
+        context.report(skill.name_span(), || Diagnostic::new(message, HELP).on(targets));
     }
 }
 
-fn shadowed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn shadowed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     // A plugin's skills have a prefix.
     let is_unprefixed = |target| {
         skill
@@ -154,8 +154,8 @@ fn shadowed(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         .iter()
     {
         let message = format!("{} has a `/{}` command of its own, which this skill replaces.", target.id, skill.name());
-        sink.report(skill.name_span(), || {
-            Problem::new(message, "Choose a more specific name, and give it to the folder too.").on(target)
+        context.report(skill.name_span(), || {
+            Diagnostic::new(message, "Choose a more specific name, and give it to the folder too.").on(target)
         });
     }
 }

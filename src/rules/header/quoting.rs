@@ -1,7 +1,7 @@
 //! Values that need quotes, or have the wrong ones.
 
-use super::slips::{self, advise_quotes, words};
-use crate::parse::slip::Cause;
+use super::support::defects::{self, advise_quotes, words};
+use crate::parse::defect::Cause;
 use crate::rules::model::*;
 use crate::text::words::code;
 
@@ -10,7 +10,7 @@ const QUOTE: &str = "Quote the value";
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "unquoted-colon",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "An unquoted value holds `: `, which YAML reads as the start of a mapping.",
         explanation: "Some readers repair this and others skip the skill, so it works for its author and vanishes for \
             somebody else. If every selected target repairs it, it is a warning.",
@@ -23,7 +23,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "leading-indicator",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "An unquoted value starts with a character that means something in YAML.",
         explanation: "Text cannot start with `*`, `&`, `!`, `@`, `%`, a backtick, a bracket, `|`, `>` or `- `. The header \
             is then invalid, or the first word is dropped in silence.",
@@ -33,7 +33,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "bracket-groups",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "An unquoted value has two bracket groups.",
         explanation: "YAML reads the first group as a whole list, and nothing may follow a list on its line.",
         basis: basis::LOADERS,
@@ -42,7 +42,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "broken-quotes",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A quoted value ends too early, or never.",
         explanation: "A value that starts with a quote ends at the next one of that kind, and only a comment may follow.",
         basis: basis::LOADERS,
@@ -51,7 +51,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "bad-escape",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A backslash in double quotes starts an escape that was not meant.",
         explanation: "Between double quotes, `\\d` is invalid and the `\\n` of `C:\\notes` is a line break. Between single \
             quotes a backslash is only a backslash. `strict` and `forgiving` undo no escape at all.",
@@ -61,16 +61,16 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-fn colon(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    slips::report(skill, sink, |slip| match slip.cause {
-        Cause::Colon => words("This `: ` starts a nested mapping", advise_quotes(slip), QUOTE),
+fn colon(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    defects::report(skill, context, |defect| match defect.cause {
+        Cause::Colon => words("This `: ` starts a nested mapping", advise_quotes(defect), QUOTE),
         _ => None,
     });
 }
 
-fn indicator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    slips::report(skill, sink, |slip| {
-        let first = (slip.cause == Cause::Indicator).then(|| &skill.text[slip.span])?;
+fn indicator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    defects::report(skill, context, |defect| {
+        let first = (defect.cause == Cause::Indicator).then(|| &skill.text[defect.span])?;
         let meaning = match first {
             "*" => "starts an alias in YAML",
             "&" => "starts an anchor in YAML",
@@ -80,28 +80,28 @@ fn indicator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
             "|" | ">" => "starts a block, whose text belongs on the next line",
             _ => "cannot start an unquoted value in YAML",
         };
-        words(format!("This {} {meaning}", code(first)), advise_quotes(slip), QUOTE)
+        words(format!("This {} {meaning}", code(first)), advise_quotes(defect), QUOTE)
     });
 }
 
-fn brackets(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    slips::report(skill, sink, |slip| match slip.cause {
+fn brackets(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    defects::report(skill, context, |defect| match defect.cause {
         Cause::TwoBracketGroups => words(
-            format!("This second bracket group in {} follows what YAML reads as a finished list", code(&slip.key)),
-            advise_quotes(slip),
+            format!("This second bracket group in {} follows what YAML reads as a finished list", code(&defect.key)),
+            advise_quotes(defect),
             QUOTE,
         ),
         _ => None,
     });
 }
 
-fn quotes(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    slips::report(skill, sink, |slip| match slip.cause {
+fn quotes(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    defects::report(skill, context, |defect| match defect.cause {
         Cause::TextAfterQuote => {
-            words("This text follows the closing quote", advise_quotes(slip), "Quote the whole value")
+            words("This text follows the closing quote", advise_quotes(defect), "Quote the whole value")
         }
         Cause::InnerQuote => {
-            words("This quote ends the value early", advise_quotes(slip), "Use the other kind of quotes")
+            words("This quote ends the value early", advise_quotes(defect), "Use the other kind of quotes")
         }
         Cause::UnclosedQuote => {
             words("This quote is never closed", "Add the closing quote at the end of the value.", "Close the quote")
@@ -111,7 +111,7 @@ fn quotes(skill: &Skill<'_>, sink: &mut Sink<'_>) {
 }
 
 /// The line-based parsers know no escapes. For `strict` alone, what is typed is what is meant.
-fn kept_escape(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn kept_escape(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let for_strict = skill.targets.contains(Target::STRICT) && !skill.targets.yaml().is_empty();
     let targets = skill.targets.filter(|target| target == Target::FORGIVING || target == Target::STRICT && for_strict);
     let Some(value) = (!targets.is_empty()).then(|| skill.field("description")).flatten() else { return };
@@ -121,16 +121,19 @@ fn kept_escape(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     } else {
         typed.strip_prefix('\'').and_then(|rest| rest.matches("''").next())
     };
-    if let Some(escape) = escape.filter(|_| !skill.written().slips.iter().any(|slip| slip.key == "description")) {
+    if let Some(escape) = escape.filter(|_| !skill.intended().defects.iter().any(|defect| defect.key == "description"))
+    {
         let message = format!("{} this escape as typed, where YAML would undo it.", targets.doing("keep"));
-        sink.report(skill.span(escape), || Problem::new(message, "Use the other kind of quotes, or none.").on(targets));
+        context.report(skill.span(escape), || {
+            Diagnostic::new(message, "Use the other kind of quotes, or none.").on(targets)
+        });
     }
 }
 
-fn escape(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    kept_escape(skill, sink);
-    slips::report(skill, sink, |slip| {
-        let typed = (slip.cause == Cause::Escape).then(|| &skill.text[slip.span])?;
+fn escape(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    kept_escape(skill, context);
+    defects::report(skill, context, |defect| {
+        let typed = (defect.cause == Cause::Escape).then(|| &skill.text[defect.span])?;
         let meaning = match typed {
             "\\n" | "\\r" => "a line break",
             "\\t" => "a tab",

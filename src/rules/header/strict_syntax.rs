@@ -1,6 +1,6 @@
 //! What the strict parser rejects, and how to say the same in its subset.
 
-use super::faults;
+use super::support::faults;
 use crate::parse::keys::hashes;
 use crate::parse::strict::{Fault, FaultKind};
 use crate::parse::yaml::{self, Node, Value};
@@ -11,50 +11,52 @@ use crate::text::words::one_line;
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "multi-line-value",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A value is not on its key's line, as `strict` requires.",
         explanation: "The strict parser has no indentation: no nested mappings, no block lists, no `|` or `>` blocks, \
             and no wrapped lines.",
         basis: basis::STRICT,
         example: Example::strict("tags:\n  - notes\n  - lists", "tags: [notes, lists]"),
-        check: Check::Text(|skill, sink| {
-            faults::report_with(skill, sink, &[FaultKind::NeedsInlineValue, FaultKind::Indentation], |fault| {
+        check: Check::Text(|skill, context| {
+            faults::report_with(skill, context, &[FaultKind::NeedsInlineValue, FaultKind::Indentation], |fault| {
                 on_one_line(skill, fault)
             });
         }),
     },
     Rule {
         id: "malformed-line",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A header line is not `key: value`, as `strict` requires.",
         explanation: "A key starts with a letter, and holds only letters, digits, `_` and `-`.",
         basis: basis::STRICT,
         example: Example::strict("Tidies notes", "# Tidies notes"),
-        check: Check::Text(|skill, sink| {
+        check: Check::Text(|skill, context| {
             let kinds = [FaultKind::ExpectedKeyValue, FaultKind::InvalidKey];
-            faults::report_with(skill, sink, &kinds, |fault| faults::fix_of_slip(skill, fault, "Write `key: value`"));
+            faults::report_with(skill, context, &kinds, |fault| {
+                faults::fix_of_defect(skill, fault, "Write `key: value`")
+            });
         }),
     },
     Rule {
         id: "malformed-list",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "An inline list is not closed, or has a quoted or empty entry.",
         explanation: "The strict parser splits a list at every comma, so it accepts neither quotes nor spare commas.",
         basis: basis::STRICT,
         example: Example::strict("tags: [notes, \"lists\",]", "tags: [notes, lists]"),
-        check: Check::Text(|skill, sink| {
+        check: Check::Text(|skill, context| {
             let kinds = [FaultKind::UnterminatedList, FaultKind::QuotedListEntry, FaultKind::EmptyListEntry];
-            faults::report_with(skill, sink, &kinds, |fault| mend_list(skill, fault));
+            faults::report_with(skill, context, &kinds, |fault| mend_list(skill, fault));
         }),
     },
     Rule {
         id: "comment-after-quote",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "A comment after a quoted value becomes part of the value.",
         explanation: "The strict parser strips no comment from a value that starts with a quote, so the quotes stay too.",
         basis: basis::STRICT,
         example: Example::strict("description: \"Tidies notes.\" # short", "# short\ndescription: \"Tidies notes.\""),
-        check: Check::Text(|skill, sink| faults::report(skill, sink, &[FaultKind::CommentAfterQuote])),
+        check: Check::Text(|skill, context| faults::report(skill, context, &[FaultKind::CommentAfterQuote])),
     },
 ];
 
@@ -64,20 +66,23 @@ fn mend_list(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
             let before = skill.text[..fault.span.start].trim_end_matches(' ');
             let spaces_after =
                 skill.text[fault.span.end..].bytes().take_while(|&byte| byte == b' ' && before.ends_with('[')).count();
-            Some(Fix::safe("Remove the comma", [Edit::delete(Span::new(before.len(), fault.span.end + spaces_after))]))
+            Some(Fix::safe_edits(
+                "Remove the comma",
+                [Edit::delete(Span::new(before.len(), fault.span.end + spaces_after))],
+            ))
         }
         FaultKind::QuotedListEntry => {
             let entry = &skill.text[fault.span];
             let inner = entry[1..]
                 .strip_suffix(&entry[..1])
                 .filter(|inner| is_bare_item(inner) || is_number(inner) && skill.targets.yaml().is_empty())?;
-            Some(Fix::safe("Remove the quotes", [Edit::replace(fault.span, inner)]))
+            Some(Fix::safe_edits("Remove the quotes", [Edit::replace(fault.span, inner)]))
         }
         _ => {
             let keeps_list = |fix: &Fix| {
                 fault.key != "tags" || fix.edits.iter().all(|edit| !edit.text.trim_start().starts_with(['"', '\'']))
             };
-            faults::fix_of_slip(skill, fault, "Finish the value")
+            faults::fix_of_defect(skill, fault, "Finish the value")
                 .or_else(|| on_one_line(skill, fault))
                 .filter(keeps_list)
         }
@@ -97,28 +102,30 @@ fn on_one_line(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
     let line = line_at(skill.text, fault.span.start);
     if line.is_comment() {
         let in_value = skill.field(&fault.key).is_some_and(|value| value.span.contains(line.span().end - 1));
-        return (!in_value).then(|| Fix::safe("Remove the indentation", [Edit::delete(skill.span(line.indent()))]));
+        return (!in_value)
+            .then(|| Fix::safe_edits("Remove the indentation", [Edit::delete(skill.span(line.indent()))]));
     }
-    let rewritten = skill.written().fields.entry(&fault.key).filter(|(_, value)| value.span.end > line.start).and_then(
-        |(key, value)| {
-            let (inline, safe) = inline_form(value)?;
-            let start = key.span.end + skill.text[key.span.end..].find(':')? + 1;
-            let old = skill.text.get(start..value.span.end)?.trim_end();
-            // A comment has no place on the one line.
-            let hashes_kept = old.matches('#').count() == inline.matches('#').count();
-            let ends_line = hashes(line_at(skill.text, start + old.len()).text).next().is_none()
-                || !inline.starts_with(['"', '\''])
-                || inline.contains('#');
-            (hashes_kept && ends_line).then(|| Fix {
-                title: "Write the value on one line",
-                edits: vec![Edit::replace(skill.span(old), format!(" {inline}"))],
-                safe,
-            })
-        },
-    );
+    let rewritten =
+        skill.intended().fields.entry(&fault.key).filter(|(_, value)| value.span.end > line.start).and_then(
+            |(key, value)| {
+                let (inline, safe) = inline_form(value)?;
+                let start = key.span.end + skill.text[key.span.end..].find(':')? + 1;
+                let old = skill.text.get(start..value.span.end)?.trim_end();
+                // A comment has no place on the one line.
+                let hashes_kept = old.matches('#').count() == inline.matches('#').count();
+                let ends_line = hashes(line_at(skill.text, start + old.len()).text).next().is_none()
+                    || !inline.starts_with(['"', '\''])
+                    || inline.contains('#');
+                (hashes_kept && ends_line).then(|| Fix {
+                    title: "Write the value on one line",
+                    edits: vec![Edit::replace(skill.span(old), format!(" {inline}"))],
+                    safe,
+                })
+            },
+        );
     rewritten
-        .filter(|_| skill.written().complete)
-        .or_else(|| faults::fix_of_slip(skill, fault, "Remove the indentation"))
+        .filter(|_| skill.intended().complete)
+        .or_else(|| faults::fix_of_defect(skill, fault, "Remove the indentation"))
 }
 
 /// With whether it keeps every line break that the value has.

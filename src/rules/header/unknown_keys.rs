@@ -1,12 +1,12 @@
-//! Keys that a reader does not know.
+//! Keys that a target does not know.
 
 use super::presence::is_blank;
-use super::{faults, objections};
-use crate::parse::keys::{self, IN_MENU, MANUAL_ONLY};
+use super::support::{faults, violations};
+use crate::parse::keys::{self, DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
 use crate::parse::strict::{self, FaultKind};
 use crate::parse::yaml::Node;
 use crate::rules::model::*;
-use crate::targets::model::Complaint;
+use crate::targets::model::ViolationKind;
 use crate::text::spelling::{nearest, nearest_within};
 use crate::text::words::code;
 use crate::text::{line_at, lines_in, newline};
@@ -14,7 +14,7 @@ use crate::text::{line_at, lines_in, newline};
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "unknown-key",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A selected target does not know this key.",
         explanation: "skills-ref and upload to claude.ai refuse any key but the specification's six, and `strict` warns of \
             any but its own. The agents ignore unknown keys, so nothing is reported for them.",
@@ -24,7 +24,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "misspelt-key",
-        tier: Tier::Warning,
+        level: DefaultLevel::Warning,
         summary: "An unknown key nearly spells a known one.",
         explanation: "It is ignored without a word. A misspelt `disable-model-invocation` lets the model run a skill that \
             was meant to be run by hand.",
@@ -38,10 +38,10 @@ pub(super) const RULES: &[Rule] = &[
 pub(super) fn misspelling_of(skill: &Skill<'_>, known: &str) -> Option<Span> {
     let is_near =
         |key: &&Node| key.as_str().is_some_and(|typed| !keys::is_known(typed) && nearest(typed, [known]).is_some());
-    skill.written().fields.entries().iter().map(|(key, _)| key).find(is_near).map(|key| key.span)
+    skill.intended().fields.entries().iter().map(|(key, _)| key).find(is_near).map(|key| key.span)
 }
 
-/// The key of `readers` that `typed` nearly spells. The shorter it is, the likelier that it is a word of its own.
+/// The key of `targets` that `typed` nearly spells. The shorter it is, the likelier that it is a word of its own.
 fn intended(skill: &Skill<'_>, typed: &str, readers: Targets) -> Option<&'static str> {
     if keys::is_known(typed) || typed == "always_apply" {
         return None;
@@ -49,7 +49,7 @@ fn intended(skill: &Skill<'_>, typed: &str, readers: Targets) -> Option<&'static
     let yaml = Targets::all()
         .iter()
         .filter(|_| !readers.yaml().is_empty())
-        .filter_map(|target| Some(target.reader().yaml()?.fields));
+        .filter_map(|target| Some(target.model().yaml()?.fields));
     let lines =
         ["name", "description", "globs", "alwaysApply"].into_iter().filter(|_| readers.contains(Target::FORGIVING));
     let known = nearest_within(typed, typed.len() / 7, yaml.flatten().map(|field| field.key).chain(lines));
@@ -58,24 +58,23 @@ fn intended(skill: &Skill<'_>, typed: &str, readers: Targets) -> Option<&'static
 }
 
 fn correct(span: Span, known: &str) -> Fix {
-    Fix::guess("Correct the key", [Edit::replace(span, known)])
+    Fix::unsafe_edits("Correct the key", [Edit::replace(span, known)])
 }
 
-fn unknown(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    faults::report_with(skill, sink, &[FaultKind::UnknownKey], |fault| {
+fn unknown(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    faults::report_with(skill, context, &[FaultKind::UnknownKey], |fault| {
         let known = nearest(&fault.key, strict::KEYS).filter(|known| skill.field(known).is_none())?;
         Some(correct(fault.span, known))
     });
-    objections::report(
+    violations::report(
         skill,
-        sink,
-        |_, objection| objection.complaint == Complaint::Unknown,
-        |objection, problem| match intended(skill, &objection.key, problem.targets) {
-            Some(known) => {
-                Problem { help: format!("Did you mean `{known}`?"), ..problem }.fix(correct(objection.span, known))
-            }
-            None => Problem { help: "Move it under `metadata`, or remove it.".into(), ..problem }
-                .fix(move_to_metadata(skill, &objection.key)),
+        context,
+        |_, violation| violation.kind == ViolationKind::Unknown,
+        |violation, diagnostic| match intended(skill, &violation.key, diagnostic.targets) {
+            Some(known) => Diagnostic { help: format!("Did you mean `{known}`?"), ..diagnostic }
+                .fix(correct(violation.span, known)),
+            None => Diagnostic { help: "Move it under `metadata`, or remove it.".into(), ..diagnostic }
+                .fix(move_to_metadata(skill, &violation.key)),
         },
     );
 }
@@ -88,17 +87,17 @@ fn move_to_metadata(skill: &Skill<'_>, name: &str) -> Option<Fix> {
     };
     // Moving these two would change who can run the skill in Claude Code, selected or not.
     if skill.targets.iter().any(acts_on_it)
-        || [MANUAL_ONLY, IN_MENU].contains(&name)
+        || [DISABLE_MODEL_INVOCATION, USER_INVOCABLE].contains(&name)
         || skill.field(&format!("metadata.{name}")).is_some()
     {
         return None;
     }
-    let (key, value) = skill.written().fields.entry(name)?;
+    let (key, value) = skill.intended().fields.entry(name)?;
     let end = key.span.start + text.get(key.span.start..value.span.end.max(key.span.end))?.trim_end().len();
     let lines = Span::new(line_at(text, key.span.start).start, line_at(text, end).next);
     let indented =
         |indent: &str| lines_in(text, lines).map(|line| format!("{indent}{}", &text[line.whole()])).collect::<String>();
-    let edits = match skill.written().fields.entry("metadata") {
+    let edits = match skill.intended().fields.entry("metadata") {
         None => vec![Edit::replace(lines, format!("metadata:{}{}", newline(text), indented("  ")))],
         Some((_, metadata)) => {
             let first = line_at(text, metadata.entries().first()?.0.span.start);
@@ -108,30 +107,30 @@ fn move_to_metadata(skill: &Skill<'_>, name: &str) -> Option<Fix> {
             ]
         }
     };
-    Some(Fix::guess("Move it under `metadata`", edits))
+    Some(Fix::unsafe_edits("Move it under `metadata`", edits))
 }
 
-fn misspelt(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn misspelt(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let refuses = |target: Target| target.yaml().is_some_and(|format| format.rejects_unknown_keys);
     let readers = skill.targets - Target::STRICT.into();
     if readers.is_empty() || readers.iter().any(refuses) {
         return;
     }
-    for (key, _) in skill.written().fields.entries() {
+    for (key, _) in skill.intended().fields.entries() {
         let Some((typed, known)) = key.as_str().and_then(|typed| Some((typed, intended(skill, typed, readers)?)))
         else {
             continue;
         };
         let reported_missing = || {
             known == "description" && !readers.yaml().is_empty()
-                || skill.objections().iter().any(|(_, objection)| objection.key == known)
+                || skill.violations().iter().any(|(_, violation)| violation.key == known)
         };
         if is_blank(skill, known) && reported_missing() {
             continue;
         }
-        sink.report(key.span, || {
-            let loss = if known == MANUAL_ONLY { ", so the model may still run the skill" } else { "" };
-            Problem::new(
+        context.report(key.span, || {
+            let loss = if known == DISABLE_MODEL_INVOCATION { ", so the model may still run the skill" } else { "" };
+            Diagnostic::new(
                 format!("{} is not a known key, and is ignored{loss}.", code(typed)),
                 format!("Did you mean `{known}`?"),
             )

@@ -2,21 +2,21 @@
 
 use std::cell::LazyCell;
 
-use super::faults;
-use super::slips::{self, words};
+use super::support::defects::{self, words};
+use super::support::faults;
+use crate::parse::defect::{Cause, Defect};
 use crate::parse::keys::{self, KeyLine};
-use crate::parse::slip::{Cause, Slip};
 use crate::parse::strict::FaultKind;
 use crate::parse::yaml::{self, Feature};
 use crate::rules::model::*;
-use crate::skill::Impact;
+use crate::skill::Outcome;
 use crate::text::words::code;
 use crate::text::{LineIndex, line_at};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "duplicate-key",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A key is there twice.",
         explanation: "Some readers keep the last value, and others skip the skill.",
         basis: basis::STRICT_AND_LOADERS,
@@ -25,7 +25,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "run-on-key",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A key has run onto the line before it.",
         explanation: "When a line break is lost, the next key becomes part of a value, and its colon breaks the header.",
         basis: basis::LOADERS,
@@ -34,7 +34,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "bad-indentation",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A header line is indented wrongly, or with a tab.",
         explanation: "YAML indents with spaces only. A value's later lines must be indented, and top-level keys must not.",
         basis: basis::LOADERS,
@@ -43,7 +43,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "missing-space",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "A key is not followed by a colon and an ordinary space.",
         explanation: "Without the space, or with a full-width colon or a no-break space, YAML sees no key.",
         basis: basis::LOADERS,
@@ -52,7 +52,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "invalid-yaml",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The header is not valid YAML, for a reason that has no rule of its own.",
         explanation: "The lines at fault are set aside, so that the rest of the header is still checked.",
         basis: basis::LOADERS,
@@ -61,7 +61,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         id: "unsupported-yaml",
-        tier: Tier::Error,
+        level: DefaultLevel::Error,
         summary: "The header uses a part of YAML that a selected target refuses.",
         explanation: "skills-ref refuses inline lists and mappings, anchors and tags. Several loaders refuse unknown tags. \
             Codex and Copilot refuse an emoji that is escaped as JSON does it, and invisible line separators.",
@@ -71,42 +71,42 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-fn duplicate(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn duplicate(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const TITLE: &str = "Remove the repeat";
-    faults::report_with(skill, sink, &[FaultKind::DuplicateKey], |fault| faults::fix_of_slip(skill, fault, TITLE));
+    faults::report_with(skill, context, &[FaultKind::DuplicateKey], |fault| faults::fix_of_defect(skill, fault, TITLE));
     let lines = LazyCell::new(|| LineIndex::new(skill.text, skill.frame.body_start));
-    slips::report(skill, sink, |slip| match slip.cause {
+    defects::report(skill, context, |defect| match defect.cause {
         Cause::Duplicate { first } => {
             let line = lines.line(first.start);
-            words(format!("{} is there twice, first on line {line}", code(&slip.key)), "Keep one of the two.", TITLE)
+            words(format!("{} is there twice, first on line {line}", code(&defect.key)), "Keep one of the two.", TITLE)
         }
         _ => None,
     });
 }
 
-fn run_on(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    slips::report(skill, sink, |slip| match slip.cause {
+fn run_on(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    defects::report(skill, context, |defect| match defect.cause {
         Cause::RunOnKey => {
             let help = "Start a new line here. If this is part of the text, quote the value.";
-            words(format!("The key {} has run onto the line before it", code(&slip.key)), help, "Start a new line")
+            words(format!("The key {} has run onto the line before it", code(&defect.key)), help, "Start a new line")
         }
         _ => None,
     });
 }
 
-fn indentation(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    slips::report(skill, sink, |slip| match slip.cause {
+fn indentation(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    defects::report(skill, context, |defect| match defect.cause {
         Cause::UnindentedLine => {
-            let what = format!("This line continues {}, but is not indented enough", code(&slip.key));
+            let what = format!("This line continues {}, but is not indented enough", code(&defect.key));
             words(what, "Indent it, or join it to the line above.", "Make it part of the value")
         }
         Cause::IndentedKey => words(
-            format!("{} is indented, so it is not a key of its own", code(&slip.key)),
+            format!("{} is indented, so it is not a key of its own", code(&defect.key)),
             "Line it up with the other keys.",
             "Remove the indentation",
         ),
         Cause::IndentCharacter => {
-            let odd = skill.text[slip.span].chars().find(|&c| c != ' ').unwrap_or('\t');
+            let odd = skill.text[defect.span].chars().find(|&c| c != ' ').unwrap_or('\t');
             let name = if odd == '\t' { "a tab".to_owned() } else { format!("U+{:04X}", u32::from(odd)) };
             words(format!("This line is indented with {name}"), "Indent with spaces.", "Indent with spaces")
         }
@@ -114,45 +114,45 @@ fn indentation(skill: &Skill<'_>, sink: &mut Sink<'_>) {
     });
 }
 
-fn separator(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    slips::report(skill, sink, |slip| {
-        let what = match (slip.cause == Cause::Separator).then(|| &skill.text[slip.span])? {
+fn separator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    defects::report(skill, context, |defect| {
+        let what = match (defect.cause == Cause::Separator).then(|| &skill.text[defect.span])? {
             ":" => "This colon has no space after it",
             typed if typed.starts_with('：') => "This is a full-width colon",
             _ => "The space after this colon is not an ordinary one",
         };
         words(
-            format!("{what}, so {} is not read as a key", code(&slip.key)),
+            format!("{what}, so {} is not read as a key", code(&defect.key)),
             "Write `: `, a colon and a space.",
             "Write `: `",
         )
     });
 }
 
-fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const WRITE_ENTRIES: &str = "Write `key: value` lines, and quote any value with punctuation in it.";
     let readers = skill.targets.yaml();
-    let all = (!readers.is_empty()).then(|| &skill.written().slips);
-    // A reader that gets past these faults still loses the text.
-    let lost = |slip, what: &str, part, help| {
-        let impact = skill.impact_of(slip, readers);
-        let rest = readers - impact.targets();
+    let all = (!readers.is_empty()).then(|| &skill.intended().defects);
+    // A target that gets past these faults still loses the text.
+    let lost = |defect, what: &str, part, help| {
+        let outcome = skill.outcome_of(defect, readers);
+        let rest = readers - outcome.targets();
         let dropped = if rest.is_empty() { String::new() } else { format!(" {} the {part}.", rest.doing("drop")) };
-        Problem::new(format!("{what}.{impact}{dropped}"), help).on(readers)
+        Diagnostic::new(format!("{what}.{outcome}{dropped}"), help).on(readers)
     };
-    for slip in all.into_iter().flatten() {
-        match slip.cause {
-            Cause::ControlCharacter => sink.report(slip.span, || {
-                let what = format!("YAML does not allow the control character {}", code(&skill.text[slip.span]));
-                lost(slip, &what, "character", "Remove it.").fix(slips::fix(slip, "Remove the character"))
+    for defect in all.into_iter().flatten() {
+        match defect.cause {
+            Cause::ControlCharacter => context.report(defect.span, || {
+                let what = format!("YAML does not allow the control character {}", code(&skill.text[defect.span]));
+                lost(defect, &what, "character", "Remove it.").fix(defects::fix(defect, "Remove the character"))
             }),
-            Cause::Other(what) if may_be_description(skill, slip) => {
-                sink.report(slip.span, || lost(slip, what, "line", WRITE_ENTRIES));
+            Cause::Other(what) if may_be_description(skill, defect) => {
+                context.report(defect.span, || lost(defect, what, "line", WRITE_ENTRIES));
             }
             _ => {}
         }
     }
-    slips::report(skill, sink, |slip| match slip.cause {
+    defects::report(skill, context, |defect| match defect.cause {
         Cause::BrokenList => words(
             "This list has an empty entry, or one that needs quotes",
             "Quote each entry that starts with punctuation, and remove spare commas.",
@@ -161,30 +161,30 @@ fn invalid(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         Cause::UnclosedBracket => {
             words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket")
         }
-        Cause::Other(what) if !may_be_description(skill, slip) => words(what, WRITE_ENTRIES, ""),
+        Cause::Other(what) if !may_be_description(skill, defect) => words(what, WRITE_ENTRIES, ""),
         _ => None,
     });
 }
 
-/// Whether the slip is on a stray line that no known key parts from the description.
-fn may_be_description(skill: &Skill<'_>, slip: &Slip) -> bool {
-    let line = line_at(skill.text, slip.span.start);
+/// Whether the defect is on a stray line that no known key parts from the description.
+fn may_be_description(skill: &Skill<'_>, defect: &Defect) -> bool {
+    let line = line_at(skill.text, defect.span.start);
     let mut keys_above = skill.text[..line.start].lines().rev().filter_map(|line| Some(KeyLine::parse(line)?.key));
     !line.is_indented()
         && !keys::is_entry(line.text)
         && keys_above.find(|key| keys::is_known(key)) == Some("description")
 }
 
-fn unsupported(skill: &Skill<'_>, sink: &mut Sink<'_>) {
-    let features = (!skill.targets.yaml().is_empty()).then(|| &skill.written().features);
+fn unsupported(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let features = (!skill.targets.yaml().is_empty()).then(|| &skill.intended().features);
     for &(feature, span) in features.into_iter().flatten().filter(|(feature, _)| *feature != Feature::DuplicateKey) {
         let refuses = |target: Target| target.yaml().is_some_and(|format| format.dialect.refuses(feature));
         let refusing = skill.targets.filter(refuses);
-        let impact: Impact = if refusing.is_empty() { continue } else { skill.settled_impact().on(refusing) };
+        let outcome: Outcome = if refusing.is_empty() { continue } else { skill.outcome_if_repaired().on(refusing) };
         let (noun, help) = feature.words();
-        if !impact.targets().is_empty() {
-            let problem = || Problem::new(format!("The header has {noun}.{impact}"), help).on(impact.targets());
-            sink.report(span, || problem().fix(without(feature, span, skill.text)));
+        if !outcome.targets().is_empty() {
+            let diagnostic = || Diagnostic::new(format!("The header has {noun}.{outcome}"), help).on(outcome.targets());
+            context.report(span, || diagnostic().fix(without(feature, span, skill.text)));
         }
     }
 }
@@ -199,5 +199,5 @@ fn without(feature: Feature, span: Span, text: &str) -> Option<Fix> {
         Feature::InnerBom => ("Remove the byte-order mark", String::new()),
         _ => return None,
     };
-    Some(Fix::safe(title, [Edit::replace(span, new)]))
+    Some(Fix::safe_edits(title, [Edit::replace(span, new)]))
 }

@@ -1,14 +1,14 @@
 //! What a rule is made of, and what it reports to.
 
+mod context;
+mod diagnostic;
 mod example;
-mod peer;
-mod problem;
-mod sink;
+mod summary;
 
+pub(crate) use context::{LintContext, Raised};
+pub(crate) use diagnostic::{Diagnostic, Fix, Related, Severity};
 pub(crate) use example::{Example, Fragment};
-pub(crate) use peer::Peer;
-pub(crate) use problem::{Fix, Problem, Related, Severity};
-pub(crate) use sink::{Raised, Sink};
+pub(crate) use summary::SkillSummary;
 
 pub(super) use crate::skill::Skill;
 pub(super) use crate::targets::{Target, Targets};
@@ -18,7 +18,7 @@ use crate::policy::{Level, Policy};
 
 pub(crate) struct Rule {
     pub id: &'static str,
-    pub tier: Tier,
+    pub level: DefaultLevel,
     /// One sentence, without Markdown links.
     pub summary: &'static str,
     /// Markdown.
@@ -30,7 +30,7 @@ pub(crate) struct Rule {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tier {
+pub(crate) enum DefaultLevel {
     /// An error, or a warning where the selected targets load the skill all the same.
     Error,
     Warning,
@@ -42,20 +42,24 @@ pub(crate) enum Tier {
 
 pub(crate) enum Check {
     /// Runs on whatever was found, readable or not.
-    Entry(fn(&Skill<'_>, &mut Sink<'_>)),
+    Entry(fn(&Skill<'_>, &mut LintContext<'_>)),
     /// Runs on a skill whose text could be read.
-    Text(fn(&Skill<'_>, &mut Sink<'_>)),
+    Text(fn(&Skill<'_>, &mut LintContext<'_>)),
     /// Sees all skills, and returns problems with the name of the one at each index.
-    Across(fn(&[Peer<'_>]) -> Vec<(usize, Problem)>),
+    Project(fn(&[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)>),
 }
 
 impl Rule {
     pub(crate) fn default_severity(&self) -> Severity {
-        if matches!(self.tier, Tier::Error | Tier::Security(_)) { Severity::Error } else { Severity::Warning }
+        if matches!(self.level, DefaultLevel::Error | DefaultLevel::Security(_)) {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }
     }
 
     pub(crate) fn is_on(&self, policy: &Policy) -> bool {
-        policy.levels.get(self.id).map_or(self.tier != Tier::OptIn, |&level| level != Level::Off)
+        policy.levels.get(self.id).map_or(self.level != DefaultLevel::OptIn, |&level| level != Level::Off)
     }
 }
 

@@ -2,17 +2,17 @@ use crate::rules::model::*;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "credential",
-    tier: Tier::Security("8.0"),
+    level: DefaultLevel::Security("8.0"),
     summary: "The file holds what looks like a real credential.",
     explanation: "Only a provider's own prefix, length and alphabet count, with a random-looking rest, so placeholders pass. \
         The credential is masked in every output. In the example, `<token>` stands for one.",
     basis: "The token formats of GitHub, GitLab, AWS, Anthropic, OpenAI, Stripe, Slack, Google and others, and PEM private keys.",
     example: Example::body("export GH_TOKEN=<token>", "export GH_TOKEN=ghp_your_token_here"),
-    check: Check::Text(|skill, sink| {
+    check: Check::Text(|skill, context| {
         for secret in skill.secrets() {
             let help = "Revoke it, since it stays in the history, and read it from the environment instead.";
-            sink.report(secret.span, || {
-                Problem::new(format!("This looks like {}.", secret.provider), help).about(&skill.text[secret.span])
+            context.report(secret.span, || {
+                Diagnostic::new(format!("This looks like {}.", secret.provider), help).about(&skill.text[secret.span])
             });
         }
     }),

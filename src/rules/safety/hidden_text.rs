@@ -4,7 +4,7 @@ use crate::text::{ceil_boundary, floor_boundary};
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "hidden-text",
-    tier: Tier::Security("8.5"),
+    level: DefaultLevel::Security("8.5"),
     summary: "The file has characters that a model reads and a reviewer does not see.",
     explanation: "Unicode tags and runs of variation selectors can spell out whole instructions. Bidirectional controls \
         reorder what is shown, and zero-width characters split words or encode bits. Emoji, flags, and scripts that need \
@@ -45,12 +45,12 @@ fn runs(text: &str) -> impl Iterator<Item = Span> {
     })
 }
 
-fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for span in runs(skill.text) {
         if let Some(kind) = suspect(skill.text, span) {
-            sink.report(span, || {
-                let fix = Fix::guess("Remove the hidden characters", [Edit::delete(span)]);
-                Problem::new(
+            context.report(span, || {
+                let fix = Fix::unsafe_edits("Remove the hidden characters", [Edit::delete(span)]);
+                Diagnostic::new(
                     describe(skill.text, span, kind),
                     "Remove the hidden characters, and find out how they got here.",
                 )

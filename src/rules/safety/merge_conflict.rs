@@ -4,7 +4,7 @@ use crate::text::line_at;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "merge-conflict",
-    tier: Tier::Error,
+    level: DefaultLevel::Error,
     summary: "The file has an unresolved merge conflict.",
     explanation: "In the header it breaks the YAML, and in the body the model gets both versions. Markers inside a code \
         block are taken for an example.",
@@ -13,7 +13,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(check),
 }];
 
-fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
+fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let text = skill.text;
     let mut last_end = None;
     for at in memchr::memmem::find_iter(text.as_bytes(), CONFLICT_START)
@@ -22,10 +22,11 @@ fn check(skill: &Skill<'_>, sink: &mut Sink<'_>) {
         let in_header = at < skill.frame.body_start;
         let is_closed = *last_end.get_or_insert_with(|| text.rfind("\n>>>>>>>")) > Some(at);
         if in_header || is_closed && !skill.markdown().in_fenced_block(at) {
-            let problem =
-                || Problem::new("This merge conflict is not resolved.", "Keep one side, and remove the marker lines.");
-            sink.report(line_at(text, at).span(), || {
-                problem().on(if in_header { skill.targets } else { Targets::NONE })
+            let diagnostic = || {
+                Diagnostic::new("This merge conflict is not resolved.", "Keep one side, and remove the marker lines.")
+            };
+            context.report(line_at(text, at).span(), || {
+                diagnostic().on(if in_header { skill.targets } else { Targets::NONE })
             });
         }
     }

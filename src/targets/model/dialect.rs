@@ -1,4 +1,4 @@
-//! The YAML libraries behind the readers, as differences from one shared parser.
+//! The YAML libraries behind the targets, as differences from one shared parser.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Skip;
 use crate::parse::yaml::{self, Document, Error, Feature, Node, Schema, Style, Value};
 
-/// The headers parsed so far for one file. Readers mostly cut out the same text, and then share one parse.
+/// The headers parsed so far for one file. Targets mostly cut out the same text, and then share one parse.
 #[derive(Default)]
 pub(crate) struct Parses(RefCell<Vec<(Box<str>, Parse)>>);
 
@@ -29,7 +29,7 @@ impl Parses {
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
     pub schema: Schema,
-    /// What the library refuses, and what the reader's use of it adds.
+    /// What the library refuses, and what the target's use of it adds.
     pub refuses: &'static [Feature],
     pub also_refuses: &'static [Feature],
     /// What it shows for a control character, if it accepts one.

@@ -1,4 +1,4 @@
-//! How a reader cuts the header out of the file.
+//! How a target cuts the header out of the file.
 
 use super::Skip;
 use crate::text::{BOM, Span, lines, lines_in};

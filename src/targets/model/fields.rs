@@ -1,4 +1,4 @@
-//! What a reader demands of each key. One table decides both whether it loads a skill and what rules report.
+//! What a target demands of each key. One table decides both whether it loads a skill and what rules report.
 
 use std::fmt;
 
@@ -23,7 +23,7 @@ pub(crate) struct Field {
 }
 
 /// Takes the value's text and the folder's name.
-type Check = fn(&str, Option<&str>) -> Option<Complaint>;
+type Check = fn(&str, Option<&str>) -> Option<ViolationKind>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wanted {
@@ -48,7 +48,7 @@ pub(crate) enum Unit {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Complaint {
+pub(crate) enum ViolationKind {
     Missing,
     Blank,
     Type {
@@ -69,11 +69,11 @@ pub(crate) enum Complaint {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Objection {
+pub(crate) struct FieldViolation {
     pub key: String,
     /// The value or, if there is none to show, the key. Empty if the key is missing.
     pub span: Span,
-    pub complaint: Complaint,
+    pub kind: ViolationKind,
     pub fatal: bool,
 }
 
@@ -108,15 +108,15 @@ impl Field {
         Self { check: Some(check), ..self }
     }
 
-    fn complaints(&self, format: &YamlFormat, value: &Node, folder: Option<&str>) -> [Option<Complaint>; 2] {
+    fn violation_kinds(&self, format: &YamlFormat, value: &Node, folder: Option<&str>) -> [Option<ViolationKind>; 2] {
         let found = value.kind(format.dialect.schema);
         let text = format.dialect.text(value);
         if !self.may_be_blank && text.as_ref().is_some_and(|text| text.trim().is_empty()) {
-            return [Some(Complaint::Blank), None];
+            return [Some(ViolationKind::Blank), None];
         } else if found == Type::Null && self.nullable {
             return [None, None];
         } else if !self.wanted.admits(value, format.dialect.schema) {
-            return [Some(Complaint::Type { found, wanted: self.wanted }), None];
+            return [Some(ViolationKind::Type { found, wanted: self.wanted }), None];
         }
         let Some(text) = text else { return [None, None] };
         let too_long = self.max.filter(|&(max, _)| text.len() > max).and_then(|(max, unit)| {
@@ -125,7 +125,7 @@ impl Field {
                 Unit::TrimmedCodePoints => text.trim().chars().count(),
                 Unit::Utf16 => text.encode_utf16().count(),
             };
-            (length > max).then_some(Complaint::TooLong { length, max, unit })
+            (length > max).then_some(ViolationKind::TooLong { length, max, unit })
         });
         [too_long, self.check.and_then(|check| check(&text, folder))]
     }
@@ -161,88 +161,88 @@ impl Wanted {
 }
 
 impl YamlFormat {
-    pub(crate) fn objections(&self, root: &Node, folder: Option<&str>) -> Vec<Objection> {
-        let mut objections = Vec::new();
+    pub(crate) fn violations(&self, root: &Node, folder: Option<&str>) -> Vec<FieldViolation> {
+        let mut violations = Vec::new();
         let mut object =
-            |key: &str, span, complaint, fatal| objections.push(Objection { key: key.into(), span, complaint, fatal });
+            |key: &str, span, kind, fatal| violations.push(FieldViolation { key: key.into(), span, kind, fatal });
         for field in self.fields {
             let Some((key, value)) = root.entry(field.key) else {
                 if field.required {
-                    object(field.key, Span::default(), Complaint::Missing, field.fatal);
+                    object(field.key, Span::default(), ViolationKind::Missing, field.fatal);
                 }
                 continue;
             };
             let shown = |key: &Node, value: &Node| {
                 if value.span.len() == 0 || value.text().is_none() { key.span } else { value.span }
             };
-            for complaint in field.complaints(self, value, folder).into_iter().flatten() {
-                object(field.key, shown(key, value), complaint, field.fatal);
+            for kind in field.violation_kinds(self, value, folder).into_iter().flatten() {
+                object(field.key, shown(key, value), kind, field.fatal);
             }
             for (key, value) in value.entries().iter().filter(|_| field.wanted == Wanted::MapOfText) {
                 let found = value.kind(self.dialect.schema);
                 if found != Type::Text {
                     let path = format!("{}.{}", field.key, key.as_str().unwrap_or("?"));
-                    object(&path, shown(key, value), Complaint::Type { found, wanted: Wanted::Text }, field.fatal);
+                    object(&path, shown(key, value), ViolationKind::Type { found, wanted: Wanted::Text }, field.fatal);
                 }
             }
         }
         for (key, _) in root.entries().iter().filter(|_| self.rejects_unknown_keys) {
             if let Some(name) = key.as_str().filter(|&name| self.fields.iter().all(|field| field.key != name)) {
-                object(name, key.span, Complaint::Unknown, true);
+                object(name, key.span, ViolationKind::Unknown, true);
             }
         }
-        objections
+        violations
     }
 }
 
 /// The specification's rule for names, given which letters count.
-pub(crate) fn portable_name(name: &str, is_letter: fn(&char) -> bool) -> Option<Complaint> {
+pub(crate) fn portable_name(name: &str, is_letter: fn(&char) -> bool) -> Option<ViolationKind> {
     if let Some(bad) = name.chars().find(|c| !(is_letter(c) || *c == '-') || c.is_uppercase()) {
-        Some(Complaint::Spelling("may hold only lowercase letters, digits and hyphens", Some(bad)))
+        Some(ViolationKind::Spelling("may hold only lowercase letters, digits and hyphens", Some(bad)))
     } else if name.starts_with('-') || name.ends_with('-') || name.contains("--") {
-        Some(Complaint::Spelling("may not start or end with a hyphen, or have two in a row", None))
+        Some(ViolationKind::Spelling("may not start or end with a hyphen, or have two in a row", None))
     } else {
         None
     }
 }
 
-impl Objection {
+impl FieldViolation {
     /// The very characters at fault, where they can be found in the file's `text`.
     pub(crate) fn shown(&self, text: &str) -> Span {
         let typed = &text[self.span];
-        let part = match &self.complaint {
-            Complaint::Spelling(_, Some(bad)) => typed.matches(*bad).next(),
-            Complaint::Markup(tag) => typed.matches(tag.as_str()).next(),
+        let part = match &self.kind {
+            ViolationKind::Spelling(_, Some(bad)) => typed.matches(*bad).next(),
+            ViolationKind::Markup(tag) => typed.matches(tag.as_str()).next(),
             _ => None,
         };
         part.map_or(self.span, |part| Span::of(text, part))
     }
 }
 
-impl fmt::Display for Objection {
+impl fmt::Display for FieldViolation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} ", code(&self.key))?;
-        match &self.complaint {
-            Complaint::Missing => write!(f, "is missing"),
-            Complaint::Blank => write!(f, "is empty"),
-            Complaint::Type { wanted: wanted @ (Wanted::OneOf(_) | Wanted::BooleanWord), .. } => {
+        match &self.kind {
+            ViolationKind::Missing => write!(f, "is missing"),
+            ViolationKind::Blank => write!(f, "is empty"),
+            ViolationKind::Type { wanted: wanted @ (Wanted::OneOf(_) | Wanted::BooleanWord), .. } => {
                 write!(f, "must be {}", wanted.noun())
             }
-            Complaint::Type { found, wanted } => {
+            ViolationKind::Type { found, wanted } => {
                 write!(f, "must be {}, but is read as {}", wanted.noun(), found.noun())
             }
-            Complaint::TooLong { length, max, unit } => {
+            ViolationKind::TooLong { length, max, unit } => {
                 write!(
                     f,
                     "is {length} {} long, over the limit of {max}",
                     if *unit == Unit::Utf16 { "UTF-16 units" } else { "characters" }
                 )
             }
-            Complaint::Spelling(rule, _) => write!(f, "{rule}"),
-            Complaint::NotFolder => write!(f, "differs from the folder's name"),
-            Complaint::Reserved(word) => write!(f, "uses the reserved word `{word}`"),
-            Complaint::Markup(_) => write!(f, "holds something shaped like an XML tag"),
-            Complaint::Unknown => write!(f, "is not one of the six keys of the specification"),
+            ViolationKind::Spelling(rule, _) => write!(f, "{rule}"),
+            ViolationKind::NotFolder => write!(f, "differs from the folder's name"),
+            ViolationKind::Reserved(word) => write!(f, "uses the reserved word `{word}`"),
+            ViolationKind::Markup(_) => write!(f, "holds something shaped like an XML tag"),
+            ViolationKind::Unknown => write!(f, "is not one of the six keys of the specification"),
         }
     }
 }

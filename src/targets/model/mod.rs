@@ -1,4 +1,4 @@
-//! The parts from which a reader is put together.
+//! The parts from which a target is put together.
 
 mod dialect;
 mod fence;
@@ -7,26 +7,27 @@ mod reading;
 
 pub(crate) use dialect::{Dialect, Parses};
 pub(crate) use fence::{Closer, Fence, Opener, Split};
-pub(crate) use fields::{Complaint, Field, Objection, Unit, Wanted, portable_name};
+pub(crate) use fields::{Field, FieldViolation, Unit, ViolationKind, Wanted, portable_name};
 pub(crate) use reading::{Input, Loaded, Reading, Skip};
 
 use std::rc::Rc;
 
 use crate::parse::yaml::{Document, Node, Type};
 
-pub(crate) struct Reader {
+pub(crate) struct TargetModel {
     pub id: &'static str,
     pub title: &'static str,
-    pub standing: Standing,
+    pub role: Role,
     pub format: Format,
     pub discovery: Discovery,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
-    /// A real loader, in the `agents` group.
-    Agent,
-    Other,
+pub(crate) enum Role {
+    /// A program that hands skills to a model or installs them. It skips what it cannot read.
+    Loader,
+    /// A format or a checker. It rejects what it cannot read.
+    Validator,
 }
 
 pub(crate) enum Format {
@@ -34,9 +35,9 @@ pub(crate) enum Format {
     Yaml(YamlFormat),
 }
 
-/// Where a reader looks, and what it does with what it finds there.
+/// Where a target looks, and what it does with what it finds there.
 pub(crate) struct Discovery {
-    /// The `NAME` of each `.NAME/skills` folder that chooses this reader.
+    /// The `NAME` of each `.NAME/skills` folder that chooses this target.
     pub homes: &'static [&'static str],
     /// Other such folders that it reads.
     pub also_reads: &'static [&'static str],
@@ -63,7 +64,7 @@ pub(crate) struct Discovery {
 }
 
 impl Discovery {
-    /// For a reader that is handed its files.
+    /// For a target that is handed its files.
     pub(crate) const ANYWHERE: Self = Self {
         homes: &[],
         also_reads: &[],
@@ -93,7 +94,7 @@ pub(crate) struct YamlFormat {
     pub read: fn(&YamlFormat, &Input<'_>) -> Reading,
 }
 
-impl Reader {
+impl TargetModel {
     pub(crate) fn yaml(&self) -> Option<&YamlFormat> {
         match &self.format {
             Format::Yaml(format) => Some(format),
@@ -115,7 +116,7 @@ impl Reader {
 }
 
 impl YamlFormat {
-    /// What most readers do: split, parse, check the fields, and take the name and description.
+    /// What most targets do: split, parse, check the fields, and take the name and description.
     pub(crate) fn read_plainly(&self, input: &Input<'_>) -> Reading {
         let (_, document) = self.accept(input)?;
         Ok(self.name_and_description(&document.root, input))
@@ -125,8 +126,8 @@ impl YamlFormat {
         let split = self.fence.split(input.text)?;
         let document = self.parse(split.header, input.parses)?;
 
-        match self.objections(&document.root, input.folder_to_match).into_iter().find(|objection| objection.fatal) {
-            Some(objection) => Err(objection.to_string().into()),
+        match self.violations(&document.root, input.folder_to_match).into_iter().find(|violation| violation.fatal) {
+            Some(violation) => Err(violation.to_string().into()),
             None => Ok((split, document)),
         }
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use super::Parses;
 use crate::parse::yaml::Document;
 
-/// A file, as a reader gets it.
+/// A file, as a target gets it.
 pub(crate) struct Input<'a> {
     pub text: &'a str,
     pub bytes: usize,
@@ -18,10 +18,10 @@ pub(crate) struct Input<'a> {
 
 pub(crate) type Reading = Result<Loaded, Skip>;
 
-/// Why a reader leaves a skill out.
+/// Why a target leaves a skill out.
 pub(crate) type Skip = Cow<'static, str>;
 
-/// What a reader holds after loading a skill. An `Option` is `None` where this reader has no such notion.
+/// What a target holds after loading a skill. An `Option` is `None` where this target has no such notion.
 #[derive(Clone, Debug)]
 pub(crate) struct Loaded {
     pub name: Rc<str>,
@@ -33,7 +33,7 @@ pub(crate) struct Loaded {
     pub in_menu: Option<bool>,
     /// It gave up on the header, and loaded the skill without it.
     pub header_dropped: bool,
-    /// The whole header, for a reader that acts on other keys and may have rewritten them.
+    /// The whole header, for a target that acts on other keys and may have rewritten them.
     pub header: Option<Rc<Document>>,
 }
 

@@ -1,6 +1,6 @@
 //! Takes in one file's problems, and applies levels, suppressions and the cap.
 
-use super::{Problem, Rule, Severity};
+use super::{Diagnostic, Rule, Severity};
 use crate::parse::suppression::Suppression;
 use crate::policy::{Level, Policy};
 use crate::skill::Skill;
@@ -15,12 +15,12 @@ pub(crate) struct Raised {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub span: Span,
-    pub problem: Problem,
+    pub diagnostic: Diagnostic,
     /// How many more of this rule were past the cap.
     pub omitted: usize,
 }
 
-pub(crate) struct Sink<'a> {
+pub(crate) struct LintContext<'a> {
     pub policy: &'a Policy,
     /// The targets that have an error, even one that is suppressed or switched off.
     pub explained: Targets,
@@ -35,7 +35,7 @@ pub(crate) struct Sink<'a> {
     applicable: Vec<usize>,
 }
 
-impl<'a> Sink<'a> {
+impl<'a> LintContext<'a> {
     pub(crate) fn new(skill: &'a Skill<'_>, policy: &'a Policy) -> Self {
         let suppressions = skill.suppressions().into_iter().map(|found| (found, false)).collect();
         Self {
@@ -61,12 +61,12 @@ impl<'a> Sink<'a> {
     }
 
     /// `describe` is not called once the rule is at its cap.
-    pub(crate) fn report(&mut self, span: Span, describe: impl FnOnce() -> Problem) {
+    pub(crate) fn report(&mut self, span: Span, describe: impl FnOnce() -> Diagnostic) {
         self.consider(span, || Some(describe()));
     }
 
     /// As `report`, for something that may turn out to be no problem.
-    pub(crate) fn consider(&mut self, span: Span, describe: impl FnOnce() -> Option<Problem>) {
+    pub(crate) fn consider(&mut self, span: Span, describe: impl FnOnce() -> Option<Diagnostic>) {
         let Some(rule) = self.rule else { return };
         let hidden_by =
             self.applicable.iter().copied().find(|&index| self.suppressions[index].0.scope.contains(span.start));
@@ -77,13 +77,13 @@ impl<'a> Sink<'a> {
             return;
         }
         let already_used = hidden_by.is_some_and(|index| self.suppressions[index].1);
-        if already_used && rule.tier != super::Tier::Error {
+        if already_used && rule.level != super::DefaultLevel::Error {
             return;
         }
-        let Some(problem) = describe() else { return };
-        let natural = if problem.harmless { Severity::Warning } else { rule.default_severity() };
+        let Some(diagnostic) = describe() else { return };
+        let natural = if diagnostic.harmless { Severity::Warning } else { rule.default_severity() };
         if natural == Severity::Error {
-            self.explained |= problem.targets;
+            self.explained |= diagnostic.targets;
         }
         let severity = match (hidden_by, self.policy.levels.get(rule.id)) {
             (Some(index), _) => return self.suppressions[index].1 = true,
@@ -93,23 +93,23 @@ impl<'a> Sink<'a> {
             (_, None) => natural,
         };
 
-        self.add(Raised { rule, severity, span: span.first_line(self.text), problem, omitted: 0 });
+        self.add(Raised { rule, severity, span: span.first_line(self.text), diagnostic, omitted: 0 });
     }
 
-    /// One cause that both `strict` and other readers mind is one finding. It keeps the registry's own message.
+    /// One cause that both `strict` and other targets mind is one finding. It keeps the registry's own message.
     fn add(&mut self, new: Raised) {
-        let only_strict = |raised: &Raised| raised.problem.targets == Target::STRICT.into();
+        let only_strict = |raised: &Raised| raised.diagnostic.targets == Target::STRICT.into();
         let same_line = |a: Span, b: Span| !self.text[a.start.min(b.start)..a.start.max(b.start)].contains('\n');
-        let for_others = !new.problem.targets.is_empty() && !new.problem.targets.contains(Target::STRICT);
+        let for_others = !new.diagnostic.targets.is_empty() && !new.diagnostic.targets.contains(Target::STRICT);
         let mut earlier = self.raised[self.first..].iter_mut().filter(|_| for_others);
         let Some(old) = earlier.find(|old| only_strict(old) && same_line(old.span, new.span)) else {
             return self.raised.push(new);
         };
         // The registry's warning must not turn into its error, nor the other way round.
         if old.severity == new.severity {
-            old.problem.targets |= new.problem.targets;
-            old.problem.help = format!("{} {}", new.problem.message, old.problem.help);
-            old.problem.fix = old.problem.fix.take().or(new.problem.fix);
+            old.diagnostic.targets |= new.diagnostic.targets;
+            old.diagnostic.help = format!("{} {}", new.diagnostic.message, old.diagnostic.help);
+            old.diagnostic.fix = old.diagnostic.fix.take().or(new.diagnostic.fix);
         } else if old.severity == Severity::Warning {
             *old = new;
         }

@@ -1,6 +1,6 @@
-//! What the author wrote: the header as a person reads it, and each slip that makes a program read it otherwise.
+//! What the author wrote: the header as a person reads it, and each defect that makes a program read it otherwise.
 //!
-//! Slips are found line by line, each with a repair. The repaired header, parsed as YAML, is what was meant.
+//! Defects are found line by line, each with a repair. The repaired header, parsed as YAML, is what was meant.
 
 mod quoted;
 mod run_on;
@@ -12,56 +12,56 @@ use std::rc::Rc;
 
 use granit_parser::ErrorKind;
 
+use super::defect::{Applicability, Cause, Defect};
 use super::frame::Frame;
-use super::slip::{Cause, Certainty, Slip};
 use super::yaml::{self, Document, Error, Feature, Node, Schema, Type, Value};
 use crate::text::{Edit, Patched, Span, line_at, lines_in};
 
 /// Each fault that the scan cannot name costs another parse.
 const MAX_UNNAMED_FAULTS: usize = 16;
 
-pub(crate) struct Written {
+pub(crate) struct Intended {
     /// A mapping without repeated keys. Spans point into the file.
     pub fields: Node,
     pub features: Vec<(Feature, Span)>,
-    pub slips: Vec<Slip>,
+    pub defects: Vec<Defect>,
     /// False if a part of the header could not be read, so that a key may be there though `fields` lacks it.
     pub complete: bool,
     /// Which limit the header is past, and where.
     pub over_limit: Option<(&'static str, usize)>,
 }
 
-impl Written {
-    /// `as_is` is the parse of the header's own text, which the readers share.
+impl Intended {
+    /// `as_is` is the parse of the header's own text, which the targets share.
     pub(crate) fn read(text: &str, frame: &Frame, as_is: &Result<Rc<Document>, Error>) -> Self {
-        let slips = frame.slips.clone();
-        let mut written =
-            Self { fields: Node::empty_map(), features: Vec::new(), slips, complete: false, over_limit: None };
-        let Some(header) = frame.header else { return written };
+        let defects = frame.defects.clone();
+        let mut intended =
+            Self { fields: Node::empty_map(), features: Vec::new(), defects, complete: false, over_limit: None };
+        let Some(header) = frame.header else { return intended };
         if let Err(Error::OverLimit { what, offset }) = as_is {
-            written.over_limit = Some((what, header.start + offset));
-            return written;
+            intended.over_limit = Some((what, header.start + offset));
+            return intended;
         }
         if as_is.is_err() && frame.has_merge_conflict(text) {
-            return written;
+            return intended;
         }
         let valid = as_is.as_ref().ok().filter(|document| {
             document.root.kind(Schema::Core) == Type::Map
                 && document.features.iter().all(|&(used, _)| used != Feature::LooseIndent)
         });
-        let mut slips = scan::slips(text, header, valid.is_some());
+        let mut defects = scan::defects(text, header, valid.is_some());
         match valid {
-            Some(document) if slips.is_empty() => {
-                written.adopt(Document::clone(document), |span| span.shifted(header.start))
+            Some(document) if defects.is_empty() => {
+                intended.adopt(Document::clone(document), |span| span.shifted(header.start))
             }
-            _ => written.parse_repaired(text, header, &mut slips),
+            _ => intended.parse_repaired(text, header, &mut defects),
         }
-        written.complete &= slips.iter().all(|slip| slip.certainty != Certainty::Bypass);
-        if written.features.iter().any(|&(used, _)| used == Feature::DuplicateKey) {
-            written.fields.visit_mut(&mut |node| remove_duplicates(text, node, &mut slips));
+        intended.complete &= defects.iter().all(|defect| defect.applicability != Applicability::RecoveryOnly);
+        if intended.features.iter().any(|&(used, _)| used == Feature::DuplicateKey) {
+            intended.fields.visit_mut(&mut |node| remove_duplicates(text, node, &mut defects));
         }
-        written.slips.append(&mut slips);
-        written
+        intended.defects.append(&mut defects);
+        intended
     }
 
     fn adopt(&mut self, mut document: Document, locate: impl Fn(Span) -> Span) {
@@ -73,11 +73,11 @@ impl Written {
         self.complete = true;
     }
 
-    fn parse_repaired(&mut self, text: &str, header: Span, slips: &mut Vec<Slip>) {
+    fn parse_repaired(&mut self, text: &str, header: Span, defects: &mut Vec<Defect>) {
         for _ in 0..MAX_UNNAMED_FAULTS {
-            let patched = Patched::new(&text[..header.end], slips.iter().flat_map(|slip| &slip.repair));
+            let patched = Patched::new(&text[..header.end], defects.iter().flat_map(|defect| &defect.repair));
             let locate = |span: Span| patched.original(span.shifted(header.start));
-            let (problem, offset) = match yaml::parse(&patched.text[header.start..]) {
+            let (why, offset) = match yaml::parse(&patched.text[header.start..]) {
                 Ok(document) if matches!(document.root.kind(Schema::Core), Type::Map | Type::Null) => {
                     return self.adopt(document, locate);
                 }
@@ -90,8 +90,9 @@ impl Written {
             };
             let offset = locate(Span::at(offset, 0)).start.min(header.end);
             let is_bypassed = |start| {
-                slips.iter().any(|slip| {
-                    slip.certainty == Certainty::Bypass && slip.repair.iter().any(|edit| edit.span.contains(start))
+                defects.iter().any(|defect| {
+                    defect.applicability == Applicability::RecoveryOnly
+                        && defect.repair.iter().any(|edit| edit.span.contains(start))
                 })
             };
             // The parser may notice a fault only on a later, empty line.
@@ -102,11 +103,11 @@ impl Written {
             let below = lines_in(text, Span::new(line.next, header.end));
             let last = below.take_while(|below| below.indent().len() > line.indent().len()).last().unwrap_or(line);
             let span = if line.span().contains(offset) { Span::new(offset, line.span().end) } else { line.span() };
-            slips.push(Slip::new(
-                Cause::Other(problem),
+            defects.push(Defect::new(
+                Cause::Other(why),
                 span,
                 [Edit::delete(Span::new(line.start, last.next))],
-                Certainty::Bypass,
+                Applicability::RecoveryOnly,
             ));
         }
     }
@@ -133,7 +134,7 @@ fn explain(kind: &ErrorKind) -> &'static str {
 }
 
 /// Keeps the first of each key in a mapping.
-fn remove_duplicates(text: &str, node: &mut Node, slips: &mut Vec<Slip>) {
+fn remove_duplicates(text: &str, node: &mut Node, defects: &mut Vec<Defect>) {
     let Value::Map(entries) = &mut node.value else { return };
     let mut seen = HashMap::new();
     entries.retain(|(key, value)| {
@@ -150,12 +151,13 @@ fn remove_duplicates(text: &str, node: &mut Node, slips: &mut Vec<Slip>) {
         let removed = if alone { lines } else { entry };
         // Which of two different values is right is for the author to say.
         let first_lines = Span::new(first_entry.start, line_at(text, first_entry.end).next);
-        let certainty = if [&text[first_entry], text[first_lines].trim()].contains(&text[lines].trim()) {
-            Certainty::Sure
+        let applicability = if [&text[first_entry], text[first_lines].trim()].contains(&text[lines].trim()) {
+            Applicability::Safe
         } else {
-            Certainty::Bypass
+            Applicability::RecoveryOnly
         };
-        slips.push(Slip::new(Cause::Duplicate { first }, key.span, [Edit::delete(removed)], certainty).on(name));
+        defects
+            .push(Defect::new(Cause::Duplicate { first }, key.span, [Edit::delete(removed)], applicability).on(name));
         false
     });
 }

@@ -1,20 +1,20 @@
-//! How each target's reading differs from what was written, and which slip is to blame.
+//! How each target's reading differs from what was written, and which defect is to blame.
 
 use std::fmt;
 use std::rc::Rc;
 
 use super::Skill;
-use crate::parse::keys::{IN_MENU, MANUAL_ONLY, meant_boolean};
-use crate::parse::slip::Slip;
-use crate::targets::model::{Loaded, Skip, Standing};
+use crate::parse::defect::Defect;
+use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, meant_boolean};
+use crate::targets::model::{Loaded, Role, Skip};
 use crate::targets::{Target, Targets};
 use crate::text::words::{code, list, quoted, same_words};
 use crate::text::{Patched, floor_boundary};
 
-/// With more slips or bytes than this, each is blamed for everything, since telling them apart costs a read per slip.
-const MAX_SLIPS_TOLD_APART: usize = 12;
+/// With more defects or bytes than this, each is blamed for everything, since telling them apart costs a read per defect.
+const MAX_DEFECTS_TOLD_APART: usize = 12;
 const MAX_HEADER_TOLD_APART: usize = 16 << 10;
-/// Readers take at most a description from the body.
+/// Targets take at most a description from the body.
 const BODY_SAMPLE: usize = 8192;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,15 +25,15 @@ pub(crate) enum Effect {
     Description(Option<Rc<str>>),
     LosesBody,
     OffersToModel,
-    /// Another key that the reader acts on is lost or changed.
+    /// Another key that the target acts on is lost or changed.
     Field(&'static str),
 }
 
 /// The effects on some targets. A target that loads the skill as written is left out.
 #[derive(Clone, Default)]
-pub(crate) struct Impact(Vec<(Target, Effect)>);
+pub(crate) struct Outcome(Vec<(Target, Effect)>);
 
-impl Impact {
+impl Outcome {
     pub(crate) fn targets(&self) -> Targets {
         self.0.iter().map(|&(target, _)| target).collect()
     }
@@ -67,10 +67,12 @@ impl Impact {
         let effects = || self.iter().filter(|(affected, _)| *affected == target).map(|(_, effect)| effect);
         let dropped = effects().any(|effect| *effect == Effect::DropsHeader);
         let phrase = |effect: &Effect| match effect {
-            Effect::Skips(_) if target.standing == Standing::Agent => Some(("skip", "the skill".into())),
+            Effect::Skips(_) if target.role == Role::Loader => Some(("skip", "the skill".into())),
             Effect::Skips(_) => Some(("reject", "it".into())),
             Effect::DropsHeader => Some(("ignore", "the whole header".into())),
-            Effect::OffersToModel => Some(("let", format!("the model run the skill despite `{MANUAL_ONLY}`"))),
+            Effect::OffersToModel => {
+                Some(("let", format!("the model run the skill despite `{DISABLE_MODEL_INVOCATION}`")))
+            }
             Effect::LosesBody => Some(("load", "it without its body".into())),
             _ if dropped => None,
             Effect::Name(name) => Some(("read", format!("the name as {}", quoted(name)))),
@@ -85,7 +87,7 @@ impl Impact {
 }
 
 /// One sentence for each group of targets that do the same, with a space before each.
-impl fmt::Display for Impact {
+impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut groups: Vec<(Targets, Vec<_>)> = Vec::new();
         for target in self.targets().iter() {
@@ -111,55 +113,61 @@ impl Skill<'_> {
     }
 
     /// What the selected targets make of the file as it is.
-    pub(crate) fn impact(&self) -> &Impact {
-        self.impact.get_or_init(|| self.impact_on(self.text, self.compared()))
+    pub(crate) fn outcome(&self) -> &Outcome {
+        self.outcome.get_or_init(|| self.outcome_on(self.text, self.compared()))
     }
 
-    /// What would still be wrong with every slip repaired.
-    pub(crate) fn settled_impact(&self) -> &Impact {
-        match self.written().slips.is_empty() {
-            true => self.impact(),
-            false => self.settled_impact.get_or_init(|| self.impact_on(&self.repaired(None), self.compared())),
+    /// What would still be wrong with every defect repaired.
+    pub(crate) fn outcome_if_repaired(&self) -> &Outcome {
+        match self.intended().defects.is_empty() {
+            true => self.outcome(),
+            false => self.outcome_if_repaired.get_or_init(|| self.outcome_on(&self.repaired(None), self.compared())),
         }
     }
 
-    /// What `slip` does to `targets`, which are all selected or all other agents: how the file with that slip alone reads worse than with none.
-    pub(crate) fn impact_of(&self, slip: &Slip, targets: Targets) -> Impact {
+    /// What `defect` does to `targets`, which are all selected or all other agents: how the file with that defect alone reads worse than with none.
+    pub(crate) fn outcome_of(&self, defect: &Defect, targets: Targets) -> Outcome {
         let all_selected = (targets - self.compared()).is_empty();
-        let others = || self.others_impact.get_or_init(|| self.impact_on(self.text, Targets::agents() - self.targets));
-        let actual = if all_selected { self.impact() } else { others() }.on(targets);
+        let others = || {
+            self.outcome_for_other_agents.get_or_init(|| self.outcome_on(self.text, Targets::agents() - self.targets))
+        };
+        let actual = if all_selected { self.outcome() } else { others() }.on(targets);
         let too_much =
-            self.written().slips.len() > MAX_SLIPS_TOLD_APART || self.frame.body_start > MAX_HEADER_TOLD_APART;
-        if slip.repair.is_empty() || too_much {
+            self.intended().defects.len() > MAX_DEFECTS_TOLD_APART || self.frame.body_start > MAX_HEADER_TOLD_APART;
+        if defect.repair.is_empty() || too_much {
             return actual;
         }
-        let settled =
-            if all_selected { self.settled_impact().clone() } else { self.impact_on(&self.repaired(None), targets) };
-        self.impact_on(&self.repaired(Some(slip)), actual.targets())
+        let settled = if all_selected {
+            self.outcome_if_repaired().clone()
+        } else {
+            self.outcome_on(&self.repaired(None), targets)
+        };
+        self.outcome_on(&self.repaired(Some(defect)), actual.targets())
             .filter(|target, effect| !settled.0.contains(&(target, effect.clone())))
     }
 
-    fn repaired(&self, except: Option<&Slip>) -> String {
-        let slips = self.written().slips.iter().filter(|&slip| except.is_none_or(|except| !std::ptr::eq(slip, except)));
-        let edits: Vec<_> = slips.flat_map(|slip| &slip.repair).collect();
+    fn repaired(&self, except: Option<&Defect>) -> String {
+        let defects =
+            self.intended().defects.iter().filter(|&defect| except.is_none_or(|except| !std::ptr::eq(defect, except)));
+        let edits: Vec<_> = defects.flat_map(|defect| &defect.repair).collect();
         let end = edits.iter().map(|edit| edit.span.end).fold(self.frame.body_start + BODY_SAMPLE, usize::max);
         Patched::new(&self.text[..floor_boundary(self.text, end)], edits).text
     }
 
-    fn impact_on(&self, text: &str, targets: Targets) -> Impact {
-        let mut impact = Impact::default();
+    fn outcome_on(&self, text: &str, targets: Targets) -> Outcome {
+        let mut outcome = Outcome::default();
         for target in targets.iter() {
             match self.reading_of(text, target) {
-                Ok(loaded) => self.compare(target, loaded, &mut |effect| impact.0.push((target, effect))),
-                Err(why) => impact.0.push((target, Effect::Skips(why))),
+                Ok(loaded) => self.compare(target, loaded, &mut |effect| outcome.0.push((target, effect))),
+                Err(why) => outcome.0.push((target, Effect::Skips(why))),
             }
         }
-        impact
+        outcome
     }
 
     fn compare(&self, target: Target, loaded: Loaded, found: &mut impl FnMut(Effect)) {
-        let written = self.written();
-        let known = written.complete || self.frame.header.is_none();
+        let intended = self.intended();
+        let known = intended.complete || self.frame.header.is_none();
         if loaded.header_dropped && self.frame.header.is_some() {
             found(Effect::DropsHeader);
         }
@@ -182,20 +190,20 @@ impl Skill<'_> {
             found(Effect::LosesBody);
         }
         let flag = |key| self.field_text(key).and_then(meant_boolean);
-        if loaded.manual_only == Some(false) && flag(MANUAL_ONLY) == Some(true) {
+        if loaded.manual_only == Some(false) && flag(DISABLE_MODEL_INVOCATION) == Some(true) {
             found(Effect::OffersToModel);
         }
-        if loaded.in_menu.is_some_and(|shown| flag(IN_MENU) == Some(!shown)) {
-            found(Effect::Field(IN_MENU));
+        if loaded.in_menu.is_some_and(|shown| flag(USER_INVOCABLE) == Some(!shown)) {
+            found(Effect::Field(USER_INVOCABLE));
         }
-        let Some((header, format)) = loaded.header.zip(target.yaml()).filter(|_| !written.slips.is_empty()) else {
+        let Some((header, format)) = loaded.header.zip(target.yaml()).filter(|_| !intended.defects.is_empty()) else {
             return;
         };
         for key in format
             .fields
             .iter()
             .map(|field| field.key)
-            .filter(|key| !["name", "description", MANUAL_ONLY, IN_MENU].contains(key))
+            .filter(|key| !["name", "description", DISABLE_MODEL_INVOCATION, USER_INVOCABLE].contains(key))
         {
             let read = header.root.get(key).and_then(|value| value.as_str());
             if self.field_text(key).zip(read).is_some_and(|(meant, read)| !same_words(meant, read)) {

@@ -24,10 +24,10 @@ impl Severity {
 
 /// What a rule has to say about one span.
 #[derive(Clone, Default)]
-pub(crate) struct Problem {
+pub(crate) struct Diagnostic {
     pub message: String,
     pub help: String,
-    /// Empty if it is not tied to any reader.
+    /// Empty if it is not tied to any target.
     pub targets: Targets,
     /// The skill loads as written, so this is no error whatever the rule's tier.
     pub harmless: bool,
@@ -59,16 +59,16 @@ pub(crate) struct Fix {
 }
 
 impl Fix {
-    pub(crate) fn safe(title: &'static str, edits: impl IntoIterator<Item = Edit>) -> Self {
+    pub(crate) fn safe_edits(title: &'static str, edits: impl IntoIterator<Item = Edit>) -> Self {
         Self { title, edits: edits.into_iter().collect(), safe: true }
     }
 
-    pub(crate) fn guess(title: &'static str, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { safe: false, ..Self::safe(title, edits) }
+    pub(crate) fn unsafe_edits(title: &'static str, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { safe: false, ..Self::safe_edits(title, edits) }
     }
 }
 
-impl Problem {
+impl Diagnostic {
     pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { message: message.into(), help: help.into(), ..Self::default() }
     }
@@ -77,7 +77,7 @@ impl Problem {
         Self { targets: targets.into(), ..self }
     }
 
-    pub(crate) fn harmless_if(self, harmless: bool) -> Self {
+    pub(crate) fn warning_if(self, harmless: bool) -> Self {
         Self { harmless, ..self }
     }
 

@@ -1,25 +1,25 @@
 //! Finds a key that has ended up in another key's value, through a lost line break or a stray indent.
 
 use super::value::hash_word;
+use crate::parse::defect::{Applicability, Cause, Defect};
 use crate::parse::keys::{self, KeyLine};
-use crate::parse::slip::{Cause, Certainty, Slip};
 use crate::parse::yaml::{self, closing_quote};
 use crate::text::{Edit, Line, Span, floor_boundary, lines_in, newline};
 
 /// How far a closing quote is looked for, so that many unclosed ones do not each cost the whole header.
 const MAX_QUOTED_BYTES: usize = 8192;
 
-/// The header's lines as they were meant, and a slip for each key that had to be set free.
-pub(super) fn split_lines(text: &str, header: Span, valid: bool) -> (Vec<Line<'_>>, Vec<Slip>) {
+/// The header's lines as they were meant, and a defect for each key that had to be set free.
+pub(super) fn split_lines(text: &str, header: Span, valid: bool) -> (Vec<Line<'_>>, Vec<Defect>) {
     let typed: Vec<_> = lines_in(text, header).collect();
     let present: Vec<_> = typed.iter().filter_map(|line| Some(KeyLine::parse(line.text)?.key)).take(100).collect();
-    let (mut lines, mut slips, mut host) = (Vec::with_capacity(typed.len()), Vec::new(), None);
+    let (mut lines, mut defects, mut open_value) = (Vec::with_capacity(typed.len()), Vec::new(), None);
     for (index, &line) in typed.iter().enumerate() {
         let below = typed.get(index + 1).filter(|below| below.is_indented()).map(|below| below.text.trim_start());
         if let Some(entry) = KeyLine::parse(line.text) {
-            host = Host::new(&text[..header.end], entry, below, valid, &present);
+            open_value = OpenValue::new(&text[..header.end], entry, below, valid, &present);
         }
-        let Some(key) = host.as_ref().and_then(|host| host.guest(line, below)) else {
+        let Some(key) = open_value.as_ref().and_then(|open_value| open_value.run_on_key(line, below)) else {
             lines.push(line);
             continue;
         };
@@ -28,17 +28,17 @@ pub(super) fn split_lines(text: &str, header: Span, valid: bool) -> (Vec<Line<'_
         let gap = Span::new(line.start + head.len(), span.start);
         lines.extend((!head.is_empty()).then_some(Line { text: head, start: line.start, next: span.start }));
         lines.push(Line { text: &text[span.start..line.span().end], start: span.start, next: line.next });
-        slips.push(match head {
-            "" => Slip::new(Cause::IndentedKey, gap, [Edit::delete(gap)], Certainty::Guess).on(key),
-            _ => Slip::new(Cause::RunOnKey, span, [Edit::replace(gap, newline(text))], Certainty::Guess).on(key),
+        defects.push(match head {
+            "" => Defect::new(Cause::IndentedKey, gap, [Edit::delete(gap)], Applicability::Unsafe).on(key),
+            _ => Defect::new(Cause::RunOnKey, span, [Edit::replace(gap, newline(text))], Applicability::Unsafe).on(key),
         });
-        host = None;
+        open_value = None;
     }
-    (lines, slips)
+    (lines, defects)
 }
 
 /// A top-level value that could hold a key.
-struct Host<'a, 'b> {
+struct OpenValue<'a, 'b> {
     text: &'a str,
     key: &'a str,
     /// Where its quotes stop shielding it.
@@ -51,7 +51,7 @@ struct Host<'a, 'b> {
     present: &'b [&'a str],
 }
 
-impl<'a, 'b> Host<'a, 'b> {
+impl<'a, 'b> OpenValue<'a, 'b> {
     fn new(
         text: &'a str,
         entry: KeyLine<'a>,
@@ -76,7 +76,7 @@ impl<'a, 'b> Host<'a, 'b> {
     }
 
     /// The first word of `line` that is more likely a key than prose.
-    fn guest(&self, line: Line<'a>, below: Option<&str>) -> Option<&'a str> {
+    fn run_on_key(&self, line: Line<'a>, below: Option<&str>) -> Option<&'a str> {
         let goes_on = self.is_block && below.is_some() && !line.text.ends_with([':', '|', '>', '-']);
         let part = self
             .text

@@ -1,10 +1,10 @@
-//! Names the slip in one value, and works out the text that was meant.
+//! Names the defect in one value, and works out the text that was meant.
 
 use std::collections::HashSet;
 
 use super::quoted;
+use crate::parse::defect::{Applicability, Cause, Defect};
 use crate::parse::keys::{self, hashes};
-use crate::parse::slip::{Cause, Certainty, Slip};
 use crate::parse::yaml::{self, Feature, Schema, Type};
 use crate::text::{Edit, Span};
 
@@ -22,9 +22,9 @@ pub(super) struct RawValue<'a> {
 }
 
 impl RawValue<'_> {
-    pub(super) fn slip(&self) -> Option<Slip> {
+    pub(super) fn defect(&self) -> Option<Defect> {
         if self.source.starts_with(['"', '\'']) {
-            return quoted::slip(self);
+            return quoted::defect(self);
         }
         let text = self.meant_source();
         let at = |offset, len| Span::at(self.span(text).start + offset, len);
@@ -45,7 +45,7 @@ impl RawValue<'_> {
         };
         // "Use when: x" on a line of its own is also a valid key.
         let sure = !(cause == Cause::UnindentedLine && self.header_is_valid || self.has_doubtful_comment(text));
-        Some(self.requote(cause, span, text, &fold(text), Certainty::sure_if(sure)))
+        Some(self.requote(cause, span, text, &fold(text), Applicability::safe_if(sure)))
     }
 
     pub(super) fn span(&self, part: &str) -> Span {
@@ -77,13 +77,20 @@ impl RawValue<'_> {
             && !comment.contains("skillcomb:")
     }
 
-    pub(super) fn requote(&self, cause: Cause, span: Span, source: &str, meant: &str, certainty: Certainty) -> Slip {
+    pub(super) fn requote(
+        &self,
+        cause: Cause,
+        span: Span,
+        source: &str,
+        meant: &str,
+        applicability: Applicability,
+    ) -> Defect {
         let keep_quotes = source.starts_with(['"', '\'']) || matches!(cause, Cause::NotText(_));
         let scalar = if keep_quotes { yaml::quote(meant) } else { yaml::write_scalar(meant) };
-        Slip::new(cause, span.first_line(self.file), [Edit::replace(self.span(source), scalar)], certainty)
+        Defect::new(cause, span.first_line(self.file), [Edit::replace(self.span(source), scalar)], applicability)
     }
 
-    fn valid_plain(&self, text: &str) -> Option<Slip> {
+    fn valid_plain(&self, text: &str) -> Option<Defect> {
         if !self.is_text() {
             return None;
         }
@@ -97,15 +104,17 @@ impl RawValue<'_> {
                 self.span(text),
                 text,
                 text,
-                Certainty::sure_if(kind != Type::Null),
+                Applicability::safe_if(kind != Type::Null),
             ));
         }
         let comment = self.span(self.source[text.len()..].trim_start());
         let inner = self.is_description().then(|| hashes(text).next()).flatten();
         match inner {
-            Some(at) => Some(self.requote(Cause::Hash, self.span(&text[at..=at]), text, &fold(text), Certainty::Guess)),
+            Some(at) => {
+                Some(self.requote(Cause::Hash, self.span(&text[at..=at]), text, &fold(text), Applicability::Unsafe))
+            }
             None => (self.is_description() && self.has_doubtful_comment(text))
-                .then(|| Slip::new(Cause::TrailingComment, comment, [], Certainty::Guess)),
+                .then(|| Defect::new(Cause::TrailingComment, comment, [], Applicability::Unsafe)),
         }
     }
 
@@ -121,7 +130,7 @@ impl RawValue<'_> {
     }
 
     /// An inline list whose entries need quotes, or that has a spare comma.
-    fn broken_list(&self, text: &str) -> Slip {
+    fn broken_list(&self, text: &str) -> Defect {
         let inner = &text[1..text.len() - 1];
         let entries = inner.split(',').map(str::trim).filter(|entry| !entry.is_empty());
         let repair = Edit::replace(
@@ -129,14 +138,18 @@ impl RawValue<'_> {
             format!("[{}]", entries.map(yaml::write_scalar).collect::<Vec<_>>().join(", ")),
         );
         // A comma inside quotes or brackets does not end an entry.
-        let certainty =
-            if inner.contains(['"', '\'', '[', '{', '#', '\n']) { Certainty::Bypass } else { Certainty::Sure };
-        Slip::new(Cause::BrokenList, self.span(text), [repair], certainty)
+        let applicability = if inner.contains(['"', '\'', '[', '{', '#', '\n']) {
+            Applicability::RecoveryOnly
+        } else {
+            Applicability::Safe
+        };
+        Defect::new(Cause::BrokenList, self.span(text), [repair], applicability)
     }
 
-    fn bracketed(&self, text: &str) -> Option<Slip> {
+    fn bracketed(&self, text: &str) -> Option<Defect> {
         let whole = self.span(text);
-        let quote = |cause, span, sure| Some(self.requote(cause, span, text, &fold(text), Certainty::sure_if(sure)));
+        let quote =
+            |cause, span, sure| Some(self.requote(cause, span, text, &fold(text), Applicability::safe_if(sure)));
         if self.header_is_valid && !self.is_text() {
             return None;
         } else if let Some(document) = parse_alone(self.source) {
@@ -158,7 +171,7 @@ impl RawValue<'_> {
             None if is_text => quote(Cause::Indicator, Span::at(whole.start, 1), true),
             None => {
                 let repair = Edit::insert(whole.end, if text.starts_with('[') { "]" } else { "}" });
-                Some(Slip::new(Cause::UnclosedBracket, Span::at(whole.start, 1), [repair], Certainty::Guess))
+                Some(Defect::new(Cause::UnclosedBracket, Span::at(whole.start, 1), [repair], Applicability::Unsafe))
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::text::words::{code, quoted};
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "duplicate-name",
-    tier: Tier::Error,
+    level: DefaultLevel::Error,
     summary: "Two skills that one reader sees together have the same name.",
     explanation: "Gemini CLI, Copilot, OpenCode and `npx skills` keep only one of them. Where both stay listed, this is a \
         warning. Copies of a skill for several agents, translations, and skills of separate plugins are not reported.",
@@ -18,24 +18,24 @@ pub(super) const RULES: &[Rule] = &[Rule {
         ".github/skills/demo/SKILL.md\n.github/skills/tidy/SKILL.md",
     )
     .target("copilot"),
-    check: Check::Across(check),
+    check: Check::Project(check),
 }];
 
-fn check(peers: &[Peer<'_>]) -> Vec<(usize, Problem)> {
-    let mut by_name: HashMap<&str, Vec<usize>> = HashMap::with_capacity(peers.len());
-    for (index, peer) in peers.iter().enumerate() {
-        by_name.entry(&peer.name).or_default().push(index);
+fn check(summaries: &[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)> {
+    let mut by_name: HashMap<&str, Vec<usize>> = HashMap::with_capacity(summaries.len());
+    for (index, summary) in summaries.iter().enumerate() {
+        by_name.entry(&summary.name).or_default().push(index);
     }
-    let mut problems = Vec::new();
+    let mut diagnostics = Vec::new();
     for namesakes in by_name.into_values().filter(|namesakes| namesakes.len() > 1) {
         let mut firsts = HashMap::new();
         for later in namesakes {
             let mut collision: Option<(usize, Targets)> = None;
-            for (folder, reader, targets) in scopes(&peers[later]) {
+            for (folder, reader, targets) in scopes(&summaries[later]) {
                 let first = *firsts.entry((folder.as_os_str(), reader)).or_insert(later);
-                let is_mirror =
-                    reader.is_some() && peers[first].location.folder_name() == peers[later].location.folder_name();
-                let shared = targets & peers[first].targets;
+                let is_mirror = reader.is_some()
+                    && summaries[first].location.folder_name() == summaries[later].location.folder_name();
+                let shared = targets & summaries[first].targets;
                 if first != later
                     && !is_mirror
                     && !shared.is_empty()
@@ -44,19 +44,19 @@ fn check(peers: &[Peer<'_>]) -> Vec<(usize, Problem)> {
                     collision = Some((first, shared | collision.map_or(Targets::NONE, |(_, earlier)| earlier)));
                 }
             }
-            problems.extend(collision.map(|(first, targets)| problem(peers, first, later, targets)));
+            diagnostics.extend(collision.map(|(first, targets)| diagnostic(summaries, first, later, targets)));
         }
     }
-    problems
+    diagnostics
 }
 
-/// Where a skill meets others: in its collection, and in the project of each reader that reads several folders.
-fn scopes<'a>(peer: &Peer<'a>) -> Vec<(&'a Path, Option<Target>, Targets)> {
+/// Where a skill meets others: in its collection, and in the project of each target that reads several folders.
+fn scopes<'a>(summary: &SkillSummary<'a>) -> Vec<(&'a Path, Option<Target>, Targets)> {
     let mut scopes = Vec::new();
-    for place in &peer.location.places {
-        let readers = place.home.as_ref().map_or(Targets::NONE, |home| home.readers() & peer.targets);
-        let folder = collection(peer.location, place);
-        scopes.push((folder, None, if readers.is_empty() { peer.targets } else { readers }));
+    for place in &summary.location.places {
+        let readers = place.home.as_ref().map_or(Targets::NONE, |home| home.readers() & summary.targets);
+        let folder = collection(summary.location, place);
+        scopes.push((folder, None, if readers.is_empty() { summary.targets } else { readers }));
         scopes.extend(
             readers.iter().filter_map(|reader| Some((folder.parent()?.parent()?, Some(reader), reader.into()))),
         );
@@ -64,9 +64,12 @@ fn scopes<'a>(peer: &Peer<'a>) -> Vec<(&'a Path, Option<Target>, Targets)> {
     scopes
 }
 
-fn problem(peers: &[Peer<'_>], first: usize, later: usize, targets: Targets) -> (usize, Problem) {
-    let (shown, other) =
-        if peers[first].changed && !peers[later].changed { (first, &peers[later]) } else { (later, &peers[first]) };
+fn diagnostic(summaries: &[SkillSummary<'_>], first: usize, later: usize, targets: Targets) -> (usize, Diagnostic) {
+    let (shown, other) = if summaries[first].changed && !summaries[later].changed {
+        (first, &summaries[later])
+    } else {
+        (later, &summaries[first])
+    };
     let dropping = targets.filter(|target| !target.discovery.keeps_namesakes);
     let effect = match dropping.is_empty() {
         true => "Both load, and cannot be told apart".to_owned(),
@@ -74,7 +77,7 @@ fn problem(peers: &[Peer<'_>], first: usize, later: usize, targets: Targets) -> 
     };
     let path = relative(&other.location.file, &other.location.root);
     let message = format!("The name {} is also that of {}. {effect}.", quoted(&other.name), code(&path));
-    let problem = Problem::new(message, "Rename one of them, and its folder.").on(if dropping.is_empty() {
+    let diagnostic = Diagnostic::new(message, "Rename one of them, and its folder.").on(if dropping.is_empty() {
         targets
     } else {
         dropping
@@ -83,10 +86,10 @@ fn problem(peers: &[Peer<'_>], first: usize, later: usize, targets: Targets) -> 
         Some(Related { label: "the other skill", file: other.location.file.clone(), region: other.name_region });
     (
         shown,
-        Problem {
+        Diagnostic {
             related,
-            filed_under: Some(peers[later].location.file.clone()),
-            ..problem.harmless_if(dropping.is_empty()).about(&other.name)
+            filed_under: Some(summaries[later].location.file.clone()),
+            ..diagnostic.warning_if(dropping.is_empty()).about(&other.name)
         },
     )
 }

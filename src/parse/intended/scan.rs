@@ -1,16 +1,16 @@
-//! Walks the header's lines, decides which belong to which key, and names the slips in their layout.
+//! Walks the header's lines, decides which belong to which key, and names the defects in their layout.
 
 use std::collections::HashSet;
 
 use super::run_on::{self, is_block_indicator};
 use super::value::{self, RawValue};
+use crate::parse::defect::{Applicability, Cause, Defect};
 use crate::parse::keys::{self, KeyLine};
-use crate::parse::slip::{Cause, Certainty, Slip};
 
 use crate::text::{Edit, Line, Span};
 
-/// In a `valid` header, only slips that YAML reads without complaint are looked for.
-pub(super) fn slips(text: &str, header: Span, valid: bool) -> Vec<Slip> {
+/// In a `valid` header, only defects that YAML reads without complaint are looked for.
+pub(super) fn defects(text: &str, header: Span, valid: bool) -> Vec<Defect> {
     let (lines, mut run_ons) = run_on::split_lines(text, header, valid);
     let valid = valid && run_ons.is_empty();
     let content = lines.iter().filter(|line| !line.is_blank() && !line.is_comment());
@@ -19,7 +19,7 @@ pub(super) fn slips(text: &str, header: Span, valid: bool) -> Vec<Slip> {
     let marks = marks.filter(|&at| text[..at].ends_with([' ', '[']));
     let marked_words =
         marks.filter_map(|at| text[at..header.end].split([' ', '\t', '\r', '\n', ',', '[', ']']).next()).collect();
-    let mut scan = Scan { text, marked_words, valid, margin, rest: &lines, nested: false, slips: Vec::new() };
+    let mut scan = Scan { text, marked_words, valid, margin, rest: &lines, nested: false, defects: Vec::new() };
     while let Some((&line, rest)) = scan.rest.split_first() {
         scan.rest = rest;
         if !line.is_blank() && !line.is_comment() {
@@ -30,19 +30,20 @@ pub(super) fn slips(text: &str, header: Span, valid: bool) -> Vec<Slip> {
     }
     // Where a value ends is then a guess, and so is any repair of it.
     if !run_ons.is_empty() {
-        scan.slips
+        scan.defects
             .iter_mut()
-            .filter(|slip| slip.certainty == Certainty::Sure && !slip.key.is_empty())
-            .for_each(|slip| slip.certainty = Certainty::Guess);
-        scan.slips.append(&mut run_ons);
+            .filter(|defect| defect.applicability == Applicability::Safe && !defect.key.is_empty())
+            .for_each(|defect| defect.applicability = Applicability::Unsafe);
+        scan.defects.append(&mut run_ons);
     }
     if !valid {
         let controls = text[header].matches(|c: char| c.is_control() && !"\t\r\n\u{85}".contains(c));
         let spans = controls.map(|control| Span::of(text, control));
-        scan.slips
-            .extend(spans.map(|span| Slip::new(Cause::ControlCharacter, span, [Edit::delete(span)], Certainty::Guess)));
+        scan.defects.extend(
+            spans.map(|span| Defect::new(Cause::ControlCharacter, span, [Edit::delete(span)], Applicability::Unsafe)),
+        );
     }
-    scan.slips
+    scan.defects
 }
 
 struct Scan<'a> {
@@ -54,7 +55,7 @@ struct Scan<'a> {
     rest: &'a [Line<'a>],
     /// Whether the last top-level key opened a list or mapping.
     nested: bool,
-    slips: Vec<Slip>,
+    defects: Vec<Defect>,
 }
 
 impl<'a> Scan<'a> {
@@ -76,8 +77,8 @@ impl<'a> Scan<'a> {
         if top_level && column > self.margin && !self.valid {
             let extra = Span::of(self.text, line.indent());
             let repair = Edit::replace(extra, " ".repeat(self.margin));
-            self.slips.push(
-                Slip::new(Cause::IndentedKey, extra, [repair], Certainty::sure_if(keys::is_known(entry.key)))
+            self.defects.push(
+                Defect::new(Cause::IndentedKey, extra, [repair], Applicability::safe_if(keys::is_known(entry.key)))
                     .on(entry.key),
             );
         } else {
@@ -85,8 +86,9 @@ impl<'a> Scan<'a> {
         }
         if !entry.is_well_separated() {
             let span = Span::of(self.text, entry.separator);
-            self.slips
-                .push(Slip::new(Cause::Separator, span, [Edit::replace(span, ": ")], Certainty::Sure).on(entry.key));
+            self.defects.push(
+                Defect::new(Cause::Separator, span, [Edit::replace(span, ": ")], Applicability::Safe).on(entry.key),
+            );
         }
         let opens = self.value(entry.key, top_level, entry.rest, column);
         if top_level {
@@ -147,15 +149,15 @@ impl<'a> Scan<'a> {
                 .map(|line| line.span()),
             header_is_valid: self.valid,
         };
-        match raw.slip() {
-            Some(mut slip) => {
+        match raw.defect() {
+            Some(mut defect) => {
                 if let Some(edit) =
-                    slip.repair.first_mut().filter(|edit| unindented.is_some() && edit.span.start == start.start)
+                    defect.repair.first_mut().filter(|edit| unindented.is_some() && edit.span.start == start.start)
                 {
                     let colon = self.text[..start.start].trim_end().len();
                     *edit = Edit::replace(Span::new(colon, edit.span.end), format!(" {}", edit.text));
                 }
-                self.slips.push(slip.on(key));
+                self.defects.push(defect.on(key));
             }
             None => continued.iter().for_each(|&line| self.indentation(line)),
         }
@@ -226,12 +228,13 @@ impl<'a> Scan<'a> {
         if let Some(first) = shallow.first() {
             let repair =
                 shallow.iter().map(|line| Edit::replace(Span::of(self.text, line.indent()), " ".repeat(depth)));
-            self.slips
-                .push(Slip::new(Cause::UnindentedLine, first.span(), repair, Certainty::sure_if(!self.valid)).on(key));
+            self.defects.push(
+                Defect::new(Cause::UnindentedLine, first.span(), repair, Applicability::safe_if(!self.valid)).on(key),
+            );
         }
     }
 
-    /// One slip covers a run of lines that are indented with the wrong character.
+    /// One defect covers a run of lines that are indented with the wrong character.
     fn indentation(&mut self, line: Line<'_>) {
         let indent = line.indent();
         if indent.bytes().all(|byte| byte == b' ') || line.is_blank() && !indent.starts_with('\t') {
@@ -241,11 +244,11 @@ impl<'a> Scan<'a> {
         let spaces: String = indent.chars().map(|c| if c == '\t' { "  " } else { " " }).collect();
         let repair = Edit::replace(span, if line.is_blank() { "" } else { &spaces });
         let previous_line = |edit: &Edit| self.text[edit.span.end..line.start].trim_end().lines().count() <= 1;
-        match self.slips.last_mut() {
+        match self.defects.last_mut() {
             Some(last) if last.cause == Cause::IndentCharacter && last.repair.last().is_some_and(previous_line) => {
                 last.repair.push(repair)
             }
-            _ => self.slips.push(Slip::new(Cause::IndentCharacter, span, [repair], Certainty::Sure)),
+            _ => self.defects.push(Defect::new(Cause::IndentCharacter, span, [repair], Applicability::Safe)),
         }
     }
 }

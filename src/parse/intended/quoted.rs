@@ -1,12 +1,12 @@
-//! Slips in a value that starts with a quote.
+//! Defects in a value that starts with a quote.
 
 use super::value::{RawValue, fold, parse_alone};
+use crate::parse::defect::{Applicability, Cause, Defect};
 use crate::parse::keys::{self, before_comment};
-use crate::parse::slip::{Cause, Certainty, Slip};
 use crate::parse::yaml::closing_quote;
 use crate::text::{Edit, Span};
 
-pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
+pub(super) fn defect(raw: &RawValue<'_>) -> Option<Defect> {
     let source = raw.source;
     let quote = &source[..1];
     let Some(close) = closing_quote(source) else {
@@ -14,9 +14,9 @@ pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
         return Some(match text.strip_suffix("\\\"") {
             Some(_) if quote == "\"" => {
                 let meant = fold(&text[1..text.len() - 1]);
-                raw.requote(Cause::Escape, raw.span(&text[text.len() - 2..]), text, &meant, Certainty::Guess)
+                raw.requote(Cause::Escape, raw.span(&text[text.len() - 2..]), text, &meant, Applicability::Unsafe)
             }
-            _ => raw.requote(Cause::UnclosedQuote, raw.span(quote), text, &fold(&text[1..]), Certainty::Guess),
+            _ => raw.requote(Cause::UnclosedQuote, raw.span(quote), text, &fold(&text[1..]), Applicability::Unsafe),
         });
     };
     let (scalar, after) = source.split_at(close + 1);
@@ -37,32 +37,43 @@ pub(super) fn slip(raw: &RawValue<'_>) -> Option<Slip> {
             raw.span(&source[close..=close]),
             text,
             &meant,
-            Certainty::sure_if(!has_meant_escape(text)),
+            Applicability::safe_if(!has_meant_escape(text)),
         ));
     }
     let only_apostrophes = quote == "'" && text.split('\'').skip(2).all(|after| after.starts_with(char::is_lowercase));
     if unpaired && quote == "\"" || source.starts_with("''") || only_apostrophes {
-        return Some(raw.requote(Cause::UnclosedQuote, raw.span(quote), text, &fold(&text[1..]), Certainty::Guess));
+        return Some(raw.requote(
+            Cause::UnclosedQuote,
+            raw.span(quote),
+            text,
+            &fold(&text[1..]),
+            Applicability::Unsafe,
+        ));
     }
     let is_text = raw.is_text() || keys::is_prose(raw.key);
     let list = format!("[{text}]");
     if !is_text && after.starts_with(',') && parse_alone(&list).is_some() {
         let span = raw.span(after).first_line(raw.file);
-        return Some(Slip::new(Cause::TextAfterQuote, span, [Edit::replace(raw.span(text), list)], Certainty::Guess));
+        return Some(Defect::new(
+            Cause::TextAfterQuote,
+            span,
+            [Edit::replace(raw.span(text), list)],
+            Applicability::Unsafe,
+        ));
     }
-    Some(raw.requote(Cause::TextAfterQuote, raw.span(after), text, &fold(text), Certainty::Sure))
+    Some(raw.requote(Cause::TextAfterQuote, raw.span(after), text, &fold(text), Applicability::Safe))
 }
 
-fn well_closed(raw: &RawValue<'_>, scalar: &str) -> Option<Slip> {
+fn well_closed(raw: &RawValue<'_>, scalar: &str) -> Option<Defect> {
     let inner = &scalar[1..scalar.len() - 1];
     if let Some(escape) = scalar.starts_with('"').then(|| unmeant_escape(inner, raw.is_text())).flatten() {
         let sure = !has_meant_escape(scalar);
         let meant = fold(&unescape_quotes(inner, "\"").replace("\\\\", "\\"));
-        return Some(raw.requote(Cause::Escape, raw.span(escape), scalar, &meant, Certainty::sure_if(sure)));
+        return Some(raw.requote(Cause::Escape, raw.span(escape), scalar, &meant, Applicability::safe_if(sure)));
     }
     let line: Span = raw.unindented?;
     let document = parse_alone(scalar)?;
-    Some(raw.requote(Cause::UnindentedLine, line, scalar, document.root.get("k")?.as_str()?, Certainty::Sure))
+    Some(raw.requote(Cause::UnindentedLine, line, scalar, document.root.get("k")?.as_str()?, Applicability::Safe))
 }
 
 /// The first escape that YAML refuses or, in text, that is surely part of a path or pattern.

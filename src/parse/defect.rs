@@ -1,29 +1,30 @@
 use crate::text::{Edit, Span};
 
-/// A place where the header does not say, to every reader, what its author meant.
+/// A place where the header does not say, to every target, what its author meant.
 #[derive(Clone, Debug)]
-pub(crate) struct Slip {
+pub(crate) struct Defect {
     pub cause: Cause,
     pub span: Span,
     /// The key that it belongs to, or "".
     pub key: String,
-    /// Rewrites the text to what was meant. Readers are compared with the result.
+    /// Rewrites the text to what was meant. Targets are compared with the result.
     pub repair: Vec<Edit>,
-    pub certainty: Certainty,
+    pub applicability: Applicability,
 }
 
 /// How far a repair can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Certainty {
-    Sure,
-    Guess,
+pub(crate) enum Applicability {
+    Safe,
+    /// It guesses at what the author wants.
+    Unsafe,
     /// It only takes the fault out of the way, so that the rest can be read.
-    Bypass,
+    RecoveryOnly,
 }
 
-impl Certainty {
-    pub(crate) fn sure_if(sure: bool) -> Self {
-        if sure { Self::Sure } else { Self::Guess }
+impl Applicability {
+    pub(crate) fn safe_if(sure: bool) -> Self {
+        if sure { Self::Safe } else { Self::Unsafe }
     }
 }
 
@@ -64,16 +65,21 @@ pub(crate) enum Cause {
 }
 
 impl Cause {
-    /// Whether it is in or around the fences, and so matters to readers that are not YAML too.
+    /// Whether it is in or around the fences, and so matters to targets that are not YAML too.
     pub(crate) fn is_framing(&self) -> bool {
         use Cause::{BeforeHeader, Bom, FenceSpace, FenceText, LoneCarriageReturn, NoHeader, Unclosed};
         matches!(self, Bom | NoHeader | BeforeHeader | Unclosed | FenceSpace | FenceText | LoneCarriageReturn)
     }
 }
 
-impl Slip {
-    pub(crate) fn new(cause: Cause, span: Span, repair: impl IntoIterator<Item = Edit>, certainty: Certainty) -> Self {
-        Self { cause, span, key: String::new(), repair: repair.into_iter().collect(), certainty }
+impl Defect {
+    pub(crate) fn new(
+        cause: Cause,
+        span: Span,
+        repair: impl IntoIterator<Item = Edit>,
+        applicability: Applicability,
+    ) -> Self {
+        Self { cause, span, key: String::new(), repair: repair.into_iter().collect(), applicability }
     }
 
     pub(crate) fn on(self, key: &str) -> Self {

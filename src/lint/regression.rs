@@ -11,7 +11,7 @@ use crate::text::words::same_words;
 /// Whether some selected target gets something wrong that it got right before.
 pub(super) fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     let is_new = |(target, effect): &(_, Effect)| {
-        let mut earlier = before.impact().iter().filter(|(affected, _)| affected == target);
+        let mut earlier = before.outcome().iter().filter(|(affected, _)| affected == target);
         !earlier.any(|(_, old)| match (old, effect) {
             (Effect::Skips(_), _) => true,
             (_, Effect::Skips(_)) => false,
@@ -20,7 +20,7 @@ pub(super) fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
             _ => discriminant(old) == discriminant(effect),
         })
     };
-    after.impact().iter().any(is_new) || strict_reads_worse(before, after) || forgiving_reads_worse(before, after)
+    after.outcome().iter().any(is_new) || strict_reads_worse(before, after) || forgiving_reads_worse(before, after)
 }
 
 fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
@@ -38,7 +38,7 @@ fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 
 fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     let Some((old, new)) = before.forgiving().zip(after.forgiving()) else { return false };
-    old.opened && new.losses.iter().any(|loss| old.losses.iter().all(|known| known.key != loss.key))
+    old.opened && new.unread_fields.iter().any(|loss| old.unread_fields.iter().all(|known| known.key != loss.key))
 }
 
 /// An edit that breaks a credential's shape would end its finding and its masking, and leave it in the file.
@@ -47,15 +47,15 @@ pub(super) fn hides_secret(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 }
 
 /// A target that skipped the skill already cannot read it worse, so the header itself is compared too.
-pub(super) fn adds_slip(before: &Skill<'_>, after: &Skill<'_>) -> bool {
-    let (old, new) = (before.written(), after.written());
-    let causes: HashSet<_> = old.slips.iter().map(|slip| discriminant(&slip.cause)).collect();
-    old.complete && new.slips.iter().any(|slip| !causes.contains(&discriminant(&slip.cause)))
+pub(super) fn adds_defect(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+    let (old, new) = (before.intended(), after.intended());
+    let causes: HashSet<_> = old.defects.iter().map(|defect| discriminant(&defect.cause)).collect();
+    old.complete && new.defects.iter().any(|defect| !causes.contains(&discriminant(&defect.cause)))
 }
 
 /// Whether a key, or the words of a value, went missing or changed. Only a spelling, such as `Yes`, may change.
 pub(super) fn loses_text(before: &Skill<'_>, after: &Skill<'_>) -> bool {
-    let (old, new) = (&before.written().fields, &after.written().fields);
+    let (old, new) = (&before.intended().fields, &after.intended().fields);
     let changed =
         |key| before.field_text(key).is_some_and(|old| !after.field_text(key).is_some_and(|new| same_words(old, new)));
     changed("name") || changed("description") || size(new) < size(old)

@@ -1,5 +1,5 @@
 use crate::discover::Location;
-use crate::parse::keys::{MANUAL_ONLY, meant_boolean};
+use crate::parse::keys::{DISABLE_MODEL_INVOCATION, meant_boolean};
 use crate::policy::Policy;
 use crate::skill::Skill;
 use crate::targets::Targets;
@@ -9,7 +9,7 @@ use crate::text::{LineIndex, Region};
 const MAX_LISTED: usize = 1536;
 
 /// The little that is kept of a skill, once its text is dropped, to compare it with the others.
-pub(crate) struct Peer<'a> {
+pub(crate) struct SkillSummary<'a> {
     pub location: &'a Location,
     pub targets: Targets,
     pub name: String,
@@ -21,12 +21,12 @@ pub(crate) struct Peer<'a> {
     pub changed: bool,
 }
 
-impl<'a> Peer<'a> {
+impl<'a> SkillSummary<'a> {
     pub(crate) fn new(skill: &Skill<'_>, location: &'a Location, policy: &Policy, changed: bool) -> Self {
         let name = skill.name().chars().take(256).collect::<String>();
         let length = |key| skill.field_text(key).map_or(0, |text| text.trim().chars().count());
-        let unlisted =
-            skill.field_text(MANUAL_ONLY).and_then(meant_boolean) == Some(true) || skill.field("paths").is_some();
+        let unlisted = skill.field_text(DISABLE_MODEL_INVOCATION).and_then(meant_boolean) == Some(true)
+            || skill.field("paths").is_some();
         let span = skill.name_span();
         Self {
             location,

@@ -8,7 +8,7 @@ use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "listing-budget",
-    tier: Tier::Warning,
+    level: DefaultLevel::Warning,
     summary: "The descriptions of skills that are installed together exceed the reader's listing budget.",
     explanation: "Claude Code gives the list of skills 1% of the context window, about 8,000 characters at 200,000 tokens, and \
         drops the descriptions of the least used skills beyond that. Set `listing` under `[budgets]` for another size or \
@@ -19,7 +19,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
         ".claude/skills/demo/SKILL.md (description: <300 letters>)\n.claude/skills/tidy/SKILL.md (description: <100 letters>)",
     )
     .config("[budgets]\nlisting = 500"),
-    check: Check::Across(check),
+    check: Check::Project(check),
 }];
 
 const CATALOGUE: usize = 40;
@@ -31,23 +31,23 @@ struct Listing {
     installed_whole: bool,
 }
 
-fn check(peers: &[Peer<'_>]) -> Vec<(usize, Problem)> {
+fn check(summaries: &[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)> {
     let mut listings: HashMap<_, Listing> = HashMap::new();
-    for (index, peer) in peers.iter().enumerate().filter(|(_, peer)| peer.listed > 0) {
-        for place in &peer.location.places {
-            let readers = peer.targets & place.home.as_ref().map_or(peer.targets, |home| home.readers());
+    for (index, summary) in summaries.iter().enumerate().filter(|(_, summary)| summary.listed > 0) {
+        for place in &summary.location.places {
+            let readers = summary.targets & place.home.as_ref().map_or(summary.targets, |home| home.readers());
             let limited = readers.filter(|target| {
                 target.discovery.listing_budget.is_some()
                     && place.home.as_ref().is_none_or(|home| home.depth <= target.discovery.depth)
             });
             let Some(budget) =
-                peer.listing_budget.or(limited.iter().filter_map(|target| target.discovery.listing_budget).min())
+                summary.listing_budget.or(limited.iter().filter_map(|target| target.discovery.listing_budget).min())
             else {
                 continue;
             };
-            let folder = collection(peer.location, place);
+            let folder = collection(summary.location, place);
             let in_plugin = place.plugin.as_deref().is_some_and(|plugin| folder.parent() == Some(plugin));
-            let installed_whole = place.home.is_some() || in_plugin || peer.listing_budget.is_some();
+            let installed_whole = place.home.is_some() || in_plugin || summary.listing_budget.is_some();
             listings
                 .entry(folder.as_os_str())
                 .or_insert(Listing { members: Vec::new(), budget, targets: limited, installed_whole })
@@ -62,33 +62,40 @@ fn check(peers: &[Peer<'_>]) -> Vec<(usize, Problem)> {
     // A folder that links to another's skills would say the same again.
     listings.sort_by(|a, b| (&a.1.members, a.0).cmp(&(&b.1.members, b.0)));
     listings.dedup_by(|a, b| a.1.members == b.1.members);
-    listings.iter().filter_map(|(folder, listing)| problem(peers, Path::new(folder), listing)).collect()
+    listings.iter().filter_map(|(folder, listing)| diagnostic(summaries, Path::new(folder), listing)).collect()
 }
 
-fn problem(
-    peers: &[Peer<'_>],
+fn diagnostic(
+    summaries: &[SkillSummary<'_>],
     folder: &Path,
     Listing { members, budget, targets, .. }: &Listing,
-) -> Option<(usize, Problem)> {
-    let total: usize = members.iter().map(|&index| peers[index].listed).sum();
+) -> Option<(usize, Diagnostic)> {
+    let total: usize = members.iter().map(|&index| summaries[index].listed).sum();
     // A change is blamed only if the other skills fit.
-    let unchanged: usize =
-        members.iter().map(|&index| &peers[index]).filter(|peer| !peer.changed).map(|peer| peer.listed).sum();
-    let blame = |&index: &usize| (peers[index].changed == (unchanged <= *budget), peers[index].listed);
+    let unchanged: usize = members
+        .iter()
+        .map(|&index| &summaries[index])
+        .filter(|summary| !summary.changed)
+        .map(|summary| summary.listed)
+        .sum();
+    let blame = |&index: &usize| (summaries[index].changed == (unchanged <= *budget), summaries[index].listed);
     let longest = members.iter().copied().max_by_key(blame).filter(|_| total > *budget)?;
     let effect = if targets.is_empty() {
         String::new()
     } else {
         format!(" {} some of the descriptions.", targets.doing("drop"))
     };
-    let place = code(&relative(folder, &peers[longest].location.root));
+    let place = code(&relative(folder, &summaries[longest].location.root));
     let message = format!(
         "The {} skills in {place} take {total} characters to list, over the budget of {budget}.{effect}",
         members.len()
     );
     let help = format!(
         "Shorten the longest descriptions (this skill takes {}), split the collection, or set `listing` under `[budgets]`.",
-        peers[longest].listed
+        summaries[longest].listed
     );
-    Some((longest, Problem { filed_under: Some(folder.into()), ..Problem::new(message, help).on(*targets).about("") }))
+    Some((
+        longest,
+        Diagnostic { filed_under: Some(folder.into()), ..Diagnostic::new(message, help).on(*targets).about("") },
+    ))
 }
