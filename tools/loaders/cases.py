@@ -3,6 +3,7 @@
 id, folder      a label, and the folder that holds the SKILL.md
 text | base64   the file
 meant           the name, description and switches that the author intended, or null if nobody can say
+original        for a mutated header, the file before its slips
 readings        by target: {"loaded", "name", "description", ...}; "loaded" is null where it cannot be seen
 """
 
