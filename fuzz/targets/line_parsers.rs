@@ -1,7 +1,6 @@
-//! The strict and the forgiving parser, and the cutting of a body into passages.
+//! The strict and the forgiving parser.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     skillcomb::invariants::line_parsers(text);
-    skillcomb::invariants::passages(text);
 });

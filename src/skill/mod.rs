@@ -178,13 +178,6 @@ impl<'a> Skill<'a> {
         self.markdown.get_or_init(|| Markdown::parse(self.text, self.frame.body_start))
     }
 
-    /// As `markdown`, but complete only for the paragraphs that hold the sorted `offsets`.
-    pub(crate) fn markdown_near(&self, offsets: &[usize]) -> Cow<'_, Markdown> {
-        let part =
-            self.markdown.get().is_none().then(|| Markdown::parse_near(self.text, self.frame.body_start, offsets));
-        part.flatten().map_or_else(|| Cow::Borrowed(self.markdown()), Cow::Owned)
-    }
-
     pub(crate) fn secrets(&self) -> &[Secret] {
         self.secrets.get_or_init(|| secrets::find(self.text))
     }

@@ -69,21 +69,18 @@ impl Skill<'_> {
         };
         self.broken_links.get_or_init(|| {
             // Most bodies need no Markdown parse: all that could be a link in them leads somewhere.
-            let suspects = possible_destinations(self.body())
-                .filter(|(_, typed)| typed.is_none_or(|typed| broken(typed).is_some()));
-            let suspects: Vec<_> = suspects.map(|(at, _)| self.frame.body_start + at).collect();
-            if suspects.is_empty() {
+            if possible_destinations(self.body()).all(|typed| typed.is_some_and(|typed| broken(typed).is_none())) {
                 return Vec::new();
             }
             let located =
                 |link: &Link| broken(&link.destination).map(|(reference, found)| (link.span, reference, found));
-            self.markdown_near(&suspects).links.iter().filter_map(located).collect()
+            self.markdown().links.iter().filter_map(located).collect()
         })
     }
 }
 
-/// The offset of each `](` and `[label]:`, with the text after it, or `None` where only a Markdown parser can tell what it means.
-fn possible_destinations(body: &str) -> impl Iterator<Item = (usize, Option<&str>)> {
+/// The text after each `](` and `[label]:`, or `None` where only a Markdown parser can tell what it means.
+fn possible_destinations(body: &str) -> impl Iterator<Item = Option<&str>> {
     const LONGEST: usize = 2048;
     memchr::memchr_iter(b']', body.as_bytes()).filter_map(|at| {
         match body.as_bytes().get(at + 1)? {
@@ -104,6 +101,6 @@ fn possible_destinations(body: &str) -> impl Iterator<Item = (usize, Option<&str
             return None;
         }
         let end = rest.bytes().take(LONGEST).position(|byte| byte.is_ascii_whitespace() || b")(<\\&".contains(&byte));
-        Some((at, end.filter(|&end| !b"(<\\&".contains(&rest.as_bytes()[end])).map(|end| &rest[..end])))
+        Some(end.filter(|&end| !b"(<\\&".contains(&rest.as_bytes()[end])).map(|end| &rest[..end]))
     })
 }

@@ -14,12 +14,15 @@ use crate::run::Run;
 const STRICT_KEYS: &str = "version: 1.0.0\nauthor: docs-team\nlicense: MIT\ntags: [notes]\nstatus: stable";
 
 fn expand(text: &str) -> Vec<u8> {
-    let notation = Regex::new(r"<(?:(\d+) letters|U\+([0-9A-F]+)|0x([0-9A-F]{2})|token)>").unwrap();
+    let notation =
+        Regex::new(r"<(?:(\d+) (?:letters|quote marks|line breaks)|U\+([0-9A-F]+)|0x([0-9A-F]{2})|token)>").unwrap();
     let expanded = notation.replace_all(text.as_bytes(), |found: &Captures<'_>| {
         let number = |group, radix| {
             Some(u32::from_str_radix(str::from_utf8(found.get(group)?.as_bytes()).unwrap(), radix).unwrap())
         };
         match (number(1, 10), number(2, 16), number(3, 16)) {
+            (Some(count), ..) if found[0].ends_with(b"marks>") => vec![b'>'; count as usize],
+            (Some(count), ..) if found[0].ends_with(b"breaks>") => vec![b'\n'; count as usize],
             (Some(count), ..) => vec![b'a'; count as usize],
             (_, Some(code), _) => char::from_u32(code).unwrap().to_string().into_bytes(),
             (.., Some(byte)) => vec![byte as u8],

@@ -3,7 +3,6 @@
 
 use super::with_linter;
 use crate::output::Format;
-use crate::parse::markdown::Markdown;
 use crate::parse::{forgiving, strict};
 use crate::report::{Finding, Report};
 use crate::rules::Severity;
@@ -43,15 +42,6 @@ pub fn line_parsers(text: &str) {
         .for_each(|span| assert_within(text, span));
     if !text.contains('\r') {
         assert_eq!(forgiving::parse(text), forgiving::parse(&text.replace('\n', "\r\n")));
-    }
-}
-
-/// A passage of a body parses alone as it does in place.
-pub fn passages(text: &str) {
-    let parts =
-        |markdown: Markdown| (markdown.links.iter().map(|link| link.span).collect::<Vec<_>>(), markdown.inline_code);
-    if let Some(pieced) = Markdown::parse_near(text, 0, &(0..text.len()).collect::<Vec<_>>()) {
-        assert_eq!(parts(pieced), parts(Markdown::parse(text, 0)), "{text:?}");
     }
 }
 

@@ -69,35 +69,6 @@ const OPENERS: &[&str] =
     &["---\n", "---\n", "---\n", "---\n", "\u{feff}---\n", "\n---\n", "--- \n", "<!-- a -->\n---\n", ""];
 const CLOSERS: &[&str] = &["---\n", "---\n", "---\n", "--- \n", "...\n", "---", ""];
 const BODIES: &[&str] = &["Sort them.\n", "", "[a](b.md) ![c](<d e>)\n```\n", "a\u{200b}\u{200b}\u{200b}b\n---\n"];
-const MARKDOWN_LINES: &[&str] = &[
-    "",
-    "",
-    "",
-    "[a](b.md) `c`",
-    "  [a](b.md)",
-    "    [a](b.md)",
-    "- item",
-    "1. item",
-    "> quote",
-    "```",
-    "```sh",
-    "````",
-    "  ```",
-    "    ```",
-    "- ```",
-    "~~~",
-    "`",
-    "# Title",
-    "<div>",
-    "<!--",
-    "-->",
-    "<!-- a -->",
-    "[d]: e.md",
-    "[d]",
-    "\t```",
-    "| a |",
-    "|---|",
-];
 const WORDS: &[&str] =
     &["notes", "when:", "#ops", "\"go\"", "it's", "C:\\new", "[beta]", "{x}", "100%", "日本語", "a:b", "@me", "*", "|"];
 
@@ -129,11 +100,6 @@ proptest! {
     #[test]
     fn a_target_that_misreads_has_an_error(choice: u8, text in skill()) {
         invariants::lint(choice, text.as_bytes());
-    }
-
-    #[test]
-    fn passages_parse_as_the_whole_body_does(text in pieces(MARKDOWN_LINES, 0..12, "\n")) {
-        invariants::passages(&text);
     }
 
     #[test]

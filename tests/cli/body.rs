@@ -96,3 +96,21 @@ fn substitutions_that_are_meant_pass() {
     let repo = Repo::demo(extra("argument-hint: city") + "Go to $1 for \\$2.80 after !`date`.\n");
     repo.config("rules = { dollar-digit = 'error', bang-backtick = 'error' }").expect("--target claude-code", &[]);
 }
+
+#[test]
+fn markdown_past_a_limit_gets_one_finding_and_hides_no_credential() {
+    let table = format!("{}\n{}\n{}\n", "|a".repeat(500), "|-".repeat(500), "x\n".repeat(500));
+    let quote = format!("{}x\n{}", ">".repeat(50_000), "y\n".repeat(50_000));
+    for text in [table.repeat(200), table.replace('\n', "\r"), quote, "- ".repeat(300) + &"x\n".repeat(200)] {
+        let findings =
+            Repo::demo(body(&format!("ghp_{} [a](gone.md)\n\n{text}", noise(36)))).findings("--target agents");
+        let labels: Vec<_> = findings.iter().map(Finding::label).collect();
+        assert_eq!(labels, ["error credential", "warning markdown-too-complex"]);
+    }
+}
+
+#[test]
+fn a_long_full_table_is_within_the_limits() {
+    let table = format!("|a|b|c|\n|-|-|-|\n{}|[a](«gone.md»)|", "|1|2|3|\n".repeat(20_000));
+    lint("agents", body(&table), &["warning broken-link"]);
+}

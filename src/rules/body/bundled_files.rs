@@ -56,7 +56,7 @@ fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     if suspects.is_empty() {
         return;
     }
-    let markdown = skill.markdown_near(&suspects.iter().map(|(span, ..)| span.start).collect::<Vec<_>>());
+    let markdown = skill.markdown();
     let mut reported = HashSet::new();
     for (span, reference, folder, segment) in &suspects {
         if !reported.contains(&reference.path)

@@ -1,5 +1,6 @@
 //! The body as a whole.
 
+use crate::parse::markdown::limits::{self, Limit};
 use crate::rules::model::*;
 use crate::text::words::{quoted, same_words};
 use crate::text::{Line, line_at};
@@ -22,6 +23,17 @@ pub(super) const RULES: &[Rule] = &[
         basis: "CommonMark's rule for fenced code blocks.",
         example: Example::body("```sh\nsort notes.txt\n\nThen save.", "```sh\nsort notes.txt\n```\n\nThen save."),
         check: Check::Text(unclosed),
+    },
+    Rule {
+        id: "markdown-too-complex",
+        level: DefaultLevel::Warning,
+        summary: "The Markdown is past a limit, so its links and headings are not checked.",
+        explanation: "skillcomb does not parse quotes and lists that are nested over 500 columns deep with over 100 lines \
+            below, nor tables whose short rows would be padded to more cells than the file has bytes. \
+            Credentials and hidden text are still found.",
+        basis: basis::LIMITS,
+        example: Example::body("<501 quote marks> Sort them.<101 line breaks>Save.", "> Sort them.\nSave."),
+        check: Check::Text(too_complex),
     },
     Rule {
         id: "required-heading",
@@ -88,7 +100,24 @@ fn unclosed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
+fn too_complex(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let Some((limit, line)) = limits::exceeded(skill.text, skill.frame.body_start) else { return };
+    let (cause, help) = match limit {
+        Limit::Nesting => ("Quotes or lists are nested over 500 columns deep here", "Nest them less deeply."),
+        Limit::TableCells => {
+            ("The tables have too many empty cells by this row", "End each table with a blank line, or drop columns.")
+        }
+    };
+    context
+        .report(line, || Diagnostic::new(format!("{cause}, so links and headings were not checked."), help).about(""));
+}
+
 fn headings(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    if context.policy.house.required_headings.is_empty()
+        || limits::exceeded(skill.text, skill.frame.body_start).is_some()
+    {
+        return;
+    }
     for wanted in &context.policy.house.required_headings {
         let words = wanted.trim_start_matches('#').to_lowercase();
         if !skill.markdown().headings.iter().any(|heading| same_words(&heading.to_lowercase(), &words)) {

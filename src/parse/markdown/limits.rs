@@ -1,0 +1,75 @@
+//! Refuses the two shapes on which the Markdown parser takes far more than linear time or memory.
+
+use crate::text::{Line, Span, lines_in};
+
+/// Each line of a paragraph costs the parser one step for each quote and list that it is in.
+const MAX_NESTING_COLUMNS: usize = 500;
+/// How many lines may follow one that is nested deeper.
+const MAX_LINES_BELOW: usize = 100;
+/// The parser pads short rows to the header's width, so tables may have this many cells more than the body has bytes.
+const SPARE_CELLS: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Nesting,
+    TableCells,
+}
+
+/// The limit that the body from `start` on is past, and the line at which it passes it.
+pub(crate) fn exceeded(text: &str, start: usize) -> Option<(Limit, Span)> {
+    let mut cells_left = text.len() - start + SPARE_CELLS;
+    let mut table_width = 0;
+    let mut deep_line = None;
+    for (number, line) in markdown_lines(text, start).enumerate() {
+        match deep_line {
+            Some((deep, span)) if number > deep + MAX_LINES_BELOW => return Some((Limit::Nesting, span)),
+            None if nesting_columns(line.text) > MAX_NESTING_COLUMNS => deep_line = Some((number, line.span())),
+            _ => {}
+        }
+        if line.text.bytes().all(|byte| matches!(byte, b' ' | b'\t')) {
+            table_width = 0;
+            continue;
+        }
+        table_width = table_width.max(delimiter_cells(line.text));
+        match cells_left.checked_sub(table_width) {
+            Some(left) => cells_left = left,
+            None => return Some((Limit::TableCells, line.span())),
+        }
+    }
+    None
+}
+
+/// In Markdown, a lone CR ends a line too.
+fn markdown_lines(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
+    let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
+    lines_in(text, Span::new(start, text.len())).flat_map(move |line| {
+        line.text.splitn(if has_returns { usize::MAX } else { 1 }, '\r').map(move |part| {
+            let span = Span::of(text, part);
+            Line { text: part, start: span.start, next: span.end }
+        })
+    })
+}
+
+/// The column of the last quote or list marker that opens the line.
+fn nesting_columns(line: &str) -> usize {
+    let bytes = line.as_bytes();
+    let (mut column, mut deepest) = (0, 0);
+    for (at, &byte) in bytes.iter().enumerate() {
+        column += if byte == b'\t' { 4 } else { 1 };
+        match byte {
+            b' ' | b'\t' | b'0'..=b'9' => {}
+            b'>' => deepest = column,
+            b'-' | b'+' | b'*' | b'.' | b')' if matches!(bytes.get(at + 1), Some(b' ' | b'\t')) => deepest = column,
+            _ => break,
+        }
+    }
+    deepest
+}
+
+/// The columns that a line such as `|---|:-:|` gives a table, or 0 for any other line.
+fn delimiter_cells(line: &str) -> usize {
+    if !line.bytes().all(|byte| matches!(byte, b'|' | b'-' | b':' | b'>' | b' ' | b'\t')) {
+        return 0;
+    }
+    line.split('|').filter(|cell| cell.contains('-')).count()
+}
