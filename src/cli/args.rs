@@ -100,8 +100,9 @@ fn git_reference(text: &str) -> Result<String, &'static str> {
 }
 
 fn describe_targets() -> String {
-    let rows: String = Targets::all().iter().map(|target| format!("\n  {:15}{}", target.id, target.title)).collect();
-    format!("The readers to use:{rows}\n  {:15}{}", "agents", Targets::agents().ids().join(", "))
+    let rows: String = Targets::all().iter().map(|target| format!("\n  {:17}{}", target.id, target.title)).collect();
+    let groups = Targets::groups().map(|(group, members)| format!("\n  {group:17}{}", members.ids().join(", ")));
+    format!("The readers to use:{rows}{}", groups.concat())
 }
 
 impl TargetList {

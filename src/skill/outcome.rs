@@ -99,9 +99,9 @@ impl fmt::Display for Outcome {
         }
         groups.sort_by_key(|(targets, _)| (*targets & Targets::loaders()).is_empty());
         groups.iter().try_for_each(|(targets, phrases)| {
-            let ending = if targets.iter().count() == 1 { "s" } else { "" };
+            let ending = if targets.len() == 1 { "s" } else { "" };
             let actions = list(phrases.iter().map(|(verb, object)| format!("{verb}{ending} {object}")), "and");
-            write!(f, " {} {actions}.", list(targets.ids(), "and"))
+            write!(f, " {} {actions}.", targets.names())
         })
     }
 }

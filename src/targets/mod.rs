@@ -10,7 +10,8 @@ use model::TargetModel;
 macro_rules! targets {
     ($($module:ident,)*) => {
         $(mod $module;)*
-        static MODELS: &[&TargetModel] = &[$(&$module::MODEL),*];
+        const COUNT: usize = [$(stringify!($module)),*].len();
+        static MODELS: [&TargetModel; COUNT] = [$(&$module::MODEL),*];
     };
 }
 
@@ -27,6 +28,12 @@ targets! {
     skills_ref,
     claude_upload,
 }
+
+/// The group `agents`. Configs and baselines rely on it, so it never changes.
+const AGENTS: &[&str] = &["spec", "claude-code", "codex", "gemini", "copilot", "opencode", "npx-skills"];
+
+/// What the group `everywhere` adds to `agents`. Each new loader joins it.
+const BEYOND_AGENTS: &[&str] = &[];
 
 #[cfg(test)]
 mod tests {

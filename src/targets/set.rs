@@ -1,14 +1,17 @@
+//! One target, and sets of them.
+
 use std::ops::{BitAnd, BitOr, BitOrAssign, Deref, Sub};
 use std::str::FromStr;
+use std::sync::LazyLock;
 
-use super::MODELS;
 use super::model::{Format, Role, TargetModel};
+use super::{AGENTS, BEYOND_AGENTS, COUNT, MODELS};
 use crate::text::spelling::nearest;
 use crate::text::words::{list, quoted};
 
 /// One target, by its place in the registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Target(u8);
+pub(crate) struct Target(u16);
 
 impl Target {
     pub(crate) const STRICT: Self = Self(0);
@@ -28,36 +31,60 @@ impl Deref for Target {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Targets(u32);
+/// The most targets that a message names in full, which is all of `agents`, and how many it names of a longer list.
+const LISTED_WHOLE: usize = 7;
+const LISTED_OF_MANY: usize = 4;
+
+const WORDS: usize = COUNT.div_ceil(64);
+
+/// A set of targets, with one bit for each place in the registry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Targets([u64; WORDS]);
 
 impl Targets {
-    pub(crate) const NONE: Self = Self(0);
-    const GROUP: &str = "agents";
+    pub(crate) const NONE: Self = Self([0; WORDS]);
 
     pub(crate) fn all() -> Self {
-        Self((1 << MODELS.len()) - 1)
+        static ALL: LazyLock<Targets> = LazyLock::new(|| (0..COUNT).map(|index| Target(index as u16)).collect());
+        *ALL
     }
 
-    /// The agents whose model is tested against the real loader.
+    /// The programs that hand skills to a model or install them.
     pub(crate) fn loaders() -> Self {
         Self::all().filter(|target| target.role == Role::Loader)
     }
 
     pub(crate) fn agents() -> Self {
-        Self::loaders() | Target::SPEC.into()
+        static MEMBERS: LazyLock<Targets> = LazyLock::new(|| Targets::with_ids(AGENTS));
+        *MEMBERS
+    }
+
+    pub(crate) fn everywhere() -> Self {
+        static MEMBERS: LazyLock<Targets> = LazyLock::new(|| Targets::agents() | Targets::with_ids(BEYOND_AGENTS));
+        *MEMBERS
+    }
+
+    /// Each group with its members. A group comes after those that it contains.
+    pub(crate) fn groups() -> [(&'static str, Self); 2] {
+        [("agents", Self::agents()), ("everywhere", Self::everywhere())]
+    }
+
+    fn with_ids(ids: &[&str]) -> Self {
+        Self::all().filter(|target| ids.contains(&target.id))
     }
 
     pub(crate) fn yaml(self) -> Self {
         self.filter(|target| matches!(target.format, Format::Yaml(_)))
     }
 
+    /// In the registry's order.
     pub(crate) fn iter(self) -> impl Iterator<Item = Target> + Clone {
         let mut left = self.0;
         std::iter::from_fn(move || {
-            let lowest = (left != 0).then(|| Target(left.trailing_zeros() as u8))?;
-            left &= left - 1;
-            Some(lowest)
+            let word = left.iter().position(|&bits| bits != 0)?;
+            let bit = left[word].trailing_zeros() as usize;
+            left[word] &= left[word] - 1;
+            Some(Target((word * 64 + bit) as u16))
         })
     }
 
@@ -66,33 +93,57 @@ impl Targets {
     }
 
     pub(crate) fn contains(self, target: Target) -> bool {
-        self.0 >> target.0 & 1 == 1
+        !(self & target.into()).is_empty()
     }
 
     pub(crate) fn is_empty(self) -> bool {
-        self.0 == 0
+        self == Self::NONE
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
     pub(crate) fn ids(self) -> Vec<&'static str> {
         self.iter().map(|target| target.id).collect()
     }
 
-    /// The ids, with the group's name in place of its members.
+    /// The ids, with a group's name in place of its members.
     pub(crate) fn short_ids(self) -> Vec<&'static str> {
-        match (Self::agents() - self).is_empty() {
-            true => [Self::GROUP].into_iter().chain((self - Self::agents()).ids()).collect(),
-            false => self.ids(),
+        let whole_groups = Self::groups().into_iter().filter(|&(_, members)| (members - self).is_empty());
+        match whole_groups.min_by_key(|&(_, members)| (self - members).len()) {
+            Some((group, members)) => [group].into_iter().chain((self - members).ids()).collect(),
+            None => self.ids(),
         }
     }
 
     /// Every word that `from_str` accepts.
     pub(crate) fn vocabulary() -> Vec<&'static str> {
-        Self::all().ids().into_iter().chain([Self::GROUP]).collect()
+        Self::all().ids().into_iter().chain(Self::groups().map(|(group, _)| group)).collect()
+    }
+
+    /// For a message: "codex and gemini", or "spec, codex, gemini, copilot and 9 others".
+    pub(crate) fn names(self) -> String {
+        let ids = self.ids();
+        if ids.len() <= LISTED_WHOLE {
+            return list(ids, "and");
+        }
+        format!("{} and {} others", ids[..LISTED_OF_MANY].join(", "), ids.len() - LISTED_OF_MANY)
     }
 
     /// "codex skips" or "codex and gemini skip", for a `verb` that takes a plain "s".
     pub(crate) fn doing(self, verb: &str) -> String {
-        format!("{} {verb}{}", list(self.ids(), "and"), if self.0.count_ones() == 1 { "s" } else { "" })
+        format!("{} {verb}{}", self.names(), if self.len() == 1 { "s" } else { "" })
+    }
+
+    fn combine(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|word| operation(self.0[word], other.0[word])))
+    }
+}
+
+impl Default for Targets {
+    fn default() -> Self {
+        Self::NONE
     }
 }
 
@@ -100,7 +151,8 @@ impl FromStr for Targets {
     type Err = String;
 
     fn from_str(word: &str) -> Result<Self, String> {
-        let found = if word == Self::GROUP { Self::agents() } else { Self::all().filter(|target| target.id == word) };
+        let group = Self::groups().into_iter().find(|&(group, _)| group == word);
+        let found = group.map_or_else(|| Self::with_ids(&[word]), |(_, members)| members);
         if !found.is_empty() {
             return Ok(found);
         }
@@ -114,7 +166,9 @@ impl FromStr for Targets {
 
 impl From<Target> for Targets {
     fn from(target: Target) -> Self {
-        Self(1 << target.0)
+        let mut set = Self::NONE;
+        set.0[usize::from(target.0) / 64] = 1 << (target.0 % 64);
+        set
     }
 }
 
@@ -128,13 +182,13 @@ impl BitOr for Targets {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.combine(other, |ours, theirs| ours | theirs)
     }
 }
 
 impl BitOrAssign for Targets {
     fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
+        *self = *self | other;
     }
 }
 
@@ -142,7 +196,7 @@ impl BitAnd for Targets {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+        self.combine(other, |ours, theirs| ours & theirs)
     }
 }
 
@@ -150,6 +204,35 @@ impl Sub for Targets {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+        self.combine(other, |ours, theirs| ours & !theirs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_members_of_agents_never_change() {
+        let released = ["spec", "claude-code", "codex", "gemini", "copilot", "opencode", "npx-skills"];
+        assert_eq!(Targets::agents().ids(), released);
+    }
+
+    #[test]
+    fn everywhere_has_each_listed_id_and_every_loader() {
+        assert_eq!(Targets::everywhere().len(), AGENTS.len() + BEYOND_AGENTS.len());
+        assert_eq!(Targets::loaders() - Targets::everywhere(), Targets::NONE);
+    }
+
+    #[test]
+    fn the_set_holds_the_whole_registry() {
+        assert_eq!(Targets::all().ids(), MODELS.iter().map(|model| model.id).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_long_list_is_counted() {
+        assert!(Targets::agents().names().ends_with("opencode and npx-skills"));
+        let expected = format!("strict, forgiving, spec, claude-code and {} others skip", COUNT - 4);
+        assert_eq!(Targets::all().doing("skip"), expected);
     }
 }
