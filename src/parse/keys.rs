@@ -1,8 +1,9 @@
-//! The header keys that some target knows, and how to recognise a line that starts with one.
+//! The keys by which a damaged header is read, and how to recognise a line that starts with one.
 
 pub(crate) const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
 pub(crate) const USER_INVOCABLE: &str = "user-invocable";
 
+/// Frozen: a key added here changes how everybody's prose is read. A target's own keys belong in its `fields`.
 const KNOWN: &[&str] = &[
     "name",
     "description",

@@ -46,11 +46,4 @@ mod tests {
             ["strict", "forgiving", "spec"]
         );
     }
-
-    #[test]
-    fn the_header_scan_knows_every_readers_keys() {
-        for field in MODELS.iter().filter_map(|target| target.yaml()).flat_map(|format| format.fields) {
-            assert!(crate::parse::keys::is_known(field.key.split('.').next().unwrap()), "{}", field.key);
-        }
-    }
 }

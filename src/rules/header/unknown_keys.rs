@@ -34,19 +34,25 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
+/// Whether `key` is in common use, or a selected target reads it.
+fn is_known(skill: &Skill<'_>, key: &str) -> bool {
+    let mut formats = skill.targets.iter().filter_map(|target| target.model().yaml());
+    keys::is_known(key) || formats.any(|format| format.fields.iter().any(|field| field.key == key))
+}
+
 /// Where the header has a key that is probably meant as `known`, which it lacks.
 pub(super) fn misspelling_of(skill: &Skill<'_>, known: &str) -> Option<Span> {
     let is_near =
-        |key: &&Node| key.as_str().is_some_and(|typed| !keys::is_known(typed) && nearest(typed, [known]).is_some());
+        |key: &&Node| key.as_str().is_some_and(|typed| !is_known(skill, typed) && nearest(typed, [known]).is_some());
     skill.intended().fields.entries().iter().map(|(key, _)| key).find(is_near).map(|key| key.span)
 }
 
 /// The key of `targets` that `typed` nearly spells. The shorter it is, the likelier that it is a word of its own.
 fn intended(skill: &Skill<'_>, typed: &str, readers: Targets) -> Option<&'static str> {
-    if keys::is_known(typed) || typed == "always_apply" {
+    if is_known(skill, typed) || typed == "always_apply" {
         return None;
     }
-    let yaml = Targets::all()
+    let yaml = (Targets::agents() | readers)
         .iter()
         .filter(|_| !readers.yaml().is_empty())
         .filter_map(|target| Some(target.model().yaml()?.fields));
