@@ -13,10 +13,13 @@ is_on() {
   esac
 }
 
-cd -- "${SKILLCOMB_WORKING_DIRECTORY:-.}" 2>/dev/null ||
+enter "${SKILLCOMB_WORKING_DIRECTORY:-.}" 2>/dev/null ||
   fail "working-directory: $SKILLCOMB_WORKING_DIRECTORY is not a folder"
 paths=()
-while read -r path; do
+while IFS= read -r line; do
+  # Spaces around a path are padding, unless they are part of a name that exists.
+  read -r path <<<"$line"
+  [[ ! -e $line ]] || path=$line
   [[ -z $path ]] || paths+=("$path")
 done <<<"${SKILLCOMB_PATHS//$'\r'/}"
 ((${#paths[@]})) || paths=(.)
@@ -24,6 +27,10 @@ root=$(repository_root "${paths[@]}")
 sarif=$(absolute "${SKILLCOMB_SARIF_FILE:-$(mktemp -d "$RUNNER_TEMP/skillcomb-XXXXXX")/skillcomb.sarif}")
 upload=false
 if is_on upload-sarif "$SKILLCOMB_UPLOAD_SARIF"; then upload=true; fi
+if [[ $upload == true ]] && is_queued; then
+  echo "Nothing is uploaded from a merge queue: GitHub deletes its ref, and shows no alerts for it."
+  upload=false
+fi
 
 arguments=(check --format=github "--sarif=$sarif")
 [[ -z $SKILLCOMB_TARGET ]] || arguments+=("--target=$SKILLCOMB_TARGET")
@@ -41,8 +48,10 @@ else
   annotate notice "Checking every skill: changed-only found no base commit to compare with."
 fi
 
+# The summary links to the files of this commit, which the workflow may have checked out in place of the event's.
+commit=$(git_in "$root" rev-parse --verify --quiet HEAD 2>/dev/null) || commit=$GITHUB_SHA
 status=0
-"$SKILLCOMB_BINARY" "${arguments[@]}" -- "${paths[@]}" || status=$?
+GITHUB_SHA=$commit "$SKILLCOMB_BINARY" "${arguments[@]}" -- "${paths[@]}" || status=$?
 case $status in
   0) ;;
   1) set_output failed true ;;

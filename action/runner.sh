@@ -4,6 +4,8 @@
 annotate() {
   local text=${2//'%'/%25}
   text=${text//$'\r'/%0D}
+  # The runner obeys this anywhere in a line.
+  text=${text//'##['/'##\['}
   printf '::%s title=skillcomb::%s\n' "$1" "${text//$'\n'/%0A}"
 }
 
@@ -15,6 +17,14 @@ fail() {
 set_output() {
   [[ $2 != *[$'\r\n']* ]] || fail "$1 may not hold a line break"
   printf '%s=%s\n' "$1" "$2" >>"$GITHUB_OUTPUT"
+}
+
+# To cd, "-" is the previous folder even after "--", and CDPATH could lead anywhere.
+enter() {
+  case $1 in
+    -) cd -P ./- || return ;;
+    *) CDPATH='' cd -P -- "$1" || return ;;
+  esac
 }
 
 # Git Bash's own form, /d/a, means nothing to other actions.

@@ -72,7 +72,9 @@ jobs:
 
       - run: tools/release/checksums dist
 
+      # A private repository has attestations only on an enterprise plan.
       - name: Attest the provenance
+        if: ${{ !github.event.repository.private }}
         uses: actions/attest@1e69f48acb82d1966a394da916b4c1698aa569d6 # v4.2.2
         with:
           subject-checksums: dist/SHA256SUMS
