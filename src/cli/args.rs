@@ -138,6 +138,9 @@ pub(super) struct Check {
     /// Write SARIF as well, from the same run
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub sarif: Option<PathBuf>,
+    /// Print the number of findings of each rule, in place of the findings
+    #[arg(long, conflicts_with = "diff", help_heading = "Output")]
+    pub statistics: bool,
     /// Give the annotations to lines that changed since REF first
     #[arg(long, value_name = "REF", value_parser = git_reference, conflicts_with_all = ["changed_since", "pre_commit"], help_heading = "Output")]
     pub prefer_changed: Option<String>,

@@ -11,12 +11,15 @@ use super::args::Check;
 use super::streams::{self, BUFFER_BYTES};
 use crate::disk;
 use crate::output::markdown::{self, Page};
-use crate::output::{Format, diff, github, sarif, summary};
+use crate::output::{Format, diff, github, sarif, statistics, summary};
 use crate::report::Report;
 use crate::text::paths::{normalize, relative};
 
 /// Before the run, so that nothing is fixed for a report that cannot be written.
 pub(super) fn check_destinations(args: &Check, root: &Path, cwd: &Path) -> Result<(), String> {
+    if args.statistics && !statistics::FORMATS.contains(&args.format) {
+        return Err("--statistics needs the format text, concise, json or markdown".to_owned());
+    }
     args.output.iter().chain(&args.sarif).try_for_each(|path| {
         let refuse = |within| disk::refuse_planted_link(&cwd.join(path), within);
         refuse(root).and_then(|()| refuse(cwd)).map_err(|error| unwritable(path, &error))
@@ -26,15 +29,21 @@ pub(super) fn check_destinations(args: &Check, root: &Path, cwd: &Path) -> Resul
 pub(super) fn all(args: &Check, report: &Report) -> Result<(), String> {
     let coloured = matches!(args.format, Format::Text | Format::Concise) && !args.diff;
     let write = |exact, out: &mut dyn Write| {
-        if args.diff { diff::write(report, exact, out) } else { args.format.write(report, out) }
+        if args.diff {
+            diff::write(report, exact, out)
+        } else if args.statistics {
+            statistics::write(report, args.format, out)
+        } else {
+            args.format.write(report, out)
+        }
     };
     // One destination that fails does not cost the others.
     let results = [
         match &args.output {
-            Some(path) => to_file(path, coloured, |out| write(true, out)),
+            Some(path) => to_file(path, coloured, write),
             None => streams::to_stdout(coloured, |out| write(!streams::is_interpreted(), out)),
         },
-        args.sarif.as_ref().map_or(Ok(()), |path| to_file(path, false, |out| Format::Sarif.write(report, out))),
+        args.sarif.as_ref().map_or(Ok(()), |path| to_file(path, false, |_, out| Format::Sarif.write(report, out))),
         if args.format == Format::Github { to_runner(args, report) } else { Ok(()) },
     ];
     if args.diff || args.format == Format::Concise || args.output.is_some() {
@@ -48,11 +57,17 @@ pub(super) fn all(args: &Check, report: &Report) -> Result<(), String> {
     results.into_iter().collect()
 }
 
-fn to_file(path: &Path, coloured: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+/// `write` is told whether a file's text may go there raw, which it may not if the path is a stream such as `/dev/stdout`.
+fn to_file(
+    path: &Path,
+    coloured: bool,
+    write: impl FnOnce(bool, &mut dyn Write) -> io::Result<()>,
+) -> Result<(), String> {
     let written = disk::create(path).and_then(|file| {
+        let exact = file.metadata().is_ok_and(|metadata| metadata.is_file()) || !streams::interprets(&file);
         let stream: Box<dyn Write> = if coloured { Box::new(StripStream::new(file)) } else { Box::new(file) };
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, stream);
-        write(&mut out).and_then(|()| out.flush())
+        write(exact, &mut out).and_then(|()| out.flush())
     });
     written.map_err(|error| unwritable(path, &error))
 }

@@ -3,6 +3,7 @@
 mod args;
 mod catalogue;
 mod check;
+mod command_line;
 mod deliver;
 mod init;
 mod progress;
@@ -10,15 +11,15 @@ mod project;
 mod show;
 mod streams;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::output::{escape, rule_docs};
-use crate::text::spelling::nearest_within;
 use crate::{rules, run};
 use args::{Cli, Command};
+use command_line::Refusal;
 
 #[derive(Clone, Copy)]
 enum Verdict {
@@ -32,23 +33,27 @@ type Done = Result<Verdict, String>;
 
 /// Runs the command line of this process. It is not part of the library's API.
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
-        Err(error) if error.use_stderr() => {
-            // The message may quote an argument, which may be a file's name.
-            streams::say(escape::block(&error.to_string()).trim_end());
-            return ExitCode::from(Verdict::Incomplete as u8);
-        }
-        Err(help) => help.exit(),
-    };
     run::silence_panics();
-    let done = run::guarded(|| Ok(dispatch(cli, &dunce::canonicalize(".")?))).and_then(|done| done);
+    let done = run::guarded(|| Ok(parse_and_run(&dunce::canonicalize(".")?))).and_then(|done| done);
     ExitCode::from(done.inspect_err(|why| streams::note(why)).unwrap_or(Verdict::Incomplete) as u8)
 }
 
-fn dispatch(cli: Cli, cwd: &Path) -> Done {
-    match cli.command.unwrap_or(Command::Check(Box::new(cli.check))) {
-        Command::Check(args) => refuse_stray_command(&args.paths).and_then(|()| check::run(&args, cwd)),
+fn parse_and_run(cwd: &Path) -> Done {
+    match command_line::parse(&std::env::args_os().collect::<Vec<_>>(), cwd) {
+        Ok(command) => dispatch(command, cwd),
+        Err(Refusal::Mistyped(message)) => Err(message),
+        Err(Refusal::Usage(error)) if error.use_stderr() => {
+            // The message may quote an argument, which may be a file's name.
+            streams::say(escape::block(&error.to_string()).trim_end());
+            Ok(Verdict::Incomplete)
+        }
+        Err(Refusal::Usage(help)) => help.exit(),
+    }
+}
+
+fn dispatch(command: Command, cwd: &Path) -> Done {
+    match command {
+        Command::Check(args) => check::run(&args, cwd),
         Command::Show { paths, targets, format } => show::run(&paths, targets.chosen(), format, cwd),
         Command::List { root, format } => catalogue::list(&root.folder, None, format, cwd),
         Command::Match { files, root, format } => catalogue::list(&root.folder, Some(&files), format, cwd),
@@ -61,20 +66,6 @@ fn dispatch(cli: Cli, cwd: &Path) -> Done {
             clap_complete::generate(shell, &mut Cli::command(), "skillcomb", &mut script);
             print(&String::from_utf8_lossy(&script))
         }
-    }
-}
-
-/// A mistyped command, or one after an option, arrives as a PATH.
-fn refuse_stray_command(paths: &[PathBuf]) -> Result<(), String> {
-    let Some(word) = paths.first().filter(|path| path.symlink_metadata().is_err()).and_then(|path| path.to_str())
-    else {
-        return Ok(());
-    };
-    match nearest_within(word, 1, Cli::command().get_subcommands().map(clap::Command::get_name)) {
-        Some(command) => Err(format!(
-            "{word}: no such file or folder; did you mean `skillcomb {command}`, with any options after it?"
-        )),
-        None => Ok(()),
     }
 }
 

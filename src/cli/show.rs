@@ -32,7 +32,10 @@ pub(super) fn run(paths: &[PathBuf], targets: Targets, format: Listing, cwd: &Pa
     }
     streams::to_stdout(false, |out| match format {
         Listing::Json => escape::json(&all, out),
-        Listing::Text => out.write_all(all.iter().map(Readings::table).collect::<Vec<_>>().join("\n").as_bytes()),
+        Listing::Text if all.len() == 1 => out.write_all(all[0].table().as_bytes()),
+        Listing::Text => {
+            out.write_all(all.iter().map(Readings::merged_table).collect::<Vec<_>>().join("\n").as_bytes())
+        }
     })?;
     Ok(streams::note_failures(&failures, cwd))
 }

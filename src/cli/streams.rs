@@ -24,7 +24,12 @@ pub(super) fn to_stdout(coloured: bool, write: impl FnOnce(&mut dyn Write) -> io
 
 /// Whether standard output goes to something that would act on a file's raw text.
 pub(super) fn is_interpreted() -> bool {
-    io::stdout().is_terminal() || std::env::var_os("GITHUB_ACTIONS").is_some()
+    interprets(&io::stdout())
+}
+
+/// Whether `stream` is a terminal, or may be the log of a CI runner that takes commands from it.
+pub(super) fn interprets(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() || ["GITHUB_ACTIONS", "TF_BUILD"].iter().any(|name| std::env::var_os(name).is_some())
 }
 
 pub(super) fn say(text: &str) {

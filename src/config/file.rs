@@ -13,8 +13,8 @@ use crate::rules::{self, Severity};
 use crate::targets::Targets;
 use crate::text::glob::PathFilter;
 use crate::text::spelling::nearest;
-use crate::text::words::visible;
-use crate::text::{LineIndex, Span, floor_boundary};
+use crate::text::words::{code, visible};
+use crate::text::{LineIndex, Span, floor_boundary, line_at};
 
 /// Settings for skillcomb.
 #[derive(Default, Deserialize)]
@@ -110,11 +110,39 @@ impl File {
     /// The error starts with `LINE:COLUMN: `.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         toml::from_str(text).map_err(|error| {
-            let offset = floor_boundary(text, error.span().map_or(0, |span| span.start));
+            let span = error.span().unwrap_or_default();
+            let offset = floor_boundary(text, span.start);
+            let message = in_our_terms(error.message(), line_at(text, offset).text, text.get(span).unwrap_or(""));
             let at = LineIndex::new(text, offset).region(Span::at(offset, 0)).start;
-            format!("{}:{}: {}", at.line, at.column, visible(&with_suggestion(error.message())))
+            format!("{}:{}: {}", at.line, at.column, visible(&message))
         })
     }
+}
+
+/// Says what to write, where serde names only the Rust type. `value` is the text at fault, on `line`.
+fn in_our_terms(message: &str, line: &str, value: &str) -> String {
+    let line = line.trim();
+    let key = line.trim_start_matches('[').split(['=', ']']).next().unwrap_or("").trim();
+    let is_table = message.starts_with("invalid type: map,");
+    if message.starts_with("wanted string or table") {
+        let words =
+            if key == "fail-on" { r#""error", "warning" or "never""# } else { r#""off", "warning" or "error""# };
+        format!("expected {words}, not {}", code(value))
+    } else if key == "overrides" && is_table {
+        "expected a list of tables; write `[[overrides]]`, with two brackets".to_owned()
+    } else if let Some(path) = dotted_key(line, value).filter(|_| is_table) {
+        format!("a key with a dot needs quotes here; write {}", code(&format!("\"{path}\" = ...")))
+    } else if message.starts_with("invalid type: string") && message.ends_with("expected a sequence") {
+        format!("expected a list; write {}", code(&format!("[{value}]")))
+    } else {
+        with_suggestion(&message.replace("a sequence", r#"a list, such as ["a", "b"]"#))
+    }
+}
+
+/// The key on `line` that starts with `first` and a dot.
+fn dotted_key<'a>(line: &'a str, first: &str) -> Option<&'a str> {
+    let rest = &line[line.find(&format!("{first}."))?..];
+    Some(rest.split_once('=')?.0.trim_end())
 }
 
 /// Serde says "unknown field `a`, expected one of `b`, `c`", and the same of variants.

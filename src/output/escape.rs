@@ -1,4 +1,5 @@
-//! Keeps a user's text from acting on a terminal or on the Actions runner.
+//! The edge that all printed text crosses: it masks credentials, and keeps a user's text from acting on a terminal or a
+//! CI runner.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -7,13 +8,18 @@ use serde::Serialize;
 use serde_json::ser::Formatter;
 
 use crate::text::paths::relative;
+use crate::text::secrets::redact;
 use crate::text::words::{is_unprintable, visible};
 
-/// The runner obeys this anywhere in a line of the log.
-const LEGACY_COMMAND: &str = "##[";
+/// GitHub's runner and Azure Pipelines obey these, and a `[` after them, anywhere in a line of the log.
+const LOG_COMMANDS: [&str; 2] = ["##", "##vso"];
 
 pub(crate) fn inline(text: &str) -> String {
-    visible(text).replace(LEGACY_COMMAND, "##\\[")
+    let text = visible(&redact(text)).into_owned();
+    if !text.contains("##") {
+        return text;
+    }
+    LOG_COMMANDS.iter().fold(text, |text, start| text.replace(&format!("{start}["), &format!("{start}\\[")))
 }
 
 /// For text that starts a line, where `::` is a command even after spaces.
@@ -25,7 +31,7 @@ pub(crate) fn line(text: &str) -> String {
 /// Many lines, with their tabs and line breaks kept.
 pub(crate) fn block(text: &str) -> String {
     let keep_tabs = |row: &str| row.split('\t').map(line).collect::<Vec<_>>().join("\t") + "\n";
-    text.lines().map(keep_tabs).collect()
+    redact(text).lines().map(keep_tabs).collect()
 }
 
 pub(crate) fn path(path: &Path, base: &Path) -> String {
@@ -33,7 +39,7 @@ pub(crate) fn path(path: &Path, base: &Path) -> String {
     if shown.trim_start().starts_with("::") { format!("./{shown}") } else { shown }
 }
 
-/// One line of JSON. Its value is exact, and its text is safe to print.
+/// One line of JSON. Its value is exact but for credentials, and its text is safe to print.
 pub(crate) fn json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     json_part(value, &mut *out)?;
     writeln!(out)
@@ -47,12 +53,12 @@ struct Inert;
 
 impl Formatter for Inert {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        let fragment = redact(fragment);
         let is_suspect = |byte: u8| byte == b'#' || byte >= 0x7f;
         let mut written = 0;
         if fragment.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
-            for (at, c) in fragment
-                .char_indices()
-                .filter(|&(at, c)| is_unprintable(c) || c == '[' && fragment[..at].ends_with("##"))
+            let ends_command = |at| LOG_COMMANDS.iter().any(|start| fragment[..at].ends_with(start));
+            for (at, c) in fragment.char_indices().filter(|&(at, c)| is_unprintable(c) || c == '[' && ends_command(at))
             {
                 out.write_all(&fragment.as_bytes()[written..at])?;
                 c.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;

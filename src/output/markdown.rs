@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::escape::{self, inline};
+use super::markup::{code, prose};
 use super::{sarif, summary};
 use crate::report::{Finding, Report};
 use crate::rules::Severity;
@@ -56,36 +57,4 @@ fn item(report: &Report, page: &Page, finding: &Finding) -> String {
         place = format!("[{place}]({url}/{}?plain=1#L{line})", sarif::uri(&finding.file, &report.root));
     }
     format!("{place} **{}**: {}", finding.rule.id, prose(&finding.advice()))
-}
-
-fn code(text: &str) -> String {
-    if text.contains('`') { plain(text) } else { format!("`{}`", inline(text)) }
-}
-
-/// Keeps a message's code spans. Its other text can make no markup, link or mention.
-fn prose(text: &str) -> String {
-    let parts: Vec<_> = text.split('`').collect();
-    if parts.len() % 2 == 0 || text.contains("``") {
-        return plain(text);
-    }
-    parts.iter().enumerate().map(|(index, part)| if index % 2 == 1 { code(part) } else { plain(part) }).collect()
-}
-
-fn plain(text: &str) -> String {
-    let mut escaped = String::new();
-    let text = crate::text::words::visible(text);
-    for (at, c) in text.char_indices() {
-        match c {
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '&' => escaped.push_str("&amp;"),
-            // GitHub finds mentions and references after it has undone backslashes.
-            '@' | '#' => escaped.extend([c.encode_utf8(&mut [0; 4]), "<!-- -->"]),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => escaped.extend(['\\', c]),
-            ':' if text[at + 1..].starts_with(|next: char| !next.is_whitespace()) => escaped.push_str("\\:"),
-            '.' if text[..at].ends_with("www") => escaped.push_str("\\."),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
 }

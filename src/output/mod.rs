@@ -2,14 +2,17 @@
 
 pub(crate) mod diff;
 pub(crate) mod escape;
+mod folding;
 pub(crate) mod github;
 mod gitlab;
 pub(crate) mod json;
 pub(crate) mod markdown;
+pub(crate) mod markup;
 mod rdjson;
 pub(crate) mod readings;
 pub(crate) mod rule_docs;
 pub(crate) mod sarif;
+pub(crate) mod statistics;
 pub(crate) mod summary;
 mod text;
 
@@ -17,7 +20,7 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use crate::report::{Finding, Report};
+use crate::report::Report;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -39,29 +42,25 @@ pub(crate) enum Format {
     Markdown,
 }
 
-/// Renders findings in parallel and writes them in order, holding only a batch of the output at a time.
-fn stream(
-    findings: &[Finding],
-    render: impl Fn(usize, &Finding, &mut Vec<u8>) -> io::Result<()> + Sync,
+/// Renders items in parallel and writes them in order, holding only a batch of the output at a time.
+fn stream<T: Sync>(
+    items: &[T],
+    render: impl Fn(usize, &T, &mut Vec<u8>) -> io::Result<()> + Sync,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     const CHUNK: usize = 128;
-    let chunks: Vec<_> = findings.chunks(CHUNK).enumerate().collect();
-    let render_chunk = |&(number, chunk): &(usize, &[Finding])| {
+    let chunks: Vec<_> = items.chunks(CHUNK).enumerate().collect();
+    let render_chunk = |&(number, chunk): &(usize, &[T])| {
         let mut text = Vec::with_capacity(CHUNK * 512);
-        chunk
-            .iter()
-            .zip(number * CHUNK..)
-            .try_for_each(|(finding, index)| render(index, finding, &mut text))
-            .map(|()| text)
+        for (item, index) in chunk.iter().zip(number * CHUNK..) {
+            render(index, item, &mut text)?;
+        }
+        io::Result::Ok(text)
     };
     for batch in chunks.chunks(16) {
-        batch
-            .par_iter()
-            .map(render_chunk)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .try_for_each(|text| out.write_all(&text?))?;
+        for text in batch.par_iter().map(render_chunk).collect::<Vec<_>>() {
+            out.write_all(&text?)?;
+        }
     }
     Ok(())
 }

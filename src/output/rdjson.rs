@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::escape;
+use super::{escape, markup};
 use crate::report::{Finding, Report};
 use crate::text::paths::relative;
 use crate::text::{Position, Region};
@@ -25,8 +25,13 @@ fn diagnostic(report: &Report, finding: &Finding) -> Value {
         .related
         .iter()
         .map(|related| json!({"message": related.label, "location": location(&related.file, related.region)}));
+    // reviewdog posts the message as Markdown, above a button that applies the suggestion.
+    let mut message = markup::prose(&finding.advice());
+    if finding.suggestion.as_ref().is_some_and(|fix| !fix.safe && fix.merged.is_some()) {
+        message += " The suggested change is unsafe: it guesses at what was meant.";
+    }
     json!({
-        "message": finding.advice(),
+        "message": message,
         "location": location(&finding.file, finding.region),
         "severity": finding.severity.word().to_uppercase(),
         "code": {"value": finding.rule.id},

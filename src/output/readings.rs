@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::escape::{self, inline};
 use crate::discover::Entry;
 use crate::skill::{Skill, SourceError};
-use crate::targets::Target;
+use crate::targets::{Target, Targets};
 use crate::text::secrets::redact;
 use crate::text::words::{one_line, shorten};
 
@@ -75,26 +75,76 @@ impl Readings {
         Self { path, readings: skill.targets.iter().map(read).collect() }
     }
 
+    /// A row for each target.
     pub(crate) fn table(&self) -> String {
         let mut table = escape::line(&self.path) + "\n";
         let width = self.readings.iter().map(|reading| reading.target.id.len()).max().unwrap_or(0);
         for reading in &self.readings {
-            let (verb, detail) = match &reading.outcome {
-                Outcome::Skipped { reason } => ("skips", reason.clone()),
-                Outcome::Loaded { name, description, body_empty, model_visible } => {
-                    let description = description.as_deref().map(str::trim).filter(|text| !text.is_empty());
-                    let notes = [
-                        (*body_empty == Some(true), " (empty body)"),
-                        (*model_visible == Some(false), " (hidden from the model)"),
-                    ];
-                    let notes: String = notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| *note).collect();
-                    let detail =
-                        format!("{}: {}{notes}", shorten(name), shorten(description.unwrap_or("(no description)")));
-                    (if reading.as_written { "loads" } else { "misreads" }, detail)
-                }
-            };
-            _ = writeln!(table, "  {:width$}  {verb:8}  {}", reading.target.id, inline(&detail));
+            let row = reading.row();
+            _ = writeln!(table, "  {:width$}  {:8}  {}{}", reading.target.id, row.verb, row.detail(), row.notes);
         }
         table
+    }
+
+    /// As `table`, with the targets that agree on one row, and no reading printed twice running.
+    pub(crate) fn merged_table(&self) -> String {
+        let mut groups: Vec<(Row, Targets)> = Vec::new();
+        for reading in &self.readings {
+            let row = reading.row();
+            match groups.iter_mut().find(|(other, _)| *other == row) {
+                Some((_, targets)) => *targets |= reading.target.into(),
+                None => groups.push((row, reading.target.into())),
+            }
+        }
+        groups.sort_by(|(a, _), (b, _)| (a.verb, &a.name, &a.text).cmp(&(b.verb, &b.name, &b.text)));
+        let mut table = escape::line(&self.path) + "\n";
+        for alike in groups.chunk_by(|(a, _), (b, _)| (&a.name, &a.text) == (&b.name, &b.text)) {
+            for (row, targets) in alike {
+                _ = writeln!(table, "  {:8}  {}{}", row.verb, targets.short_ids().join(", "), row.notes);
+            }
+            _ = writeln!(table, "{:12}{}", "", escape::line(&alike[0].0.detail()));
+        }
+        table
+    }
+}
+
+/// A reading, for people.
+#[derive(PartialEq)]
+struct Row {
+    verb: &'static str,
+    name: Option<String>,
+    /// The description, or why the skill is skipped.
+    text: String,
+    notes: String,
+}
+
+impl Reading {
+    fn row(&self) -> Row {
+        match &self.outcome {
+            Outcome::Skipped { reason } => {
+                Row { verb: "skips", name: None, text: reason.clone(), notes: String::new() }
+            }
+            Outcome::Loaded { name, description, body_empty, model_visible } => {
+                let mut notes = String::new();
+                if *body_empty == Some(true) {
+                    notes += " (empty body)";
+                }
+                if *model_visible == Some(false) {
+                    notes += " (hidden from the model)";
+                }
+                let verb = if self.as_written { "loads" } else { "misreads" };
+                Row { verb, name: Some(name.clone()), text: one_line(description.as_deref().unwrap_or("")), notes }
+            }
+        }
+    }
+}
+
+impl Row {
+    fn detail(&self) -> String {
+        inline(&match &self.name {
+            None => self.text.clone(),
+            Some(name) if self.text.is_empty() => format!("{}: (no description)", shorten(name)),
+            Some(name) => format!("{}: {}", shorten(name), shorten(&self.text)),
+        })
     }
 }

@@ -16,6 +16,7 @@ use super::{escape, rule_docs};
 use crate::report::{Finding, Report, Suggestion};
 use crate::rules::{self, DefaultLevel, Rule, Severity};
 use crate::text::paths::{relative, relative_bytes};
+use crate::text::secrets::redact;
 use crate::text::{self, BOM, Edit};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
@@ -31,6 +32,7 @@ const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remo
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let driver = ToolComponent::builder()
         .name("skillcomb")
+        .full_name(concat!("skillcomb ", env!("CARGO_PKG_VERSION")))
         .version(env!("CARGO_PKG_VERSION"))
         .semantic_version(env!("CARGO_PKG_VERSION"))
         .rules(rules::all().map(descriptor).collect::<Vec<_>>())
@@ -57,7 +59,7 @@ pub(crate) fn notice(report: &Report) -> Option<String> {
 }
 
 pub(super) fn uri(file: &Path, root: &Path) -> String {
-    percent_encode(&relative_bytes(file, root), NOT_IN_PATHS).to_string()
+    redact(&percent_encode(&relative_bytes(file, root), NOT_IN_PATHS).to_string()).into_owned()
 }
 
 fn kept(report: &Report) -> Vec<&Finding> {

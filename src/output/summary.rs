@@ -17,6 +17,11 @@ fn tally(report: &Report) -> String {
 }
 
 pub(crate) fn lines(report: &Report) -> Vec<String> {
+    outcome(report).into_iter().chain(most_frequent(report)).chain(hint(report)).collect()
+}
+
+/// The verdict, then what was or can be fixed, and whether the run is complete.
+pub(super) fn outcome(report: &Report) -> Vec<String> {
     let mut lines = vec![verdict(report)];
     let fixed: usize = report.rewrites.iter().map(|rewrite| rewrite.findings).sum();
     let previewed = report.rewrites.iter().any(|rewrite| rewrite.preview.is_some());
@@ -33,22 +38,20 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
             Some(format!("{safe} fixable with `--fix`, and {guesses} more with `--fix --unsafe-fixes`."))
         }
     });
-    lines.extend(most_frequent(report));
     if !report.failures.is_empty() {
         lines.push(format!("The run is incomplete: {} failed.", count(report.failures.len(), "path")));
-    }
-    if report.agents_would_pass {
-        lines.push(
-            "hint: some skills fail only `strict`, the registry's format, which is the default here. If they are for \
-             coding agents, pass `--target agents`, or run `skillcomb init` once."
-                .to_owned(),
-        );
     }
     lines
 }
 
+pub(super) fn hint(report: &Report) -> Option<String> {
+    let hint = "hint: some skills fail only `strict`, the registry's format, which is the default here. If they are for \
+                coding agents, pass `--target agents`, or run `skillcomb init` once.";
+    report.agents_would_pass.then(|| hint.to_owned())
+}
+
 /// A long report needs a place to start.
-fn most_frequent(report: &Report) -> Option<String> {
+pub(super) fn most_frequent(report: &Report) -> Option<String> {
     let of_rule =
         |rule: &'static Rule| (rule.id, report.findings.iter().filter(|finding| finding.rule.id == rule.id).count());
     let mut counts: Vec<_> =
@@ -62,6 +65,9 @@ fn most_frequent(report: &Report) -> Option<String> {
 }
 
 fn verdict(report: &Report) -> String {
+    if report.skills + report.unchanged + report.findings.len() == 0 && !report.failures.is_empty() {
+        return "No skill was checked.".to_owned();
+    }
     let targets = if report.targets.is_empty() {
         String::new()
     } else {

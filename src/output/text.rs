@@ -6,6 +6,7 @@ use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::escape::{self, inline};
+use super::folding::fold;
 use super::summary;
 use crate::report::{Finding, Report, Suggestion};
 use crate::rules::Severity;
@@ -14,27 +15,77 @@ use crate::rules::Severity;
 const RENDERER: Renderer = Renderer::styled().term_width(1000);
 /// Stands in for the location, since the renderer would count the column within the excerpt.
 const PLACE: &str = "@";
+const HOUSE_RULES: [&str; 4] = ["required-key", "required-heading", "value-pattern", "value-not-allowed"];
+/// Of a folded warning. Every place of an error is listed.
+const MAX_PLACES: usize = 50;
 
+/// A terminal shows the end of a long report, so what matters most comes last.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    super::stream(&report.findings, |_, finding, text| writeln!(text, "{}\n", render(report, finding)), out)?;
+    let mut findings: Vec<_> = report.findings.iter().collect();
+    findings.sort_by_key(|finding| weight(finding));
+    super::stream(&fold(&findings), |_, group, text| write_group(report, group, text), out)?;
     summary::lines(report).iter().try_for_each(|line| writeln!(out, "{line}"))
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Warning,
+    /// An error only because the config says so.
+    Convention,
+    /// A target loses or misreads a skill, or a file is not safe to ship.
+    Harm,
+}
+
+fn weight(finding: &Finding) -> Weight {
+    if finding.severity == Severity::Warning {
+        Weight::Warning
+    } else if finding.rule.default_severity() == Severity::Warning || HOUSE_RULES.contains(&finding.rule.id) {
+        Weight::Convention
+    } else {
+        Weight::Harm
+    }
+}
+
+/// The first finding in full, and a line for each of the others.
+fn write_group(report: &Report, group: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
+    let [first, others @ ..] = group else { return Ok(()) };
+    writeln!(out, "{}", render(report, first))?;
+    if !others.is_empty() {
+        let bold = Style::new().bold();
+        writeln!(out, "{bold}{} more like it:{bold:#}", others.len())?;
+    }
+    let listed = if first.severity == Severity::Error { others.len() } else { others.len().min(MAX_PLACES) };
+    for finding in &others[..listed] {
+        if finding.message == first.message {
+            writeln!(out, "    {}", place(report, finding))?;
+        } else {
+            writeln!(out, "    {}: {}", place(report, finding), inline(&finding.message))?;
+        }
+    }
+    if listed < others.len() {
+        writeln!(out, "    and {} others, which `--format concise` lists", others.len() - listed)?;
+    }
+    writeln!(out)
+}
+
+fn place(report: &Report, finding: &Finding) -> String {
+    let at = finding.region.start;
+    format!("{}:{}:{}", escape::path(&finding.file, &report.cwd), at.line, at.column)
 }
 
 pub(super) fn write_concise(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     report.findings.iter().try_for_each(|finding| {
-        let (path, at) = (escape::path(&finding.file, &report.cwd), finding.region.start);
         let colour = if finding.severity == Severity::Error { AnsiColor::BrightRed } else { AnsiColor::Yellow }
             .on_default()
             .bold();
         let label = format!("{colour}{}[{}]{colour:#}", finding.severity.word(), finding.rule.id);
-        writeln!(out, "{path}:{}:{}: {label}: {}", at.line, at.column, inline(&finding.message))
+        writeln!(out, "{}: {label}: {}", place(report, finding), inline(&finding.message))
     })
 }
 
 fn render(report: &Report, finding: &Finding) -> String {
     let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let at = finding.region.start;
-    let place = format!("{}:{}:{}", escape::path(&finding.file, &report.cwd), at.line, at.column);
     let title = level.primary_title(inline(&finding.message)).id(finding.rule.id);
     let mut group = match &finding.excerpt {
         None => title.element(Origin::path(PLACE)),
@@ -56,7 +107,10 @@ fn render(report: &Report, finding: &Finding) -> String {
     }
     let mut text = RENDERER.render(&[group]);
     if let Some(start) = text.find('\n').and_then(|second| Some(second + text[second..].find(PLACE)?)) {
-        text.replace_range(start..text[start..].find('\n').map_or(text.len(), |end| start + end), &place);
+        text.replace_range(
+            start..text[start..].find('\n').map_or(text.len(), |end| start + end),
+            &place(report, finding),
+        );
     }
     text
 }

@@ -30,8 +30,40 @@ fn imports_go_one_way() {
         }
         let layer = LAYERS.iter().position(|name| top == *name).expect("a new module needs a place in LAYERS");
         let text = fs::read_to_string(&file).unwrap();
-        for above in &LAYERS[..layer] {
-            assert!(!text.contains(&format!("crate::{above}")), "{} imports {above}", file.display());
+        for module in imported_modules(&text) {
+            assert!(!LAYERS[..layer].contains(&module), "{} imports {module}", file.display());
         }
     }
+}
+
+/// The first name of each path that starts with `crate::`, those in a group too.
+fn imported_modules(text: &str) -> Vec<&str> {
+    fn first_name(path: &str) -> &str {
+        path.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()
+    }
+    let mut modules = Vec::new();
+    for path in text.split("crate::").skip(1) {
+        modules.push(first_name(path));
+        let mut depth = 0;
+        for (at, c) in path.char_indices() {
+            match c {
+                '{' => depth += 1,
+                '}' => depth -= 1,
+                _ => {}
+            }
+            if depth == 0 {
+                break;
+            } else if depth == 1 && matches!(c, '{' | ',') {
+                modules.push(first_name(&path[at + 1..]));
+            }
+        }
+    }
+    modules.retain(|name| !name.is_empty());
+    modules
+}
+
+#[test]
+fn grouped_imports_are_seen() {
+    let text = "use crate::{\n    a::{b, c},\n    d,\n};\nfn f(x: crate::e::T, y: u8) { crate::g() }";
+    assert_eq!(imported_modules(text), ["a", "d", "e", "g"]);
 }

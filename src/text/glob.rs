@@ -32,6 +32,9 @@ pub(crate) struct PathFilter {
 
 impl PathFilter {
     pub(crate) fn glob(pattern: &str) -> Result<Glob, String> {
+        if pattern.is_empty() {
+            return Err("an empty glob would match everything; name a file or a folder".to_owned());
+        }
         let trimmed = pattern.trim_end_matches('/');
         let anchored = trimmed.strip_prefix("./").unwrap_or(trimmed).trim_start_matches('/');
         compile(&if trimmed.contains('/') { anchored.to_owned() } else { format!("**/{trimmed}") })

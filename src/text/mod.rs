@@ -1,6 +1,7 @@
 //! Spans, lines, edits and the wording of messages. Everything else builds on this.
 
 mod edit;
+pub(crate) mod encoding;
 pub(crate) mod glob;
 mod lines;
 pub(crate) mod paths;

@@ -1,11 +1,13 @@
 //! Text from a repository can act on nothing that shows it, and credentials are never shown.
 
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
 use crate::support::*;
 
-const TRAP: &str = "::warning::x ##[group]x \x1b[2J \u{9b}2J \u{202e}x \r::notice::x";
+const TRAP: &str = "::warning::x ##[group]x ##vso[task.x] \x1b[2J \u{9b}2J \u{202e}\u{200f}\u{61c}x \r::notice::x";
 
 /// Every way to have skillcomb print a file's text, as in an Actions step.
-fn all_outputs(repo: &Repo, targets: &str) -> Vec<(String, String)> {
+pub(crate) fn all_outputs(repo: &Repo, targets: &str) -> Vec<(String, String)> {
     let checks = FORMATS.iter().map(|format| format!("--format {format}")).chain(["--diff --unsafe-fixes".into()]);
     let shows = ["show .", "show . --format json"].map(String::from);
     let with_targets = checks.chain(shows).map(|args| format!("{args} --target {targets}"));
@@ -24,7 +26,8 @@ fn assert_inert(args: &str, output: &str) {
         let is_ours =
             args.contains("github") && ["::error file=", "::warning file="].iter().any(|ours| line.starts_with(ours));
         assert!(is_ours || !line.trim_start().starts_with("::"), "{args}: {line:?}");
-        assert!(!line.contains("##[group") && !line.contains(['\x1b', '\u{9b}', '\u{202e}', '\r']), "{args}: {line:?}");
+        assert!(!line.contains("##[group") && !line.contains("##vso["), "{args}: {line:?}");
+        assert!(!line.contains(['\x1b', '\u{9b}', '\u{202e}', '\u{200f}', '\u{61c}', '\r']), "{args}: {line:?}");
     }
 }
 
@@ -44,6 +47,14 @@ fn a_files_name_is_no_command_or_terminal_escape() {
     let repo = Repo::new();
     repo.write(format!("{TRAP}\n::notice::x/SKILL.md"), described("Plans: trips"));
     all_outputs(&repo, "agents").iter().for_each(|(args, output)| assert_inert(args, output));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stream_that_is_named_as_a_file_is_no_way_round() {
+    let repo = Repo::demo(described("Plans: trips").replace("Plan the trip.", TRAP));
+    let args = "--target agents --diff --output /dev/stdout";
+    assert_inert(args, &Run::of(repo.command(args).env("GITHUB_ACTIONS", "true")).stdout);
 }
 
 #[test]
@@ -69,16 +80,34 @@ fn an_odd_file_name_is_escaped_in_annotations_and_exact_in_json() {
 fn a_files_text_makes_no_markup_in_markdown() {
     let markup = "<img src=x> ![a](//example.com/a.png) **b** @octocat";
     for line in [markup.to_owned(), format!("` {markup}"), format!("`` {markup} `"), format!("\\`{markup}`")] {
-        let page = Repo::demo(registry(&line)).run("--format markdown").exits(1).stdout;
-        assert_has(&page, &["img src"]);
-        for event in pulldown_cmark::Parser::new(&page) {
-            use pulldown_cmark::{Event, Tag};
-            match event {
-                Event::Start(Tag::Image { .. } | Tag::Link { .. }) => panic!("a link in {page}"),
-                Event::Html(html) | Event::InlineHtml(html) => assert_eq!(&*html, "<!-- -->", "{page}"),
-                Event::Text(text) => assert_lacks(&text, &["@octocat"]),
-                _ => {}
-            }
+        let repo = Repo::demo(registry(&line));
+        let page = repo.run("--format markdown").exits(1).stdout;
+        let comment = repo.run("--format rdjson").json()["diagnostics"][0]["message"].take();
+        for page in [&page, comment.as_str().unwrap()] {
+            assert_has(page, &["img src"]);
+            assert_no_markup(page);
+        }
+    }
+}
+
+#[test]
+fn a_folders_name_makes_no_markup_in_markdown() {
+    for folder in ["1. a`b", "- a`b", "    a`b", "`@octocat``"] {
+        let page = Repo::new().broken(folder).run("--format markdown").exits(1).stdout;
+        let spans: Vec<_> = Parser::new(&page).filter(|event| matches!(event, Event::Code(_))).collect();
+        assert!(spans.contains(&Event::Code(format!("{folder}/SKILL.md:1").into())), "{page}");
+        assert_no_markup(&page);
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_no_markup(page: &str) {
+    for event in Parser::new_ext(page, Options::ENABLE_TABLES) {
+        match event {
+            Event::Start(Tag::Image { .. } | Tag::Link { .. }) => panic!("a link in {page}"),
+            Event::Html(html) | Event::InlineHtml(html) => assert_eq!(&*html, "<!-- -->", "{page}"),
+            Event::Text(text) => assert_lacks(&text, &["@octocat"]),
+            _ => {}
         }
     }
 }

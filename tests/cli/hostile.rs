@@ -154,12 +154,9 @@ mod unix {
     fn what_cannot_be_read_makes_the_run_incomplete() {
         let repo = Repo::demo(skill("demo"));
         repo.skill("locked/inner").broken("witness").chmod(DEMO, 0o000).chmod("locked", 0o000);
-        // Root is refused nothing.
-        let run = fs::read(repo.path(DEMO)).is_err().then(|| repo.check("--target agents"));
+        let run = repo.run_unprivileged("--target agents --format json");
         repo.chmod("locked", 0o700);
-        if let Some(run) = run {
-            assert_eq!(run.refuses(&[DEMO, "locked"]).findings()[0].path, WITNESS);
-        }
+        assert_eq!(run.refuses(&[DEMO, "locked"]).findings()[0].path, WITNESS);
     }
 
     #[cfg(target_os = "linux")]

@@ -111,6 +111,23 @@ impl Repo {
         Run::of(&mut self.command(args))
     }
 
+    /// A run as a user whom permissions bind: the repository's owner, who is `nobody` if the tests run as root.
+    #[cfg(unix)]
+    pub(crate) fn run_unprivileged(&self, args: &str) -> Run {
+        use std::os::unix::fs::MetadataExt;
+        use std::os::unix::process::CommandExt;
+        const NOBODY: u32 = 65534;
+        let home = self.root.parent().unwrap();
+        if fs::metadata(home).unwrap().uid() != 0 {
+            return self.run(args);
+        }
+        // The binary may lie where only root can reach it.
+        let binary = home.join("skillcomb");
+        Run::of(Command::new("cp").arg(env!("CARGO_BIN_EXE_skillcomb")).arg(&binary)).exits(0);
+        Run::of(Command::new("chown").arg("-R").arg(format!("{NOBODY}:{NOBODY}")).arg(home)).exits(0);
+        Run::of(self.isolated(binary.to_str().unwrap()).args(args.split_whitespace()).uid(NOBODY).gid(NOBODY))
+    }
+
     pub(crate) fn run_in(&self, folder: &str, args: &str) -> Run {
         Run::of(self.command(args).current_dir(self.path(folder)))
     }

@@ -1,20 +1,36 @@
 //! Reads and writes that a stranger's checkout cannot redirect, and that a failure cannot leave half done.
 
-use std::fs::{self, File, Metadata};
-use std::io::{self, Read, Write};
-use std::path::Path;
+mod staged;
 
-use tempfile::{Builder, NamedTempFile};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use crate::text::encoding;
+use staged::Staged;
 
 /// Refuses a path that is a link, or that a link inside `root` leads out of it.
 pub(crate) fn refuse_planted_link(path: &Path, root: &Path) -> io::Result<()> {
-    let is_stream = path.starts_with("/dev") && !path.starts_with(root) || path.starts_with("/proc");
-    let leads_out = |folder: &Path| {
-        let is_inside = |path: &Path| dunce::canonicalize(path).is_ok_and(|real| real.starts_with(root));
-        folder.is_symlink() && folder.parent().is_some_and(is_inside) && !is_inside(folder)
-    };
-    if !is_stream && (path.is_symlink() || path.ancestors().skip(1).any(leads_out)) {
-        return Err(io::Error::other("it is, or lies behind, a link; name the real file"));
+    if path.starts_with("/dev") && !path.starts_with(root) || path.starts_with("/proc") {
+        return Ok(());
+    }
+    // Step by step, since a missing folder will be made, and a `..` after it leads back to what exists.
+    let mut real = PathBuf::new();
+    let mut parts = path.components().peekable();
+    while let Some(part) = parts.next() {
+        if part == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        let was_inside = real.starts_with(root);
+        real.push(part);
+        if !real.is_symlink() {
+            continue;
+        }
+        match dunce::canonicalize(&real) {
+            Ok(target) if parts.peek().is_some() && (!was_inside || target.starts_with(root)) => real = target,
+            _ => return Err(io::Error::other("it is, or lies behind, a link; name the real file")),
+        }
     }
     Ok(())
 }
@@ -27,7 +43,7 @@ pub(crate) fn read_text(path: &Path, mebibytes: u64) -> io::Result<String> {
     } else if metadata.len() > mebibytes << 20 {
         return Err(io::Error::other(format!("it is over {mebibytes} MiB")));
     }
-    fs::read_to_string(path)
+    encoding::decode(fs::read(path)?).map_err(|why| io::Error::new(io::ErrorKind::InvalidData, why))
 }
 
 /// Opens a report for writing.
@@ -39,7 +55,7 @@ pub(crate) fn create(path: &Path) -> io::Result<File> {
 /// Writes `path` whole or not at all.
 pub(crate) fn write(path: &Path, text: &str) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    stage(path, text, fs::metadata(path).ok().as_ref())?.persist(path).map(drop).map_err(|error| error.error)
+    Staged::new(path, text, fs::metadata(path).ok().as_ref())?.commit()
 }
 
 /// As `write`, for a file that must still hold `old`.
@@ -49,40 +65,14 @@ pub(crate) fn replace(path: &Path, old: &str, new: &str) -> io::Result<()> {
     if !metadata.is_file() {
         return Err(changed());
     }
-    let staged = stage(path, new, Some(&metadata))?;
+    let staged = Staged::new(path, new, Some(&metadata))?;
     let mut current = Vec::new();
     File::open(path)?.take(old.len() as u64 + 1).read_to_end(&mut current)?;
     if current != old.as_bytes() {
         return Err(changed());
     }
-    staged.persist(path).map(drop).map_err(|error| error.error)
+    staged.commit()
 }
-
-/// The new content, beside `path` and with the mode and owner that it has now.
-fn stage(path: &Path, text: &str, current: Option<&Metadata>) -> io::Result<NamedTempFile> {
-    if current.is_some_and(|current| current.permissions().readonly()) {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let create_new = |path: &Path| File::create_new(path);
-    let mut staged = Builder::new().prefix(".skillcomb-").make_in(path.parent().unwrap_or(path), create_new)?;
-    if let Some(current) = current {
-        keep_owner(staged.as_file(), current);
-        staged.as_file().set_permissions(current.permissions())?;
-    }
-    staged.as_file_mut().write_all(text.as_bytes())?;
-    staged.as_file().sync_all()?;
-    Ok(staged)
-}
-
-/// Root in a container would otherwise take over the user's file. Other users may not give a file away, and need not.
-#[cfg(unix)]
-fn keep_owner(file: &File, current: &Metadata) {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    _ = fchown(file, Some(current.uid()), Some(current.gid()));
-}
-
-#[cfg(not(unix))]
-fn keep_owner(_: &File, _: &Metadata) {}
 
 #[cfg(test)]
 mod tests {

@@ -1,0 +1,97 @@
+//! Tells a command from a PATH, since `skillcomb PATH` is short for `skillcomb check PATH`.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::{CommandFactory, Parser};
+
+use super::args::{Cli, Command};
+use crate::discover::{self, Options};
+use crate::text::spelling::nearest_within;
+
+/// These were PATHs before they were commands.
+const ONCE_PATHS: [&str; 4] = ["matrix", "changes", "server", "new"];
+
+/// What other tools call a command, and what to type here.
+const SYNONYMS: [(&str, &str); 13] = [
+    ("lint", "check"),
+    ("validate", "check"),
+    ("run", "check"),
+    ("fix", "--fix"),
+    ("format", "--fix"),
+    ("diff", "--diff"),
+    ("baseline", "--write-baseline"),
+    ("help", "--help"),
+    ("version", "--version"),
+    ("explain", "rule"),
+    ("ls", "list"),
+    ("lsp", "server"),
+    ("create", "new"),
+];
+
+pub(super) enum Refusal {
+    /// Help and the version too.
+    Usage(clap::Error),
+    Mistyped(String),
+}
+
+pub(super) fn parse(arguments: &[OsString], cwd: &Path) -> Result<Command, Refusal> {
+    if let Some(check) = check_of_a_folder_named_as_a_command(arguments, cwd) {
+        return Ok(check);
+    }
+    match Cli::try_parse_from(arguments) {
+        Ok(Cli { command: Some(command), .. }) => Ok(command),
+        Ok(Cli { command: None, check }) => {
+            // A command after an option arrives as a PATH too.
+            let first = check.paths.first().filter(|_| !check.pre_commit && !arguments.contains(&"--".into()));
+            match first.and_then(|path| mistyped_command(path)) {
+                Some(message) => Err(Refusal::Mistyped(message)),
+                None => Ok(Command::Check(Box::new(check))),
+            }
+        }
+        // The options of a mistyped command are unknown to `check`, which is beside the point.
+        Err(error) => {
+            let first = arguments.get(1).map(Path::new).filter(|word| error.use_stderr() && !is_command(word));
+            Err(first.and_then(mistyped_command).map_or(Refusal::Usage(error), Refusal::Mistyped))
+        }
+    }
+}
+
+/// `skillcomb new` checks a folder `new` that holds a skill, unless the rest makes sense only for the command.
+fn check_of_a_folder_named_as_a_command(arguments: &[OsString], cwd: &Path) -> Option<Command> {
+    let [program, word, ..] = arguments else { return None };
+    if !ONCE_PATHS.iter().any(|name| word == name) || !Path::new(word).is_dir() {
+        return None;
+    }
+    let spelt_out = [program.clone(), "check".into()].into_iter().chain(arguments[1..].iter().cloned());
+    let Some(Command::Check(check)) = Cli::try_parse_from(spelt_out).ok()?.command else { return None };
+    if !check.paths.iter().all(|path| exists(path)) {
+        return None;
+    }
+    let options = Options { no_ignore: check.no_ignore, ..Options::default() };
+    // The check has yet to size the global pool.
+    let pool = rayon::ThreadPoolBuilder::new().build().ok()?;
+    let holds_a_skill = pool.install(|| !discover::discover(&[word.into()], cwd, &options).locations.is_empty());
+    holds_a_skill.then_some(Command::Check(check))
+}
+
+fn mistyped_command(path: &Path) -> Option<String> {
+    let word = path.to_str().filter(|word| !word.starts_with(['-', '.']) && !word.contains('/') && !exists(path))?;
+    let cli = Cli::command();
+    let commands = cli.get_subcommands().map(clap::Command::get_name);
+    let meant = match SYNONYMS.iter().find(|(synonym, _)| *synonym == word) {
+        Some((_, meant)) => meant,
+        None => nearest_within(word, if word.len() > 5 { 2 } else { 1 }, commands)?,
+    };
+    Some(format!(
+        "{word}: no such command, file or folder; did you mean `skillcomb {meant}`, with any options after it?"
+    ))
+}
+
+fn is_command(word: &Path) -> bool {
+    Cli::command().find_subcommand(word).is_some()
+}
+
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}

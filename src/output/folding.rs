@@ -1,0 +1,47 @@
+//! Gathers the repeats of one cause, so that a long report shows it once, with a list of places.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use crate::report::Finding;
+
+/// This many findings with one message are a group.
+const SAME_MESSAGE: usize = 3;
+/// Of the rest, this many of one rule are.
+const SAME_RULE: usize = 6;
+
+/// Each finding in one group, which is never empty. The groups keep the order of their first findings.
+pub(super) fn fold<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
+    let by_message =
+        |index: usize| (findings[index].rule.id, findings[index].severity.word(), &findings[index].message);
+    let by_rule = |index: usize| (findings[index].rule.id, findings[index].severity.word());
+    let mut groups = Vec::new();
+    let rest = take_groups((0..findings.len()).collect(), by_message, SAME_MESSAGE, &mut groups);
+    let rest = take_groups(rest, by_rule, SAME_RULE, &mut groups);
+    groups.extend(rest.into_iter().map(|index| vec![index]));
+    groups.sort_by_key(|group| group[0]);
+    groups.into_iter().map(|group| group.into_iter().map(|index| findings[index]).collect()).collect()
+}
+
+/// Moves each set of at least `least` indices with one key to `groups`, and returns the others in order.
+fn take_groups<K: Hash + Eq>(
+    indices: Vec<usize>,
+    key: impl Fn(usize) -> K,
+    least: usize,
+    groups: &mut Vec<Vec<usize>>,
+) -> Vec<usize> {
+    let mut by_key: HashMap<K, Vec<usize>> = HashMap::new();
+    for index in indices {
+        by_key.entry(key(index)).or_default().push(index);
+    }
+    let mut rest = Vec::new();
+    for group in by_key.into_values() {
+        if group.len() >= least {
+            groups.push(group);
+        } else {
+            rest.extend(group);
+        }
+    }
+    rest.sort_unstable();
+    rest
+}

@@ -1,0 +1,144 @@
+//! Finds credentials by their provider's shape, so that they can be reported and kept out of every output.
+//!
+//! `output::escape` passes all that is printed through [`redact`]. That cannot know a row of a key, or half a token, once
+//! it is cut from its file, so such text goes through [`redact_part`] first, while the file is still at hand.
+
+mod private_key;
+mod token;
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+
+use super::Span;
+use token::{AWS, SHAPES, Shape};
+
+const SHORTEST: usize = 20;
+/// A word this long that ends as part of a credential does is taken for a piece of it.
+const SHORTEST_PIECE: usize = 8;
+const MAX_PARTS_COMPARED: usize = 1000;
+
+/// Each text that starts a credential, with its shape unless it starts a private key.
+fn prefixes() -> impl Iterator<Item = (&'static str, Option<&'static Shape>)> {
+    let tokens = SHAPES.iter().flat_map(|shape| shape.prefixes.iter().map(move |&prefix| (prefix, Some(shape))));
+    tokens.chain(private_key::MARKERS.map(|marker| (marker, None)))
+}
+
+static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    // The cheapest automaton to build: its vectorised prefilter does nearly all the searching.
+    AhoCorasick::builder()
+        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(prefixes().map(|(prefix, _)| prefix))
+        .expect("a few short literals")
+});
+
+pub(crate) struct Secret {
+    pub provider: &'static str,
+    /// Baselines hold a hash of this text.
+    pub span: Span,
+    /// What must not be shown: all but the provider's public prefix, and any second secret that goes with it.
+    hidden: Vec<Span>,
+}
+
+pub(crate) fn find(text: &str) -> Vec<Secret> {
+    if text.len() < SHORTEST {
+        return Vec::new();
+    }
+    let found = PREFIXES.find_iter(text);
+    let mut secrets: Vec<_> =
+        found.filter_map(|at| starting_with(text, at.range().into(), at.pattern().as_usize())).collect();
+    if let Some(key_id) = secrets.iter_mut().find(|secret| secret.provider == AWS) {
+        key_id.hidden.extend(token::aws_secret_keys(text));
+    }
+    secrets
+}
+
+fn starting_with(text: &str, prefix: Span, pattern: usize) -> Option<Secret> {
+    let before = &text.as_bytes()[..prefix.start];
+    let follows_an_escape = matches!(before, [.., b'\\', _] | [.., b'%', _, _]);
+    if before.last().is_some_and(u8::is_ascii_alphanumeric) && !follows_an_escape {
+        return None;
+    }
+    match prefixes().nth(pattern)?.1 {
+        Some(shape) => {
+            let rest = shape.rest(text, prefix.end)?;
+            Some(Secret { provider: shape.provider, span: prefix.union(rest), hidden: vec![rest] })
+        }
+        None => {
+            let key = private_key::after(text, prefix)?;
+            Some(Secret { provider: "a private key", span: Span::new(prefix.start, key.end), hidden: key.rows })
+        }
+    }
+}
+
+/// Masks every credential. Offsets and line breaks stay where they were.
+pub(crate) fn redact(text: &str) -> Cow<'_, str> {
+    mask(text, &find(text))
+}
+
+/// As [`redact`], for text that was taken from `file`.
+pub(crate) fn redact_part(part: &str, file: &str) -> String {
+    mask_pieces(redact(part).into_owned(), file, &find(file))
+}
+
+/// As [`redact`], where the credentials have been found already.
+pub(crate) fn mask<'a>(text: &'a str, secrets: &[Secret]) -> Cow<'a, str> {
+    let whole = secrets.iter().flat_map(|secret| secret.hidden.iter().copied());
+    let hidden: Vec<_> = whole.chain(split_by_invisible_characters(text)).collect();
+    if hidden.is_empty() {
+        return text.into();
+    }
+    let mut bytes = text.as_bytes().to_vec();
+    for span in hidden {
+        bytes[span.start..span.end].iter_mut().filter(|byte| byte.is_ascii_graphic()).for_each(|byte| *byte = b'*');
+    }
+    String::from_utf8(bytes).expect("only ASCII was replaced").into()
+}
+
+/// Masks the pieces of `text`'s credentials that a `message` holds, where it quotes a cut line or one row of a key.
+pub(crate) fn mask_pieces(mut message: String, text: &str, secrets: &[Secret]) -> String {
+    if secrets.is_empty() {
+        return message;
+    }
+    let parts = secrets.iter().flat_map(|secret| &secret.hidden).take(MAX_PARTS_COMPARED);
+    let is_piece = |word: &&str| {
+        word.len() >= SHORTEST_PIECE
+            && parts.clone().any(|&part| text[part].contains(&word[word.len() - SHORTEST_PIECE..]))
+    };
+    let words = message.split(|c: char| !c.is_ascii_alphanumeric() && !"+/%".contains(c));
+    let pieces: Vec<_> = words.filter(is_piece).map(|word| Span::of(&message, word)).collect();
+    for piece in pieces {
+        message.replace_range(piece.start..piece.end, &"*".repeat(piece.len()));
+    }
+    message
+}
+
+/// The NULs of UTF-16 that is read as UTF-8 count too.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\0' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+        || matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
+}
+
+/// What to hide of the credentials that show only once the invisible characters are taken out. Other rules report those.
+fn split_by_invisible_characters(text: &str) -> Vec<Span> {
+    let bytes = text.as_bytes();
+    let mut candidates = memchr::memchr3_iter(0xE2, 0xEF, 0xF3, bytes).chain(memchr::memchr(0, bytes));
+    if text.len() < SHORTEST || !candidates.any(|at| text[at..].starts_with(is_invisible)) {
+        return Vec::new();
+    }
+    let mut joined = String::with_capacity(text.len());
+    // Where each visible stretch starts, in `joined` and in `text`.
+    let mut stretches = Vec::new();
+    for stretch in text.split(is_invisible).filter(|stretch| !stretch.is_empty()) {
+        stretches.push((joined.len(), Span::of(text, stretch).start));
+        joined.push_str(stretch);
+    }
+    let original = |offset: usize| {
+        let (in_joined, in_text) = stretches[stretches.partition_point(|&(start, _)| start <= offset) - 1];
+        in_text + (offset - in_joined)
+    };
+    let hidden = find(&joined).into_iter().flat_map(|secret| secret.hidden);
+    hidden.map(|span| Span::new(original(span.start), original(span.end))).collect()
+}
