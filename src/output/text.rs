@@ -1,5 +1,6 @@
 //! For a terminal. The colours are always written, and the stream strips them where they are not wanted.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use annotate_snippets::renderer::{AnsiColor, Style};
@@ -21,9 +22,11 @@ const MAX_PLACES: usize = 50;
 
 /// A terminal shows the end of a long report, so what matters most comes last.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let mut findings: Vec<_> = report.findings.iter().collect();
-    findings.sort_by_key(|finding| weight(finding));
-    super::stream(&fold(&findings), |_, group, text| write_group(report, group, text), out)?;
+    let findings: Vec<_> = report.findings.iter().collect();
+    let mut groups = fold(&findings);
+    // A long list must not push a lone error off the screen.
+    groups.sort_by_key(|group| (weight(group[0]), Reverse(group.len())));
+    super::stream(&groups, |_, group, text| write_group(report, group, text), out)?;
     summary::lines(report).iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 

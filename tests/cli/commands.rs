@@ -29,9 +29,9 @@ fn a_missing_path_is_never_reported_as_clean() {
 fn a_folder_named_as_a_newer_command_is_still_checked() {
     for name in ["matrix", "changes", "server", "new"] {
         let repo = Repo::new();
-        repo.broken(&format!("{name}/demo")).broken("other");
+        repo.broken(&format!("{name}/demo")).broken("z");
         repo.expect_in(name, &[&format!("{name}/demo")]);
-        repo.expect_in(&format!("{name} other --target agents"), &[&format!("{name}/demo"), "other"]);
+        repo.expect_in(&format!("{name} z --target agents"), &[&format!("{name}/demo"), "z"]);
     }
 }
 
