@@ -114,3 +114,27 @@ fn a_long_full_table_is_within_the_limits() {
     let table = format!("|a|b|c|\n|-|-|-|\n{}|[a](«gone.md»)|", "|1|2|3|\n".repeat(20_000));
     lint("agents", body(&table), &["warning broken-link"]);
 }
+
+#[test]
+fn a_doubled_backslash_does_not_escape_a_dollar() {
+    let repo = Repo::demo(body(r"Costs \$1.50 or \\$1.50."));
+    assert_eq!(repo.config("rules.dollar-digit = 'error'").finding("--target claude-code").column, 19);
+}
+
+#[test]
+fn a_required_heading_may_be_a_pattern() {
+    let repo = Repo::demo(body("## When to Use This Skill\nNow."));
+    repo.config("house.required-headings = [{ pattern = '^when to Use' }]").expect("--target agents", &[]);
+    for wanted in ["'When to Use'", "'When.*'", "{ pattern = '^Use' }"] {
+        let finding = repo.config(&format!("house.required-headings = [{wanted}]")).finding("--target agents");
+        assert_eq!(finding.label(), "error required-heading");
+    }
+    repo.config("house.required-headings = [{ pattern = '(' }]").run("").refuses(&["invalid pattern"]);
+    repo.config("house.required-headings = [{ regex = 'a' }]").run("").refuses(&["pattern = "]);
+}
+
+#[test]
+fn too_many_patterns_are_refused() {
+    let patterns: String = (0..300).map(|n| format!("k{n} = 'a'\n")).collect();
+    Repo::demo(skill("demo")).config(&format!("[house.patterns]\n{patterns}")).run("").refuses(&["over 256 patterns"]);
+}

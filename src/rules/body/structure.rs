@@ -1,8 +1,11 @@
 //! The body as a whole.
 
+use std::collections::HashSet;
+
 use crate::parse::markdown::limits::{self, Limit};
+use crate::policy::{Heading, Pattern};
 use crate::rules::model::*;
-use crate::text::words::{quoted, same_words};
+use crate::text::words::{one_line, quoted};
 use crate::text::{Line, line_at};
 
 pub(super) const RULES: &[Rule] = &[
@@ -39,7 +42,8 @@ pub(super) const RULES: &[Rule] = &[
         id: "required-heading",
         level: DefaultLevel::Error,
         summary: "The body lacks a heading that your config requires.",
-        explanation: "List the headings in `required-headings` under `[house]`. Level and letter case do not count.",
+        explanation: "List the headings in `required-headings` under `[house]`. Level and letter case do not count. \
+            An entry such as `{ pattern = \"^When to use\" }` is a regular expression that some heading must match.",
         basis: basis::CONFIG,
         example: Example::body("Sort them.", "## Usage\n\nSort them.")
             .config("[house]\nrequired-headings = [\"Usage\"]"),
@@ -118,12 +122,21 @@ fn headings(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     {
         return;
     }
+    let headings: HashSet<_> =
+        skill.markdown().headings.iter().map(|heading| one_line(&heading.to_lowercase())).collect();
     for wanted in &context.policy.house.required_headings {
-        let words = wanted.trim_start_matches('#').to_lowercase();
-        if !skill.markdown().headings.iter().any(|heading| same_words(&heading.to_lowercase(), &words)) {
-            let message = format!("This repository requires the heading {}.", quoted(wanted));
-            context
-                .report(skill.frame.opener, || Diagnostic::new(message, "Add that section to the body.").about(wanted));
-        }
+        let (what, subject) = match wanted {
+            Heading::Words(words) if !headings.contains(&one_line(&words.trim_start_matches('#').to_lowercase())) => {
+                ("the heading", words.as_str())
+            }
+            Heading::Pattern(Pattern(regex)) if !headings.iter().any(|heading| regex.is_match(heading)) => {
+                ("a heading that matches", regex.as_str())
+            }
+            _ => continue,
+        };
+        context.report(skill.frame.opener, || {
+            let message = format!("This repository requires {what} {}.", quoted(subject));
+            Diagnostic::new(message, "Add that section to the body.").about(subject)
+        });
     }
 }

@@ -29,17 +29,22 @@ fn claude(skill: &Skill<'_>) -> Option<Targets> {
     Some(skill.targets.filter(|target| target.discovery.expands_body)).filter(|targets| !targets.is_empty())
 }
 
+/// Only a single backslash escapes.
+fn is_escaped(before: &str) -> bool {
+    before.ends_with('\\') && !before.ends_with("\\\\")
+}
+
 fn dollar(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let (Some(targets), body) = (claude(skill), skill.body()) else { return };
     let takes_arguments = skill.field("argument-hint").or(skill.field("arguments")).is_some();
-    for (at, _) in body.match_indices('$').filter(|&(at, _)| !body[..at].ends_with('\\')) {
+    for (at, _) in body.match_indices('$').filter(|&(at, _)| !is_escaped(&body[..at])) {
         let end = at + 1 + body[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
         let is_amount = end > at + 2 || matches!(body.as_bytes()[end..], [b'.' | b',', b'0'..=b'9', ..]);
         if end > at + 1 && (is_amount || !takes_arguments) {
             let diagnostic = || {
                 Diagnostic::new(
-                    "claude-code replaces this with an argument of the skill.",
-                    "Put a backslash before the `$`.",
+                    "claude-code replaces this with the argument of that number, if the skill is given so many.",
+                    "Put one backslash before the `$`.",
                 )
                 .on(targets)
             };
