@@ -46,6 +46,8 @@ pub(crate) enum Cause {
     UnclosedBracket,
     BrokenList,
     TextAfterQuote,
+    /// A comment without its space, or an odd blank, after a closing quote or bracket.
+    StrayAfterClose,
     InnerQuote,
     UnclosedQuote,
     Escape,
@@ -57,6 +59,7 @@ pub(crate) enum Cause {
     /// A tab or another blank that YAML does not take as indentation.
     IndentCharacter,
     Separator,
+    MissingColon,
     ControlCharacter,
     Duplicate {
         first: Span,

@@ -3,54 +3,83 @@
 pub(crate) const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
 pub(crate) const USER_INVOCABLE: &str = "user-invocable";
 
+/// What the header heuristics know about one kind of file.
+pub(crate) struct KeyTable {
+    /// Words that are taken for keys even where YAML sees none, as in `license:MIT`.
+    pub known: &'static [&'static str],
+    /// Keys whose value the author means as text, whatever YAML makes of it.
+    pub text: &'static [&'static str],
+    /// Keys that hold sentences.
+    pub prose: &'static [&'static str],
+}
+
 /// Frozen: a key added here changes how everybody's prose is read. A target's own keys belong in its `fields`.
-const KNOWN: &[&str] = &[
-    "name",
-    "description",
-    "license",
-    "compatibility",
-    "metadata",
-    "allowed-tools",
-    "disallowed-tools",
-    "argument-hint",
-    "arguments",
-    "when_to_use",
-    DISABLE_MODEL_INVOCATION,
-    USER_INVOCABLE,
-    "model",
-    "effort",
-    "context",
-    "agent",
-    "background",
-    "shell",
-    "hooks",
-    "paths",
-    "version",
-    "author",
-    "tags",
-    "status",
-    "created",
-    "updated",
-    "globs",
-    "alwaysApply",
-];
+pub(crate) static SKILL: KeyTable = KeyTable {
+    known: &[
+        "name",
+        "description",
+        "license",
+        "compatibility",
+        "metadata",
+        "allowed-tools",
+        "disallowed-tools",
+        "argument-hint",
+        "arguments",
+        "when_to_use",
+        DISABLE_MODEL_INVOCATION,
+        USER_INVOCABLE,
+        "model",
+        "effort",
+        "context",
+        "agent",
+        "background",
+        "shell",
+        "hooks",
+        "paths",
+        "version",
+        "author",
+        "tags",
+        "status",
+        "created",
+        "updated",
+        "globs",
+        "alwaysApply",
+    ],
+    text: &["name", "description", "argument-hint"],
+    prose: &["description", "when_to_use", "compatibility"],
+};
 
-pub(crate) fn all_known() -> impl Iterator<Item = &'static str> {
-    KNOWN.iter().copied()
-}
+impl KeyTable {
+    pub(crate) fn is_known(&self, key: &str) -> bool {
+        self.known.contains(&key)
+    }
 
-pub(crate) fn is_known(key: &str) -> bool {
-    KNOWN.contains(&key)
-}
+    pub(crate) fn is_text(&self, key: &str) -> bool {
+        self.text.contains(&key)
+    }
 
-/// Keys whose value the author means as text, whatever YAML makes of it.
-pub(crate) fn is_text(key: &str) -> bool {
-    matches!(key, "name" | "description" | "argument-hint")
-}
+    pub(crate) fn is_prose(&self, key: &str) -> bool {
+        self.prose.contains(&key)
+    }
 
-/// Keys that hold sentences.
-pub(crate) fn is_prose(key: &str) -> bool {
-    matches!(key, "description" | "when_to_use" | "compatibility")
+    /// As [`KeyLine::parse`], but a known key may have a wrong colon or space.
+    pub(crate) fn key_line<'a>(&self, line: &'a str) -> Option<KeyLine<'a>> {
+        KeyLine::split(line).filter(|found| found.is_well_separated() || self.is_known(found.key))
+    }
+
+    /// A line that starts with a known key and no colon: `license MIT`, `license = MIT` or a lone `metadata`.
+    pub(crate) fn without_colon<'a>(&self, line: &'a str) -> Option<KeyLine<'a>> {
+        let (key, after) = line.split_at(line.find(|c| !is_key_char(c)).unwrap_or(line.len()));
+        let rest = after.trim_start();
+        let rest = rest.strip_prefix(['=', ';']).unwrap_or(rest).trim_start();
+        let separator = &after[..after.len() - rest.len()];
+        let is_whole_word = !separator.is_empty() || rest.is_empty();
+        (self.is_known(key) && is_whole_word && !rest.starts_with([':', '：'])).then_some(KeyLine {
+            key,
+            separator,
+            rest,
+        })
+    }
 }
 
 pub(crate) fn is_key_char(c: char) -> bool {
@@ -67,7 +96,26 @@ pub(crate) struct KeyLine<'a> {
 }
 
 impl<'a> KeyLine<'a> {
+    /// A key that is one ASCII word or is in quotes, then a colon and a space.
     pub(crate) fn parse(line: &'a str) -> Option<Self> {
+        Self::split(line).filter(|found| found.is_well_separated())
+    }
+
+    /// Whatever YAML would take for a key: also `last updated`, `ключ`, or half a sentence.
+    pub(crate) fn parse_any(line: &'a str) -> Option<Self> {
+        if let Some(found) = Self::parse(line) {
+            return Some(found);
+        }
+        let first = line.chars().next()?;
+        if first.is_whitespace() || "-?:,[]{}#&*!|>'\"%@`".contains(first) {
+            return None;
+        }
+        let (key, after) = line.split_at(mapping_colon(before_comment(line))?);
+        let rest = after[1..].trim_start();
+        Some(Self { key: key.trim_end(), separator: &after[..after.len() - rest.len()], rest })
+    }
+
+    fn split(line: &'a str) -> Option<Self> {
         let (key, after) = match line.chars().next()? {
             quote @ ('"' | '\'') => line[1..].split_once(quote)?,
             c if c.is_ascii_alphanumeric() || c == '_' => line.split_at(line.find(|c| !is_key_char(c))?),
@@ -75,37 +123,58 @@ impl<'a> KeyLine<'a> {
         };
         let after = after.trim_start_matches([' ', '\t']);
         let rest = after.strip_prefix([':', '：'])?.trim_start();
-        let found = Self { key, separator: &after[..after.len() - rest.len()], rest };
-        (found.is_well_separated() || is_known(key)).then_some(found)
+        Some(Self { key, separator: &after[..after.len() - rest.len()], rest })
     }
 
     pub(crate) fn is_well_separated(self) -> bool {
         self.separator.starts_with(": ")
             || self.separator.starts_with(":\t")
-            || self.separator == ":" && self.rest.is_empty()
+            || (self.separator == ":" && self.rest.is_empty())
     }
 }
 
-/// Whether `line` starts as `key: value`, or as `key = value` does in other formats, and so hardly continues a sentence.
-pub(crate) fn is_entry(line: &str) -> bool {
-    KeyLine::parse(line).is_some() || is_assignment(line)
-}
-
-fn is_assignment(line: &str) -> bool {
+/// Whether `line` starts as `key = value` does in other formats.
+pub(crate) fn is_assignment(line: &str) -> bool {
     let after_key = line.trim_start_matches(is_key_char);
     after_key.len() < line.len() && after_key.trim_start().starts_with('=')
+}
+
+pub(crate) fn is_list_item(line: &str) -> bool {
+    line.starts_with("- ") || line.trim_end() == "-"
+}
+
+/// The first colon that YAML takes as the end of a key, in unquoted text.
+pub(crate) fn mapping_colon(text: &str) -> Option<usize> {
+    memchr::memchr_iter(b':', text.as_bytes())
+        .find(|&at| text.as_bytes().get(at + 1).is_none_or(u8::is_ascii_whitespace))
+}
+
+/// Whether `text` is all that opens a block scalar: `|`, `>-` and the like.
+pub(crate) fn is_block_indicator(text: &str) -> bool {
+    text.strip_prefix(['|', '>']).is_some_and(|marks| marks.len() <= 2 && super::yaml::is_block_marks(marks))
 }
 
 /// The boolean that a person means by `text`.
 pub(crate) fn meant_boolean(text: &str) -> Option<bool> {
     let is_any = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
-    is_any(["true", "yes", "on", "1"]).then_some(true).or(is_any(["false", "no", "off", "0"]).then_some(false))
+    if is_any(["true", "yes", "on", "1"]) {
+        Some(true)
+    } else if is_any(["false", "no", "off", "0"]) {
+        Some(false)
+    } else {
+        None
+    }
 }
 
 /// Each `#` that YAML takes as the start of a comment, in an unquoted value.
 pub(crate) fn hashes(text: &str) -> impl Iterator<Item = usize> {
     memchr::memchr_iter(b'#', text.as_bytes())
         .filter(move |&at| at == 0 || text.as_bytes()[at - 1].is_ascii_whitespace())
+}
+
+/// The first such `#` with no space after it, as in `#ops`, which a person means as text.
+pub(crate) fn hash_word(text: &str) -> Option<usize> {
+    hashes(text).find(|&at| text[at + 1..].starts_with(|c: char| !c.is_whitespace()))
 }
 
 pub(crate) fn before_comment(text: &str) -> &str {

@@ -6,6 +6,7 @@ pub(crate) mod frame;
 pub(crate) mod intended;
 pub(crate) mod keys;
 pub(crate) mod markdown;
+pub(crate) mod prose;
 pub(crate) mod strict;
 pub(crate) mod suppression;
 pub(crate) mod yaml;

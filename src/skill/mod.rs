@@ -1,5 +1,6 @@
 //! One skill, with everything that rules ask about it. Each answer is worked out once, and only if asked for.
 
+mod literal;
 mod outcome;
 mod references;
 mod source;

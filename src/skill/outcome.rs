@@ -1,4 +1,8 @@
 //! How each target's reading differs from what was written, and which defect is to blame.
+//!
+//! Take a header with a byte-order mark and an unquoted colon, which Codex and Copilot both skip. With every defect
+//! repaired but the mark, only Codex skips it. With every one repaired but the colon, only Copilot does. So each finding
+//! names one target.
 
 use std::fmt;
 use std::rc::Rc;
@@ -21,7 +25,8 @@ const BODY_SAMPLE: usize = 8192;
 pub(crate) enum Effect {
     Skips(Skip),
     DropsHeader,
-    Name(Rc<str>),
+    /// `None` if it uses the folder's name.
+    Name(Option<Rc<str>>),
     Description(Option<Rc<str>>),
     LosesBody,
     OffersToModel,
@@ -75,7 +80,8 @@ impl Outcome {
             }
             Effect::LosesBody => Some(("load", "it without its body".into())),
             _ if dropped => None,
-            Effect::Name(name) => Some(("read", format!("the name as {}", quoted(name)))),
+            Effect::Name(None) => Some(("use", "the folder's name instead".into())),
+            Effect::Name(Some(name)) => Some(("read", format!("the name as {}", quoted(name)))),
             Effect::Description(Some(text)) if !text.trim().is_empty() => {
                 Some(("read", format!("the description as {}", quoted(text.trim()))))
             }
@@ -107,43 +113,41 @@ impl fmt::Display for Outcome {
 }
 
 impl Skill<'_> {
-    /// The selected targets that are compared with the header as a person reads it. `strict` has its own word on that.
-    fn compared(&self) -> Targets {
-        self.targets - Target::STRICT.into()
-    }
-
     /// What the selected targets make of the file as it is.
     pub(crate) fn outcome(&self) -> &Outcome {
-        self.outcome.get_or_init(|| self.outcome_on(self.text, self.compared()))
+        self.outcome.get_or_init(|| self.outcome_on(self.text, self.targets))
     }
 
     /// What would still be wrong with every defect repaired.
     pub(crate) fn outcome_if_repaired(&self) -> &Outcome {
-        match self.intended().defects.is_empty() {
-            true => self.outcome(),
-            false => self.outcome_if_repaired.get_or_init(|| self.outcome_on(&self.repaired(None), self.compared())),
+        if self.intended().defects.is_empty() {
+            return self.outcome();
         }
+        self.outcome_if_repaired.get_or_init(|| self.outcome_on(&self.repaired(None), self.targets))
     }
 
-    /// What `defect` does to `targets`, which are all selected or all other agents: how the file with that defect alone reads worse than with none.
+    /// What `defect` does to those of `targets` that are selected.
     pub(crate) fn outcome_of(&self, defect: &Defect, targets: Targets) -> Outcome {
-        let all_selected = (targets - self.compared()).is_empty();
-        let others = || {
-            self.outcome_for_other_agents.get_or_init(|| self.outcome_on(self.text, Targets::agents() - self.targets))
-        };
-        let actual = if all_selected { self.outcome() } else { others() }.on(targets);
+        self.blame(defect, self.outcome().on(targets), || self.outcome_if_repaired().clone())
+    }
+
+    /// What `defect` does to the members of `agents` that are not selected.
+    pub(crate) fn outcome_for_others(&self, defect: &Defect) -> Outcome {
+        let others = Targets::agents() - self.targets;
+        let actual = self.outcome_for_other_agents.get_or_init(|| self.outcome_on(self.text, others));
+        self.blame(defect, actual.clone(), || self.outcome_on(&self.repaired(None), actual.targets()))
+    }
+
+    /// How the targets that fail on the `actual` file fare worse with `defect` alone than with none.
+    fn blame(&self, defect: &Defect, actual: Outcome, without_defects: impl FnOnce() -> Outcome) -> Outcome {
         let too_much =
             self.intended().defects.len() > MAX_DEFECTS_TOLD_APART || self.frame.body_start > MAX_HEADER_TOLD_APART;
-        if defect.repair.is_empty() || too_much {
+        if actual.0.is_empty() || defect.repair.is_empty() || too_much {
             return actual;
         }
-        let settled = if all_selected {
-            self.outcome_if_repaired().clone()
-        } else {
-            self.outcome_on(&self.repaired(None), targets)
-        };
+        let without_defects = without_defects();
         self.outcome_on(&self.repaired(Some(defect)), actual.targets())
-            .filter(|target, effect| !settled.0.contains(&(target, effect.clone())))
+            .filter(|target, effect| !without_defects.0.contains(&(target, effect.clone())))
     }
 
     fn repaired(&self, except: Option<&Defect>) -> String {
@@ -166,6 +170,12 @@ impl Skill<'_> {
     }
 
     fn compare(&self, target: Target, loaded: Loaded, found: &mut impl FnMut(Effect)) {
+        if target == Target::STRICT {
+            if self.strict_misreads() {
+                found(Effect::Description(loaded.description));
+            }
+            return;
+        }
         let intended = self.intended();
         let known = intended.complete || self.frame.header.is_none();
         if loaded.header_dropped && self.frame.header.is_some() {
@@ -176,7 +186,7 @@ impl Skill<'_> {
             .or(known.then(|| self.folder_name()))
             .is_some_and(|name| !same_words(name, &loaded.name))
         {
-            found(Effect::Name(loaded.name));
+            found(Effect::Name((*loaded.name != *self.folder_name()).then_some(loaded.name)));
         }
         let description_differs = match self.field_text("description") {
             Some(meant) => !loaded.description.as_ref().is_some_and(|read| same_words(meant, read)),

@@ -1,10 +1,23 @@
-//! What the author wrote: the header as a person reads it, and each defect that makes a program read it otherwise.
+//! The header as its author meant it, and each defect that makes a program read it otherwise.
 //!
-//! Defects are found line by line, each with a repair. The repaired header, parsed as YAML, is what was meant.
+//! Valid YAML means what YAML says, but for the few cases in `exceptions`. Anything else is scanned line by line. Each
+//! defect comes with a repair, and the repaired header, parsed as YAML, is what was meant:
+//!
+//! ```text
+//! typed                            defect       repaired
+//! name:demo                        Separator    name: demo
+//! description: Use when: asked.    Colon        description: "Use when: asked."
+//! %%                               Other        (the line is set aside, and the result is not `complete`)
+//! ```
 
-mod quoted;
+mod exceptions;
+mod extent;
+mod header;
+mod indentation;
 mod run_on;
 mod scan;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::collections::HashMap;
@@ -16,6 +29,7 @@ use super::defect::{Applicability, Cause, Defect};
 use super::frame::Frame;
 use super::yaml::{self, Document, Error, Feature, Node, Schema, Type, Value};
 use crate::text::{Edit, Patched, Span, line_at, lines_in};
+use header::Header;
 
 /// Each fault that the scan cannot name costs another parse.
 const MAX_UNNAMED_FAULTS: usize = 16;
@@ -34,34 +48,44 @@ pub(crate) struct Intended {
 impl Intended {
     /// `as_is` is the parse of the header's own text, which the targets share.
     pub(crate) fn read(text: &str, frame: &Frame, as_is: &Result<Rc<Document>, Error>) -> Self {
-        let defects = frame.defects.clone();
-        let mut intended =
-            Self { fields: Node::empty_map(), features: Vec::new(), defects, complete: false, over_limit: None };
-        let Some(header) = frame.header else { return intended };
-        if let Err(Error::OverLimit { what, offset }) = as_is {
-            intended.over_limit = Some((what, header.start + offset));
-            return intended;
-        }
-        if as_is.is_err() && frame.has_merge_conflict(text) {
-            return intended;
-        }
-        let valid = as_is.as_ref().ok().filter(|document| {
-            document.root.kind(Schema::Core) == Type::Map
-                && document.features.iter().all(|&(used, _)| used != Feature::LooseIndent)
-        });
-        let mut defects = scan::defects(text, header, valid.is_some());
-        match valid {
-            Some(document) if defects.is_empty() => {
-                intended.adopt(Document::clone(document), |span| span.shifted(header.start))
+        let mut intended = Self::unread();
+        intended.defects.clone_from(&frame.defects);
+        let Some(span) = frame.header else { return intended };
+        let header = Header::new(text, span, frame.keys);
+        let mut defects = match as_is {
+            Err(Error::OverLimit { what, offset }) => {
+                intended.over_limit = Some((what, span.start + offset));
+                return intended;
             }
-            _ => intended.parse_repaired(text, header, &mut defects),
+            Err(_) if frame.has_merge_conflict(text) => return intended,
+            Ok(document) if document.root.kind(Schema::Core) == Type::Map => {
+                intended.adopt(Document::clone(document), |part| part.shifted(span.start));
+                if exceptions::misleads(&header, &intended.fields) {
+                    scan::defects(&header)
+                } else {
+                    exceptions::defects(&header, &intended.fields, intended.uses(Feature::LooseIndent))
+                }
+            }
+            _ => scan::defects(&header),
+        };
+        if !intended.complete || !defects.is_empty() {
+            intended = Self { defects: intended.defects, ..Self::unread() };
+            intended.parse_repaired(text, span, &mut defects);
         }
         intended.complete &= defects.iter().all(|defect| defect.applicability != Applicability::RecoveryOnly);
-        if intended.features.iter().any(|&(used, _)| used == Feature::DuplicateKey) {
+        if intended.uses(Feature::DuplicateKey) {
             intended.fields.visit_mut(&mut |node| remove_duplicates(text, node, &mut defects));
         }
         intended.defects.append(&mut defects);
         intended
+    }
+
+    fn unread() -> Self {
+        Self { fields: Node::empty_map(), features: Vec::new(), defects: Vec::new(), complete: false, over_limit: None }
+    }
+
+    fn uses(&self, feature: Feature) -> bool {
+        self.features.iter().any(|&(used, _)| used == feature)
     }
 
     fn adopt(&mut self, mut document: Document, locate: impl Fn(Span) -> Span) {
@@ -73,6 +97,7 @@ impl Intended {
         self.complete = true;
     }
 
+    /// Sets aside each line that still fails, as a defect without a name.
     fn parse_repaired(&mut self, text: &str, header: Span, defects: &mut Vec<Defect>) {
         for _ in 0..MAX_UNNAMED_FAULTS {
             let patched = Patched::new(&text[..header.end], defects.iter().flat_map(|defect| &defect.repair));

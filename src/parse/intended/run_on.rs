@@ -1,139 +1,195 @@
 //! Finds a key that has ended up in another key's value, through a lost line break or a stray indent.
+//!
+//! `description: Tidies notes.license: MIT` becomes two lines. `description: Reads image metadata: EXIF` stays one,
+//! since in mid-sentence an ordinary word is prose.
 
-use super::value::hash_word;
+use super::header::Header;
 use crate::parse::defect::{Applicability, Cause, Defect};
-use crate::parse::keys::{self, KeyLine};
-use crate::parse::yaml::{self, closing_quote};
-use crate::text::{Edit, Line, Span, floor_boundary, lines_in, newline};
+use crate::parse::keys::{self, KeyLine, hash_word, is_block_indicator};
+use crate::parse::prose::{self, CLOSERS, ends_sentence};
+use crate::parse::yaml::closing_quote;
+use crate::text::{Edit, Line, Span, floor_boundary, newline};
 
 /// How far a closing quote is looked for, so that many unclosed ones do not each cost the whole header.
 const MAX_QUOTED_BYTES: usize = 8192;
+const MAX_COLONS_PER_LINE: usize = 32;
 
 /// The header's lines as they were meant, and a defect for each key that had to be set free.
-pub(super) fn split_lines(text: &str, header: Span, valid: bool) -> (Vec<Line<'_>>, Vec<Defect>) {
-    let typed: Vec<_> = lines_in(text, header).collect();
-    let present: Vec<_> = typed.iter().filter_map(|line| Some(KeyLine::parse(line.text)?.key)).take(100).collect();
+pub(super) fn split_lines<'a>(header: &Header<'a>) -> (Vec<Line<'a>>, Vec<Defect>) {
+    let text = header.text;
+    let typed: Vec<_> = header.lines(header.span).collect();
     let (mut lines, mut defects, mut open_value) = (Vec::with_capacity(typed.len()), Vec::new(), None);
     for (index, &line) in typed.iter().enumerate() {
-        let below = typed.get(index + 1).filter(|below| below.is_indented()).map(|below| below.text.trim_start());
-        if let Some(entry) = KeyLine::parse(line.text) {
-            open_value = OpenValue::new(&text[..header.end], entry, below, valid, &present);
+        let below = indented(typed.get(index + 1));
+        if let Some(entry) = header.keys.key_line(line.text) {
+            open_value = OpenValue::new(header, entry, below);
+        } else if KeyLine::parse_any(line.text).is_some_and(|entry| prose::is_label(entry.key) && entry.rest.is_empty())
+        {
+            open_value = None;
         }
-        let Some(key) = open_value.as_ref().and_then(|open_value| open_value.run_on_key(line, below)) else {
+        let Some(key) = open_value.as_ref().and_then(|value| value.run_on_key(line, below)) else {
             lines.push(line);
             continue;
         };
-        let span = Span::of(text, key);
+        let span = header.span_of(key);
         let head = text[line.start..span.start].trim_end();
         let gap = Span::new(line.start + head.len(), span.start);
-        lines.extend((!head.is_empty()).then_some(Line { text: head, start: line.start, next: span.start }));
+        let defect = if head.is_empty() {
+            Defect::new(Cause::IndentedKey, gap, [Edit::delete(gap)], Applicability::Unsafe)
+        } else {
+            lines.push(Line { text: head, start: line.start, next: span.start });
+            Defect::new(Cause::RunOnKey, span, [Edit::replace(gap, newline(text))], Applicability::Unsafe)
+        };
+        defects.push(defect.on(key));
         lines.push(Line { text: &text[span.start..line.span().end], start: span.start, next: line.next });
-        defects.push(match head {
-            "" => Defect::new(Cause::IndentedKey, gap, [Edit::delete(gap)], Applicability::Unsafe).on(key),
-            _ => Defect::new(Cause::RunOnKey, span, [Edit::replace(gap, newline(text))], Applicability::Unsafe).on(key),
-        });
         open_value = None;
     }
     (lines, defects)
 }
 
+/// In valid YAML, a key can only be lost in a block, or in text that a ` #word` has cut off.
+pub(super) fn in_valid_description(header: &Header<'_>, entry: Span) -> bool {
+    if header.text[entry].matches(':').nth(1).is_none() {
+        return false;
+    }
+    let lines: Vec<_> = header.lines(entry).collect();
+    let first = lines.first().and_then(|line| KeyLine::parse(line.text));
+    let Some(mut value) = first.and_then(|first| OpenValue::new(header, first, indented(lines.get(1)))) else {
+        return false;
+    };
+    if !value.is_block {
+        let cut = hash_word(&header.text[value.open_from..entry.end.max(value.open_from)]);
+        let Some(cut) = cut.filter(|_| !value.is_quoted) else { return false };
+        value.open_from += cut;
+    }
+    lines.iter().enumerate().any(|(index, &line)| value.run_on_key(line, indented(lines.get(index + 1))).is_some())
+}
+
+fn indented<'a>(line: Option<&Line<'a>>) -> Option<&'a str> {
+    line.filter(|line| line.is_indented()).map(|line| line.text.trim_start())
+}
+
 /// A top-level value that could hold a key.
-struct OpenValue<'a, 'b> {
-    text: &'a str,
+struct OpenValue<'a, 'h> {
+    header: &'h Header<'a>,
     key: &'a str,
     /// Where its quotes stop shielding it.
     open_from: usize,
-    /// It is a block. Any text is valid there, so it takes more to doubt it.
+    is_quoted: bool,
+    /// Any text is valid in a block, so it takes more to doubt it.
     is_block: bool,
-    /// It is valid, so a key can only be in text that a ` #word` has cut off.
-    only_after_hash: bool,
-    /// The header's top-level keys.
-    present: &'b [&'a str],
 }
 
-impl<'a, 'b> OpenValue<'a, 'b> {
-    fn new(
-        text: &'a str,
-        entry: KeyLine<'a>,
-        below: Option<&'a str>,
-        valid: bool,
-        present: &'b [&'a str],
-    ) -> Option<Self> {
-        let value = below.filter(|_| entry.rest.is_empty() && keys::is_prose(entry.key)).unwrap_or(entry.rest);
-        let (start, is_block) = (Span::of(text, value).start, is_block_indicator(value.trim_end()));
-        // Below its key, or without a space after it, text with a colon is valid YAML.
-        let may_hide_colon =
-            !entry.is_well_separated() || entry.key == "description" && keys::before_comment(entry.rest).is_empty();
-        let only_after_hash = valid && !may_hide_colon && !is_block;
-        let open_from = match value.as_bytes().first()? {
-            _ if is_block => (entry.key == "description").then_some(start)?,
-            b'"' | b'\'' if !valid => closing_quote(&text[start..floor_boundary(text, start + MAX_QUOTED_BYTES)])
-                .map_or(start, |close| start + close + 1),
-            b'"' | b'\'' | b'{' => return None,
-            _ => (!only_after_hash || entry.key == "description").then_some(start)?,
+/// A word before a colon, with the text on either side.
+struct Candidate<'a> {
+    head: &'a str,
+    word: &'a str,
+    value: &'a str,
+    /// A list, mapping or block follows the colon.
+    opens_structure: bool,
+}
+
+impl Candidate<'_> {
+    /// Whether the value is one word, such as `MIT` or a URL.
+    fn has_token(&self) -> bool {
+        !self.value.is_empty() && self.value.is_ascii() && !self.value.contains(' ') && !self.value.ends_with('.')
+    }
+}
+
+impl<'a, 'h> OpenValue<'a, 'h> {
+    fn new(header: &'h Header<'a>, entry: KeyLine<'a>, below: Option<&'a str>) -> Option<Self> {
+        let value = match below {
+            Some(below) if entry.rest.is_empty() && header.keys.is_prose(entry.key) => below,
+            _ => entry.rest,
         };
-        Some(Self { text, key: entry.key, open_from, is_block, only_after_hash, present })
+        let is_block = is_block_indicator(keys::before_comment(value));
+        if value.is_empty() || value.starts_with('{') || (is_block && entry.key != "description") {
+            return None;
+        }
+        let is_quoted = value.starts_with(['"', '\'']);
+        let mut open_from = header.span_of(value).start;
+        if is_block {
+            open_from += value.len();
+        } else if is_quoted {
+            let quoted = &header.text[open_from..floor_boundary(header.text, open_from + MAX_QUOTED_BYTES)];
+            open_from += closing_quote(quoted).map_or(0, |close| close + 1);
+        }
+        Some(Self { header, key: entry.key, open_from, is_quoted, is_block })
     }
 
     /// The first word of `line` that is more likely a key than prose.
     fn run_on_key(&self, line: Line<'a>, below: Option<&str>) -> Option<&'a str> {
-        let goes_on = self.is_block && below.is_some() && !line.text.ends_with([':', '|', '>', '-']);
-        let part = self
-            .text
-            .get(self.open_from.max(line.start)..line.span().end)
-            .filter(|_| !goes_on && !line.text.starts_with('#'))?;
-        let part = if self.only_after_hash { &part[hash_word(part)?..] } else { part };
+        let block_goes_on = self.is_block && below.is_some() && !line.text.ends_with([':', '|', '>', '-']);
+        if block_goes_on || line.text.starts_with('#') {
+            return None;
+        }
+        let part = self.header.text.get(self.open_from.max(line.start)..line.span().end)?;
         let nests = below.is_some_and(|below| below.starts_with("- ") || KeyLine::parse(below).is_some());
         let ends_key = |&at: &usize| part.as_bytes().get(at + 1).is_none_or(|&next| next == b' ');
-        memchr::memchr_iter(b':', part.as_bytes()).filter(ends_key).take(32).find_map(|colon| {
+        memchr::memchr_iter(b':', part.as_bytes()).filter(ends_key).take(MAX_COLONS_PER_LINE).find_map(|colon| {
             let head = part[..colon].trim_end_matches(|c: char| c.is_ascii_lowercase() || "-_".contains(c));
             let (word, value) = (&part[head.len()..colon], keys::before_comment(part[colon + 1..].trim_start()));
-            let is_structure = value.starts_with(['[', '{']) || is_block_indicator(value) || value.is_empty() && nests;
-            let is_glued = |key: &&str| {
-                word.len() > key.len()
-                    && word.ends_with(key)
-                    && (self.stands_out(key) || !self.is_block && (is_structure || *key == "license"))
-            };
-            match keys::all_known().find(is_glued) {
-                Some(key) => Some(&word[word.len() - key.len()..]),
-                None => self.is_key(head, word, value, is_structure).then_some(word),
+            let opens_structure =
+                value.starts_with(['[', '{']) || is_block_indicator(value) || (value.is_empty() && nests);
+            let candidate = Candidate { head, word, value, opens_structure };
+            if let Some(key) = self.glued_key(&candidate) {
+                return Some(&word[word.len() - key.len()..]);
             }
+            let is_key = if self.is_block { self.is_key_in_block(&candidate) } else { self.is_key(&candidate) };
+            is_key.then_some(word)
         })
     }
 
-    /// Whether `key` could hardly be a word of prose, or is one that the header needs and lacks.
-    fn stands_out(&self, key: &str) -> bool {
-        key.contains(['-', '_']) || matches!(key, "name" | "description") && !self.present.contains(&key)
-    }
-
-    fn is_key(&self, head: &str, word: &str, value: &str, is_structure: bool) -> bool {
-        let ends_sentence = |text: &str| text.ends_with(|c: char| ".!?)]\"'".contains(c) || !c.is_ascii());
-        let is_token = !value.is_empty() && value.is_ascii() && !value.contains(' ') && !value.ends_with('.');
-        if !keys::is_known(word) {
-            // `Done.homepage: https://example.com`, but not `Node.js: the runtime`.
-            return is_token
-                && (head.ends_with(['。', '）'])
-                    || word.len() > 2 && head.ends_with('.') && value.contains(['/', '.']));
-        }
-        let is_new = !self.present.contains(&word);
-        if head.trim().is_empty() {
-            let follows_quote =
-                self.text[..Span::of(self.text, word).start].trim_end_matches(' ').ends_with(['"', '\'']);
-            // `"Done." license: MIT`, or an indented `disable-model-invocation: true` that has joined a block.
-            return follows_quote || self.is_block && is_new && is_token && self.stands_out(word);
-        } else if !head.ends_with(' ') {
-            // `Done.license: MIT`. A quote after a space opens a quotation.
-            return ends_sentence(head) && !head.ends_with(" \"") && !head.ends_with(" '");
-        }
-        // In mid-sentence, an ordinary word is prose: "Reads image metadata: EXIF".
-        let fits = match self.is_block {
-            true => self.stands_out(word) && (is_token || is_structure),
-            false => self.stands_out(word) || is_structure && !value.is_empty() || !keys::is_prose(self.key),
+    /// The key at the end of a word such as `notesallowed-tools`.
+    fn glued_key(&self, found: &Candidate<'_>) -> Option<&'static str> {
+        let is_glued = |key: &&str| {
+            let Some(before) = found.word.strip_suffix(key).filter(|before| !before.is_empty()) else { return false };
+            if self.is_block {
+                key.contains(['-', '_']) && before.len() > 3 && !before.ends_with(['-', '_'])
+            } else {
+                self.header.stands_out(key) || found.opens_structure || *key == "license"
+            }
         };
-        (fits || ends_sentence(head.trim_end())) && (is_new || word.contains(['-', '_']))
+        self.header.keys.known.iter().copied().find(is_glued)
     }
-}
 
-pub(super) fn is_block_indicator(text: &str) -> bool {
-    text.strip_prefix(['|', '>']).is_some_and(|marks| marks.len() <= 2 && yaml::is_block_marks(marks))
+    /// The header is invalid as it stands, so the question is only which repair is likelier.
+    fn is_key(&self, found: &Candidate<'_>) -> bool {
+        let Candidate { head, word, value, .. } = *found;
+        if !self.header.keys.is_known(word) {
+            // `Done.homepage: https://example.com`, but not `Node.js: the runtime`.
+            let is_address = word.len() > 2 && head.ends_with('.') && value.contains(['/', '.']);
+            return found.has_token() && (head.ends_with(['。', '）']) || is_address);
+        }
+        if head.trim().is_empty() {
+            // `"Done." license: MIT`.
+            return self.header.text[..self.header.span_of(word).start].trim_end_matches(' ').ends_with(['"', '\'']);
+        }
+        let follows_stop = ends_sentence(head) || head.trim_end().ends_with(CLOSERS);
+        if !head.ends_with(' ') {
+            // `Done.license: MIT`, or the same in a script without spaces. A quote after a space opens a quotation.
+            let follows_other_script = found.has_token() && head.ends_with(|c: char| !c.is_ascii());
+            return (follows_stop || follows_other_script) && !head.ends_with(" \"") && !head.ends_with(" '");
+        }
+        let fits = self.header.stands_out(word)
+            || (found.opens_structure && !value.is_empty())
+            || !self.header.keys.is_prose(self.key);
+        (fits || follows_stop) && (!self.header.has_key(word) || word.contains(['-', '_']))
+    }
+
+    /// The block is valid as it stands, so the text must end in a whole entry, after a whole sentence.
+    fn is_key_in_block(&self, found: &Candidate<'_>) -> bool {
+        let Candidate { head, word, value, .. } = *found;
+        let keys = self.header.keys;
+        if !keys.is_known(word) {
+            return !word.is_empty() && found.has_token() && head.ends_with('。');
+        } else if self.header.has_key(word) {
+            return false;
+        } else if head.trim().is_empty() {
+            // An indented `disable-model-invocation: true` that has joined the block.
+            return found.has_token() && self.header.stands_out(word);
+        }
+        let is_value = if keys.is_prose(word) { !value.is_empty() } else { !value.is_empty() && !ends_sentence(value) };
+        ends_sentence(head) && (is_value || found.opens_structure)
+    }
 }

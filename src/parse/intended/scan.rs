@@ -1,64 +1,88 @@
-//! Walks the header's lines, decides which belong to which key, and names the defects in their layout.
+//! Walks the lines of a header that is not valid YAML, and names the defects in their layout.
 
-use std::collections::HashSet;
-
-use super::run_on::{self, is_block_indicator};
+use super::extent::Extent;
+use super::header::Header;
 use super::value::{self, RawValue};
+use super::{indentation, run_on};
 use crate::parse::defect::{Applicability, Cause, Defect};
-use crate::parse::keys::{self, KeyLine};
-
+use crate::parse::keys::{self, KeyLine, hash_word, is_block_indicator};
+use crate::parse::prose;
 use crate::text::{Edit, Line, Span};
 
-/// In a `valid` header, only defects that YAML reads without complaint are looked for.
-pub(super) fn defects(text: &str, header: Span, valid: bool) -> Vec<Defect> {
-    let (lines, mut run_ons) = run_on::split_lines(text, header, valid);
-    let valid = valid && run_ons.is_empty();
+pub(super) fn defects(header: &Header<'_>) -> Vec<Defect> {
+    let (lines, mut run_ons) = run_on::split_lines(header);
     let content = lines.iter().filter(|line| !line.is_blank() && !line.is_comment());
     let margin = content.map(|line| line.indent().len()).min().unwrap_or(0);
-    let marks = memchr::memchr2_iter(b'&', b'*', text[header].as_bytes()).map(|at| header.start + at);
-    let marks = marks.filter(|&at| text[..at].ends_with([' ', '[']));
-    let marked_words =
-        marks.filter_map(|at| text[at..header.end].split([' ', '\t', '\r', '\n', ',', '[', ']']).next()).collect();
-    let mut scan = Scan { text, marked_words, valid, margin, rest: &lines, nested: false, defects: Vec::new() };
-    while let Some((&line, rest)) = scan.rest.split_first() {
-        scan.rest = rest;
+    let first_parent = lines.iter().find(|line| line.text.trim_end().ends_with(':'));
+    let nesting_from = first_parent.map_or(usize::MAX, |line| line.next);
+    let mut scan = Scan { header, margin, nesting_from, rest: &lines, above: Above::Nothing, defects: Vec::new() };
+    while let Some(line) = scan.next_line() {
         if !line.is_blank() && !line.is_comment() {
             scan.line(line);
         } else if line.text.starts_with('\t') {
             scan.indentation(line);
         }
     }
-    // Where a value ends is then a guess, and so is any repair of it.
+    let mut defects = scan.defects;
     if !run_ons.is_empty() {
-        scan.defects
-            .iter_mut()
-            .filter(|defect| defect.applicability == Applicability::Safe && !defect.key.is_empty())
-            .for_each(|defect| defect.applicability = Applicability::Unsafe);
-        scan.defects.append(&mut run_ons);
+        // Where a value ends is then a guess, and so is any repair of it.
+        for defect in &mut defects {
+            if defect.applicability == Applicability::Safe && !defect.key.is_empty() {
+                defect.applicability = Applicability::Unsafe;
+            }
+        }
+        defects.append(&mut run_ons);
     }
-    if !valid {
-        let controls = text[header].matches(|c: char| c.is_control() && !"\t\r\n\u{85}".contains(c));
-        let spans = controls.map(|control| Span::of(text, control));
-        scan.defects.extend(
-            spans.map(|span| Defect::new(Cause::ControlCharacter, span, [Edit::delete(span)], Applicability::Unsafe)),
-        );
+    for control in header.text[header.span].matches(|c: char| c.is_control() && !"\t\r\n\u{85}".contains(c)) {
+        let span = header.span_of(control);
+        defects.push(Defect::new(Cause::ControlCharacter, span, [Edit::delete(span)], Applicability::Unsafe));
     }
-    scan.defects
+    defects
 }
 
-struct Scan<'a> {
-    text: &'a str,
-    marked_words: HashSet<&'a str>,
-    valid: bool,
+/// What the last top-level key holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Above {
+    Nothing,
+    Prose,
+    Scalar,
+    Collection,
+}
+
+struct Scan<'a, 'h> {
+    header: &'h Header<'a>,
     /// The indentation of top-level keys.
     margin: usize,
-    rest: &'a [Line<'a>],
-    /// Whether the last top-level key opened a list or mapping.
-    nested: bool,
+    /// Past this offset, an indented key may be meant as a nested one.
+    nesting_from: usize,
+    rest: &'h [Line<'a>],
+    above: Above,
     defects: Vec<Defect>,
 }
 
-impl<'a> Scan<'a> {
+/// The key whose value is being read. That of a list item is "".
+#[derive(Clone, Copy)]
+struct Owner<'a> {
+    key: &'a str,
+    top_level: bool,
+    column: usize,
+}
+
+impl<'a, 'h> Scan<'a, 'h> {
+    fn next_line(&mut self) -> Option<Line<'a>> {
+        self.rest.split_off_first().copied()
+    }
+
+    fn take_lines(&mut self, count: usize) -> &'h [Line<'a>] {
+        let (taken, rest) = self.rest.split_at(count);
+        self.rest = rest;
+        taken
+    }
+
+    fn indentation(&mut self, line: Line<'_>) {
+        indentation::check(self.header, line, &mut self.defects);
+    }
+
     fn line(&mut self, line: Line<'a>) {
         let mut content = line.text.trim_start();
         while let Some(item) = content.strip_prefix("- ") {
@@ -66,199 +90,189 @@ impl<'a> Scan<'a> {
         }
         let column = line.text.len() - content.len();
         let is_item = column > line.indent().len();
-        let Some(entry) = KeyLine::parse(content).filter(|entry| entry.is_well_separated() || !is_item) else {
+        let entry = if is_item { KeyLine::parse(content) } else { self.entry(line) };
+        let Some(entry) = entry else {
             self.indentation(line);
-            if is_item && !self.valid {
-                self.value("", false, content, line.indent().len());
+            if is_item {
+                self.value(Owner { key: "", top_level: false, column: line.indent().len() }, content);
             }
             return;
         };
-        let top_level = !is_item && (column == self.margin || !self.nested);
-        if top_level && column > self.margin && !self.valid {
-            let extra = Span::of(self.text, line.indent());
-            let repair = Edit::replace(extra, " ".repeat(self.margin));
-            self.defects.push(
-                Defect::new(Cause::IndentedKey, extra, [repair], Applicability::safe_if(keys::is_known(entry.key)))
-                    .on(entry.key),
-            );
+        let top_level = !is_item && (column == self.margin || self.above != Above::Collection);
+        if top_level && column > self.margin {
+            self.indented_key(line, entry.key);
         } else {
             self.indentation(line);
         }
         if !entry.is_well_separated() {
-            let span = Span::of(self.text, entry.separator);
-            self.defects.push(
-                Defect::new(Cause::Separator, span, [Edit::replace(span, ": ")], Applicability::Safe).on(entry.key),
-            );
+            self.separator(line, entry);
         }
-        let opens = self.value(entry.key, top_level, entry.rest, column);
+        let holds = self.value(Owner { key: entry.key, top_level, column }, entry.rest);
         if top_level {
-            self.nested = opens;
+            self.above = holds;
         }
     }
 
-    /// Takes the value that starts at `inline`. Returns whether it is a nested structure instead.
-    fn value(&mut self, key: &str, top_level: bool, inline: &'a str, column: usize) -> bool {
-        let is_text = top_level && (keys::is_text(key) || keys::is_prose(key));
+    fn entry(&self, line: Line<'a>) -> Option<KeyLine<'a>> {
+        let (keys, content) = (self.header.keys, line.text.trim_start());
+        if let Some(entry) = keys.key_line(content) {
+            return Some(entry);
+        }
+        let at_margin = line.indent().len() == self.margin;
+        let any = KeyLine::parse_any(content);
+        if at_margin && let Some(entry) = keys.without_colon(content) {
+            let below = self.rest.first();
+            let has_value =
+                !entry.rest.is_empty() || below.is_some_and(|line| line.is_indented() || keys::is_list_item(line.text));
+            let is_likeliest = any.is_none() || self.header.stands_out(entry.key);
+            if has_value && is_likeliest && !self.header.has_key(entry.key) {
+                return Some(entry);
+            }
+        }
+        any.filter(|entry| prose::is_label(entry.key) && (at_margin || self.above == Above::Collection))
+    }
+
+    fn indented_key(&mut self, line: Line<'a>, key: &str) {
+        let extra = self.header.span_of(line.indent());
+        let has_sibling = self.rest.first().is_some_and(|next| next.indent() == line.indent());
+        if has_sibling {
+            self.nesting_from = self.nesting_from.min(line.start);
+        }
+        let may_be_nested = line.start >= self.nesting_from && !self.header.stands_out(key);
+        let applicability = Applicability::safe_if(self.header.keys.is_known(key) && !may_be_nested);
+        let repair = Edit::replace(extra, " ".repeat(self.margin));
+        self.defects.push(Defect::new(Cause::IndentedKey, extra, [repair], applicability).on(key));
+    }
+
+    fn separator(&mut self, line: Line<'a>, entry: KeyLine<'a>) {
+        let typed = self.header.span_of(entry.separator);
+        let repair = Edit::replace(typed, if entry.rest.is_empty() { ":" } else { ": " });
+        let defect = if entry.separator.starts_with([':', '：']) {
+            Defect::new(Cause::Separator, typed, [repair], Applicability::Safe)
+        } else {
+            // Below a sentence, the line could also be more of it.
+            let reads_as_text = prose::ends_sentence(entry.rest) && !self.header.keys.is_prose(entry.key);
+            let sure = self.above != Above::Prose || (self.header.stands_out(entry.key) && !reads_as_text);
+            Defect::new(Cause::MissingColon, line.span(), [repair], Applicability::safe_if(sure))
+        };
+        self.defects.push(defect.on(entry.key));
+    }
+
+    fn extent(&self, owner: Owner<'_>) -> Extent<'a, 'h> {
+        let keys = self.header.keys;
+        let is_prose = owner.top_level && keys.is_prose(owner.key);
+        let is_text = is_prose || (owner.top_level && keys.is_text(owner.key));
+        Extent { header: self.header, below: self.rest, column: owner.column, is_text, is_prose }
+    }
+
+    /// Takes the value that starts at `inline`, unless it is a list or mapping on the lines below.
+    fn value(&mut self, owner: Owner<'a>, inline: &'a str) -> Above {
+        let Extent { is_text, is_prose, .. } = self.extent(owner);
         let bare = keys::before_comment(inline);
-        if is_block_indicator(bare) {
-            self.block(key, column, is_text);
-            return false;
-        }
         let only_properties = !is_text && bare.starts_with(['&', '!']) && !bare.contains(' ');
-        let hash_word =
-            top_level && key == "description" && inline.starts_with('#') && value::hash_word(inline).is_some();
+        let is_cut_text = owner.top_level && owner.key == "description" && hash_word(inline).is_some();
         let (mut first, mut unindented) = (inline, None);
-        if bare.is_empty() && !hash_word || only_properties {
-            let is_comment = |below: &Line<'_>| {
-                below.is_comment() && !(key == "description" && value::hash_word(below.text.trim_start()) == Some(0))
-            };
-            let is_stray =
-                |below: &Line<'_>| is_text && inline.is_empty() && !self.valid && !keys::is_entry(below.text);
-            let below = self
-                .rest
-                .first()
-                .filter(|below| (below.indent().len() > column || is_stray(below)) && !is_comment(below));
-            let Some(below) = below.filter(|below| self.starts_scalar(below.text.trim_start(), key, is_text)) else {
-                return true;
-            };
+        if only_properties || (bare.is_empty() && !is_cut_text) {
+            let Some(below) = self.scalar_below(owner, inline) else { return Above::Collection };
+            self.next_line();
             if !only_properties {
-                self.indentation(*below);
+                self.indentation(below);
             }
-            unindented = (below.indent().len() <= column).then_some(*below);
             first = below.text.trim_start();
-            self.rest = &self.rest[1..];
-            if is_block_indicator(first.trim_end()) {
-                self.block(key, column, is_text);
-                return false;
+            if below.indent().len() <= owner.column {
+                unindented = Some(below);
             }
         }
-        let (continued, rest) = self.rest.split_at(self.continuation(first, column, is_text));
-        self.rest = rest;
-        let start = Span::of(self.text, first);
+        if opens_block(first) {
+            self.block(owner);
+        } else {
+            self.scalar(owner, first, unindented);
+        }
+        if is_prose { Above::Prose } else { Above::Scalar }
+    }
+
+    /// The next line, if the value starts there and is no list or mapping.
+    fn scalar_below(&self, owner: Owner<'_>, inline: &str) -> Option<Line<'a>> {
+        let (keys, is_text) = (self.header.keys, self.extent(owner).is_text);
+        let below = *self.rest.first()?;
+        let content = below.text.trim_start();
+        let is_comment = below.is_comment() && !(owner.key == "description" && hash_word(content) == Some(0));
+        if content.is_empty() || is_comment || keys::is_list_item(content) {
+            return None;
+        }
+        let entry = keys.key_line(content);
+        if below.indent().len() <= owner.column {
+            let lacks_colon = keys.without_colon(content).is_some_and(|lost| self.header.stands_out(lost.key));
+            let is_stray = is_text && inline.is_empty() && entry.is_none() && !keys::is_assignment(content);
+            return (is_stray && !lacks_colon).then_some(below);
+        }
+        let is_scalar = match entry {
+            Some(entry) => is_text && owner.key == "description" && entry.key.starts_with(char::is_uppercase),
+            None if is_text || content.starts_with(['[', '{']) => true,
+            None => {
+                // Above a sibling entry, it is a damaged entry itself.
+                let is_sibling = |next: &Line<'_>| {
+                    next.indent().len() > owner.column && KeyLine::parse(next.text.trim_start()).is_some()
+                };
+                !content.contains(':') && !self.rest.get(1).is_some_and(is_sibling)
+            }
+        };
+        is_scalar.then_some(below)
+    }
+
+    /// `first_unindented` is the value's first line, if that is at the margin below its key.
+    fn scalar(&mut self, owner: Owner<'a>, first: &'a str, first_unindented: Option<Line<'a>>) {
+        let text = self.header.text;
+        let continued = self.take_lines(self.extent(owner).of_scalar(first));
+        let start = self.header.span_of(first);
         let end = continued.last().map_or(start.end, |last| last.span().end);
+        let mut lines = first_unindented.iter().chain(continued);
+        let unindented = lines.find(|line| !line.is_blank() && line.indent().len() <= owner.column);
         let raw = RawValue {
-            file: self.text,
-            marked_words: &self.marked_words,
-            key,
-            top_level,
-            source: self.text[start.start..end].trim_end_matches([' ', '\t']),
-            unindented: unindented
-                .iter()
-                .chain(continued)
-                .find(|line| !line.is_blank() && line.indent().len() <= column)
-                .map(|line| line.span()),
-            header_is_valid: self.valid,
+            header: self.header,
+            key: owner.key,
+            top_level: owner.top_level,
+            source: text[start.start..end].trim_end_matches([' ', '\t']),
+            unindented: unindented.map(|line| line.span()),
+            valid: false,
         };
-        match raw.defect() {
-            Some(mut defect) => {
-                if let Some(edit) =
-                    defect.repair.first_mut().filter(|edit| unindented.is_some() && edit.span.start == start.start)
-                {
-                    let colon = self.text[..start.start].trim_end().len();
-                    *edit = Edit::replace(Span::new(colon, edit.span.end), format!(" {}", edit.text));
-                }
-                self.defects.push(defect.on(key));
-            }
-            None => continued.iter().for_each(|&line| self.indentation(line)),
-        }
-        false
-    }
-
-    fn starts_scalar(&self, below: &str, key: &str, is_text: bool) -> bool {
-        match KeyLine::parse(below) {
-            _ if below.is_empty() || below.starts_with("- ") || below == "-" => false,
-            Some(entry) => is_text && key == "description" && entry.key.starts_with(char::is_uppercase),
-            None => is_text || below.starts_with(['[', '{']) || !below.contains(':'),
-        }
-    }
-
-    /// How many of the next lines continue the value that begins with `first`.
-    fn continuation(&self, first: &str, column: usize, is_text: bool) -> usize {
-        let mut is_open = first.starts_with(['"', '\'', '[', '{']) && !value::looks_closed(first);
-        let mut taken = 0;
-        for (index, line) in self.rest.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
-            let content = line.text.trim_start();
-            let entry = KeyLine::parse(content);
-            let is_prose =
-                |line: &Line<'_>| line.text.starts_with(char::is_alphanumeric) && KeyLine::parse(line.text).is_none();
-            let mut below = self.rest[index + 1..]
-                .iter()
-                .take(3)
-                .take_while(|below| !below.is_blank() && KeyLine::parse(below.text).is_none());
-            let amid_prose = is_text && !self.valid && index == taken && below.any(is_prose);
-            let continues = if line.is_comment() {
-                amid_prose
-                    || line.indent().len() > column && (is_open || is_text && value::hash_word(content).is_some())
-            } else if line.indent().len() > column {
-                self.valid || entry.is_none_or(|entry| is_text && !keys::is_known(entry.key)) || is_open
-            } else if entry.is_some_and(|entry| entry.key.starts_with(char::is_uppercase)) {
-                // "Note: ..." is no key if more prose follows it.
-                amid_prose
-            } else if keys::is_entry(content)
-                || content.starts_with("- ")
-                || content.starts_with("---")
-                || content.trim_end() == "..."
-            {
-                false
-            } else {
-                is_open || index == taken && is_text && (!self.valid && !content.contains(": ") || is_sentence(content))
-            };
-            if !continues {
-                break;
-            }
-            taken = index + 1;
-            is_open &= self.valid || !(first.starts_with(['"', '\'']) && content.trim_end().ends_with(&first[..1]));
-        }
-        taken
-    }
-
-    fn block(&mut self, key: &str, column: usize, is_text: bool) {
-        let belongs = |line: &Line<'_>| {
-            let stray = || !line.is_comment() && !keys::is_entry(line.text) && (!self.valid || is_sentence(line.text));
-            line.is_blank() || line.indent().len() > column || is_text && stray() && !line.text.starts_with(['.', '-'])
+        let Some(mut defect) = value::defect(&raw) else {
+            return continued.iter().for_each(|&line| self.indentation(line));
         };
-        let (block, rest) = self.rest.split_at(self.rest.iter().take_while(|line| belongs(line)).count());
-        self.rest = rest;
-        let content = || block.iter().filter(|line| !line.is_blank());
-        let depth = content().map(|line| line.indent().len()).find(|&depth| depth > column).unwrap_or(column + 2);
-        let has_tab = |line: &Line<'_>| line.indent().bytes().take(depth).any(|byte| byte != b' ');
-        content().filter(|line| has_tab(line)).for_each(|&line| self.indentation(line));
-        let shallow = content().filter(|line| line.indent().len() < depth && !has_tab(line) && !line.is_comment());
-        let shallow: Vec<_> = shallow.filter(|line| !self.valid || line.indent().len() <= column).collect();
+        if first_unindented.is_some()
+            && let Some(edit) = defect.repair.first_mut()
+            && edit.span.start == start.start
+        {
+            let after_colon = text[..start.start].trim_end().len();
+            *edit = Edit::replace(Span::new(after_colon, edit.span.end), format!(" {}", edit.text));
+        }
+        self.defects.push(defect.on(owner.key));
+    }
+
+    fn block(&mut self, owner: Owner<'_>) {
+        let block = self.take_lines(self.extent(owner).of_block());
+        let content = block.iter().copied().filter(|line| !line.is_blank());
+        let mut depths = content.clone().map(|line| line.indent().len());
+        let depth = depths.find(|&depth| depth > owner.column).unwrap_or(owner.column + 2);
+        let mut shallow = Vec::new();
+        for line in content {
+            if line.indent().bytes().take(depth).any(|byte| byte != b' ') {
+                self.indentation(line);
+            } else if line.indent().len() < depth && !line.is_comment() {
+                shallow.push(line);
+            }
+        }
         if let Some(first) = shallow.first() {
-            let repair =
-                shallow.iter().map(|line| Edit::replace(Span::of(self.text, line.indent()), " ".repeat(depth)));
-            self.defects.push(
-                Defect::new(Cause::UnindentedLine, first.span(), repair, Applicability::safe_if(!self.valid)).on(key),
-            );
-        }
-    }
-
-    /// One defect covers a run of lines that are indented with the wrong character.
-    fn indentation(&mut self, line: Line<'_>) {
-        let indent = line.indent();
-        if indent.bytes().all(|byte| byte == b' ') || line.is_blank() && !indent.starts_with('\t') {
-            return;
-        }
-        let span = Span::of(self.text, indent);
-        let spaces: String = indent.chars().map(|c| if c == '\t' { "  " } else { " " }).collect();
-        let repair = Edit::replace(span, if line.is_blank() { "" } else { &spaces });
-        let previous_line = |edit: &Edit| self.text[edit.span.end..line.start].trim_end().lines().count() <= 1;
-        match self.defects.last_mut() {
-            Some(last) if last.cause == Cause::IndentCharacter && last.repair.last().is_some_and(previous_line) => {
-                last.repair.push(repair)
-            }
-            _ => self.defects.push(Defect::new(Cause::IndentCharacter, span, [repair], Applicability::Safe)),
+            let indent = |line: &Line<'_>| Edit::replace(self.header.span_of(line.indent()), " ".repeat(depth));
+            let defect =
+                Defect::new(Cause::UnindentedLine, first.span(), shallow.iter().map(indent), Applicability::Safe);
+            self.defects.push(defect.on(owner.key));
         }
     }
 }
 
-/// Words before a colon that read as the start of a sentence, not as a key: "Use when: ...".
-fn is_sentence(line: &str) -> bool {
-    let mut words = line.split(':').next().unwrap_or(line).split_whitespace();
-    let is_title = |word: &str| word.starts_with(char::is_uppercase) && word.ends_with(char::is_alphanumeric);
-    words
-        .next()
-        .zip(words.next())
-        .is_some_and(|(first, second)| !is_title(first) || !is_title(second) || words.next().is_some())
+/// Whether `value` is a block indicator, perhaps after an anchor or a tag.
+fn opens_block(value: &str) -> bool {
+    let mut words = keys::before_comment(value).split_whitespace();
+    words.next_back().is_some_and(is_block_indicator) && words.all(|word| word.starts_with(['&', '!']))
 }

@@ -1,6 +1,7 @@
 //! The registry's strict header format: a parser, and a validator for its fields.
 
 mod fault;
+mod fences;
 mod fields;
 mod header;
 mod parser;

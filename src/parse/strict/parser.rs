@@ -1,10 +1,10 @@
 use std::collections::HashMap;
 
+use super::fences::Fences;
 use super::{Fault, FaultKind};
-use crate::parse::frame::Frame;
-use crate::parse::{MAX_HEADER_BYTES, yaml};
+use crate::parse::yaml;
 use crate::text::words::quoted;
-use crate::text::{BOM, Line, Span, lines_in};
+use crate::text::{Span, lines_in};
 
 /// A parsed value. Text borrows from the file.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,69 +87,10 @@ impl<'a> Document<'a> {
     }
 
     fn find_header(&mut self) -> Option<Span> {
-        let text = self.text;
-        let frame = Frame::locate(text);
-        let is_fence = |line: &Line<'_>| line.text.trim_end() == "---";
-        let start = text.len() - text.strip_prefix(BOM).unwrap_or(text).len();
-        let mut refuse = |kind, span, line, message: &str, help: &str| {
-            self.faults.push(Fault {
-                kind,
-                span,
-                line,
-                message: message.into(),
-                help: help.into(),
-                key: String::new(),
-            });
-        };
-        if frame.header.is_none()
-            || !lines_in(text, Span::new(start, text.len())).next().is_some_and(|line| is_fence(&line))
-        {
-            let help = match frame.header {
-                Some(_) => "Make `---` alone the very first line: nothing may come before it, not even a blank line.",
-                None if text[start..].starts_with("---\r") => {
-                    "The lines end in a lone CR. Save the file with LF or CRLF line endings."
-                }
-                None => {
-                    "Start the file with a `---` line, then one `key: value` line per field, then another `---` line."
-                }
-            };
-            let first_line = Span::new(start, text.len()).first_line(text);
-            refuse(
-                FaultKind::MissingFrontmatter,
-                first_line,
-                1,
-                "missing frontmatter: file must start with a --- line",
-                help,
-            );
-        }
-        let mut header = frame.header?;
-        let line = text[..frame.opener.start].matches('\n').count() + 1;
-        let closer = lines_in(text, Span::new(header.start, text.len())).find(is_fence);
-        if let Some(closer) = closer {
-            header.end = closer.start;
-        } else {
-            let help = "Add a line of exactly `---` after the last field.";
-            refuse(
-                FaultKind::UnterminatedFrontmatter,
-                frame.opener,
-                line,
-                "unterminated frontmatter: no closing --- line",
-                help,
-            );
-        }
-        if header.len() > MAX_HEADER_BYTES {
-            refuse(
-                FaultKind::TooLarge,
-                frame.opener,
-                line,
-                "the header is over 256 KiB",
-                "Move the long content into the body.",
-            );
-            return None;
-        }
-        self.body = &text[closer.map_or(frame.body_start, |closer| closer.next)..];
-        self.opener = Some((frame.opener, line));
-        Some(header)
+        let fences = Fences::find(self.text, &mut self.faults)?;
+        self.body = &self.text[fences.body_start..];
+        self.opener = Some((fences.opener, fences.line));
+        Some(fences.header)
     }
 
     fn parse_lines(&mut self, header: Span) {

@@ -1,6 +1,7 @@
 use crate::rules::model::*;
 use crate::skill::Effect;
 use crate::targets::model::Closer;
+use crate::text::{Line, line_at, lines_in};
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "dashes-in-header",
@@ -20,7 +21,7 @@ fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for (at, _) in skill.text[header].match_indices("---").take(100) {
         let start = header.start + at;
         let span = Span::at(start, skill.text[start..header.end].bytes().take_while(|&byte| byte == b'-').count());
-        let alone = crate::text::line_at(skill.text, start).text.trim() == "---";
+        let alone = line_at(skill.text, start).text.trim() == "---";
         let stops = |target: Target| match target.yaml().map(|format| format.fence.closer) {
             Some(Closer::Anywhere) => true,
             Some(Closer::AnySpace) => alone,
@@ -34,12 +35,11 @@ fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         context.report(span, || {
             let outcome =
                 skill.outcome_if_repaired().on(targets).filter(|_, effect| !matches!(effect, Effect::Field(_)));
-            let runs = skill.text[header].split(|c| c != '-').filter(|run| run.len() >= 3);
             let message = format!(
                 "{} the header at these dashes, and the rest of it becomes body.{outcome}",
                 targets.doing("end")
             );
-            let fix = Fix::unsafe_edits("Write two dashes", runs.map(|run| Edit::replace(skill.span(run), "--")));
+            let fix = Fix::unsafe_edits("Write two dashes", lines_in(skill.text, header).filter_map(shorten_dashes));
             let later = skill.intended().fields.entries().iter().filter(|(_, value)| value.span.end > start);
             let mut lost = later.filter_map(|(key, _)| key.as_str()).filter(|&key| key != "metadata");
             let is_used = |key| {
@@ -52,4 +52,16 @@ fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
             Diagnostic::new(message, "Write `--` or `—` instead.").on(targets).warning_if(harmless).fix(fix)
         });
     }
+}
+
+/// One edit for a line, however many runs it has, since each edit costs a count of its column.
+fn shorten_dashes(line: Line<'_>) -> Option<Edit> {
+    let (start, end) = (line.text.find("---")?, line.text.rfind("---")? + 3);
+    let mut shortened = String::new();
+    for c in line.text[start..end].chars() {
+        if c != '-' || !shortened.ends_with("--") {
+            shortened.push(c);
+        }
+    }
+    Some(Edit::replace(Span::new(start, end).shifted(line.start), shortened))
 }

@@ -21,34 +21,32 @@ const TITLE: &str = "Quote the value";
 
 fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let readers = skill.targets.yaml();
-    let strict =
-        skill.strict().and_then(|(document, _)| document.entry("description")).filter(|entry| !entry.source.is_empty());
-    let mut strict_cut = strict
-        .and_then(|entry| Some((entry.source, entry.comment?)))
-        .filter(|(_, comment)| !comment[1..].trim_start().starts_with("skillcomb:"));
+    let mut strict_cut = skill.strict_cut();
     let cut_by_strict = |kept: &str| Outcome::of(Target::STRICT, Effect::Description(Some(kept.into())));
-    for defect in skill.intended().defects.iter().filter(|_| !readers.is_empty()) {
+    let defects: &[_] = if readers.is_empty() { &[] } else { &skill.intended().defects };
+    for defect in defects {
         if defect.cause == Cause::Hash {
             let mut outcome = skill.outcome_of(defect, readers);
-            outcome.extend(strict_cut.take().map(|(kept, _)| cut_by_strict(kept)));
+            outcome.extend(strict_cut.take().map(|cut| cut_by_strict(cut.kept)));
             context.consider(defect.span, || {
-                defects::diagnostic(skill, defect, readers, &outcome, (WHAT.into(), advise_quotes(defect), TITLE))
+                defects::diagnostic(skill, defect, &outcome, (WHAT.into(), advise_quotes(defect), TITLE))
             });
         } else if defect.cause == Cause::TrailingComment {
-            let targets = readers | strict_cut.take().map_or(Targets::NONE, |_| Target::STRICT.into());
+            let mut targets = readers;
+            if strict_cut.take_if(|cut| !cut.loses_text()).is_some() {
+                targets |= Target::STRICT.into();
+            }
             context.report(defect.span, || doubtful(skill.field_text("description").unwrap_or_default()).on(targets));
         }
     }
-    let Some((kept, comment)) = strict_cut else { return };
-    let comment = comment.split(" # skillcomb:").next().unwrap_or(comment);
-    let words = comment.split(" #").enumerate().map(|(index, part)| if index == 0 { &part[1..] } else { part });
-    context.report(skill.span(comment), || {
-        if !words.into_iter().any(|after| after.starts_with(|c: char| !c.is_whitespace())) {
-            return doubtful(kept).on(Target::STRICT);
+    let Some(cut) = strict_cut else { return };
+    context.report(skill.span(cut.comment), || {
+        if !cut.loses_text() {
+            return doubtful(cut.kept).on(Target::STRICT);
         }
-        let whole = Span::new(skill.span(kept).start, skill.span(comment).end);
+        let whole = skill.span(cut.kept).union(skill.span(cut.comment));
         let fix = Fix::safe_edits(TITLE, [Edit::replace(whole, yaml::quote(&skill.text[whole]))]);
-        Diagnostic::new(format!("{WHAT}.{}", cut_by_strict(kept)), "Put the whole value in quotes.")
+        Diagnostic::new(format!("{WHAT}.{}", cut_by_strict(cut.kept)), "Put the whole value in quotes.")
             .on(Target::STRICT)
             .fix(fix)
     });

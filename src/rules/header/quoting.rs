@@ -100,6 +100,12 @@ fn quotes(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         Cause::TextAfterQuote => {
             words("This text follows the closing quote", advise_quotes(defect), "Quote the whole value")
         }
+        Cause::StrayAfterClose if skill.text[defect.span].starts_with('#') => {
+            words("This comment has no space before it", "Put a space before the `#`.", "Add a space")
+        }
+        Cause::StrayAfterClose => {
+            words("The blank after this value is not an ordinary space", "Remove it.", "Remove the blank")
+        }
         Cause::InnerQuote => {
             words("This quote ends the value early", advise_quotes(defect), "Use the other kind of quotes")
         }
@@ -110,28 +116,11 @@ fn quotes(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
-/// The line-based parsers know no escapes. For `strict` alone, what is typed is what is meant.
-fn kept_escape(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    let for_strict = skill.targets.contains(Target::STRICT) && !skill.targets.yaml().is_empty();
-    let targets = skill.targets.filter(|target| target == Target::FORGIVING || target == Target::STRICT && for_strict);
-    let Some(value) = (!targets.is_empty()).then(|| skill.field("description")).flatten() else { return };
-    let typed = &skill.text[value.span];
-    let escape = if typed.starts_with('"') {
-        typed.matches('\\').next()
-    } else {
-        typed.strip_prefix('\'').and_then(|rest| rest.matches("''").next())
-    };
-    if let Some(escape) = escape.filter(|_| !skill.intended().defects.iter().any(|defect| defect.key == "description"))
-    {
-        let message = format!("{} this escape as typed, where YAML would undo it.", targets.doing("keep"));
-        context.report(skill.span(escape), || {
-            Diagnostic::new(message, "Use the other kind of quotes, or none.").on(targets)
-        });
-    }
-}
-
 fn escape(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    kept_escape(skill, context);
+    if let Some((span, targets)) = skill.kept_escape() {
+        let message = format!("{} this escape as typed, where YAML would undo it.", targets.doing("keep"));
+        context.report(span, || Diagnostic::new(message, "Use the other kind of quotes, or none.").on(targets));
+    }
     defects::report(skill, context, |defect| {
         let typed = (defect.cause == Cause::Escape).then(|| &skill.text[defect.span])?;
         let meaning = match typed {

@@ -2,7 +2,7 @@
 
 use super::presence::is_blank;
 use super::support::{faults, violations};
-use crate::parse::keys::{self, DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
+use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
 use crate::parse::strict::{self, FaultKind};
 use crate::parse::yaml::Node;
 use crate::rules::model::*;
@@ -37,7 +37,7 @@ pub(super) const RULES: &[Rule] = &[
 /// Whether `key` is in common use, or a selected target reads it.
 fn is_known(skill: &Skill<'_>, key: &str) -> bool {
     let mut formats = skill.targets.iter().filter_map(|target| target.model().yaml());
-    keys::is_known(key) || formats.any(|format| format.fields.iter().any(|field| field.key == key))
+    skill.frame.keys.is_known(key) || formats.any(|format| format.fields.iter().any(|field| field.key == key))
 }
 
 /// Where the header has a key that is probably meant as `known`, which it lacks.
@@ -89,7 +89,9 @@ fn unknown(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 fn move_to_metadata(skill: &Skill<'_>, name: &str) -> Option<Fix> {
     let text = skill.text;
     let acts_on_it = |target: Target| {
-        target.yaml().map_or(keys::is_known(name), |format| format.fields.iter().any(|field| field.key == name))
+        target
+            .yaml()
+            .map_or(skill.frame.keys.is_known(name), |format| format.fields.iter().any(|field| field.key == name))
     };
     // Moving these two would change who can run the skill in Claude Code, selected or not.
     if skill.targets.iter().any(acts_on_it)

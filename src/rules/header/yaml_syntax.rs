@@ -6,6 +6,7 @@ use super::support::defects::{self, words};
 use super::support::faults;
 use crate::parse::defect::{Cause, Defect};
 use crate::parse::keys::{self, KeyLine};
+use crate::parse::prose::ends_sentence;
 use crate::parse::strict::FaultKind;
 use crate::parse::yaml::{self, Feature};
 use crate::rules::model::*;
@@ -95,6 +96,7 @@ fn run_on(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 fn indentation(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    sentence_as_key(skill, context);
     defects::report(skill, context, |defect| match defect.cause {
         Cause::UnindentedLine => {
             let what = format!("This line continues {}, but is not indented enough", code(&defect.key));
@@ -112,6 +114,35 @@ fn indentation(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         }
         _ => None,
     });
+}
+
+/// `Use when: asked.` at the margin is a valid key. It is taken for one, but is likelier the end of the description.
+fn sentence_as_key(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let targets = skill.targets.yaml();
+    if targets.is_empty() {
+        return;
+    }
+    let mut entries = skill.intended().fields.entries().iter();
+    let Some(((_, description), (key, _))) =
+        entries.find(|(key, _)| key.as_str() == Some("description")).zip(entries.next())
+    else {
+        return;
+    };
+    let line = line_at(skill.text, key.span.start);
+    let is_sentence = |entry: KeyLine<'_>| {
+        line.text.starts_with(char::is_uppercase) && !entry.rest.starts_with(['"', '\'']) && ends_sentence(entry.rest)
+    };
+    let follows_text = !skill.text[description.span].starts_with(['"', '\''])
+        && line.start > 0
+        && !line_at(skill.text, line.start - 1).is_blank();
+    if follows_text && KeyLine::parse_any(line.text).is_some_and(is_sentence) {
+        context.report(line.span(), || {
+            let key = code(&skill.text[key.span]);
+            let message = format!("This line is read as a key called {key}, and not as part of the description.");
+            let help = "If it belongs to the description, join it to the line above and quote the value.";
+            Diagnostic::new(message, help).on(targets).warning_if(true)
+        });
+    }
 }
 
 fn separator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -158,6 +189,11 @@ fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
             "Quote each entry that starts with punctuation, and remove spare commas.",
             "Mend the list",
         ),
+        Cause::MissingColon => words(
+            format!("{} has no colon after it, so it is not read as a key", code(&defect.key)),
+            format!("Write {}.", code(&format!("{}:", defect.key))),
+            "Add the colon",
+        ),
         Cause::UnclosedBracket => {
             words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket")
         }
@@ -169,10 +205,12 @@ fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 /// Whether the defect is on a stray line that no known key parts from the description.
 fn may_be_description(skill: &Skill<'_>, defect: &Defect) -> bool {
     let line = line_at(skill.text, defect.span.start);
-    let mut keys_above = skill.text[..line.start].lines().rev().filter_map(|line| Some(KeyLine::parse(line)?.key));
+    let keys = skill.frame.keys;
+    let mut keys_above = skill.text[..line.start].lines().rev().filter_map(|line| Some(keys.key_line(line)?.key));
     !line.is_indented()
-        && !keys::is_entry(line.text)
-        && keys_above.find(|key| keys::is_known(key)) == Some("description")
+        && keys.key_line(line.text).is_none()
+        && !keys::is_assignment(line.text)
+        && keys_above.find(|key| keys.is_known(key)) == Some("description")
 }
 
 fn unsupported(skill: &Skill<'_>, context: &mut LintContext<'_>) {

@@ -1,6 +1,7 @@
 //! Turns a defect into a problem, by asking the targets what it costs.
 
 use crate::parse::defect::{Applicability, Cause, Defect};
+use crate::parse::forgiving::Parsed;
 use crate::rules::model::*;
 use crate::skill::Outcome;
 use crate::text::words::code;
@@ -14,39 +15,44 @@ pub(crate) fn words(what: impl Into<String>, help: impl Into<String>, fix: &'sta
 
 /// Reports each defect for which `describe` has words.
 pub(crate) fn report(skill: &Skill<'_>, context: &mut LintContext<'_>, describe: impl Fn(&Defect) -> Option<Words>) {
-    if (skill.targets - Target::STRICT.into()).is_empty() {
+    // `strict` has messages of its own for whatever it minds.
+    let selected = skill.targets - Target::STRICT.into();
+    if selected.is_empty() {
         return;
     }
     for defect in &skill.intended().defects {
-        let readers = match defect.cause {
-            // To the forgiving parser, a file without a header is a skill without fields.
-            Cause::NoHeader => skill.targets.yaml(),
-            _ if defect.cause.is_framing() => skill.targets - Target::STRICT.into(),
-            _ => skill.targets.yaml(),
-        };
-        if let Some(words) = describe(defect).filter(|_| !readers.is_empty()) {
-            context.consider(defect.span, || {
-                diagnostic(skill, defect, readers, &skill.outcome_of(defect, readers), words)
-            });
+        let Some(words) = describe(defect) else { continue };
+        let targets = if concerns_forgiving(skill, defect) { selected } else { selected.yaml() };
+        if !targets.is_empty() {
+            context.consider(defect.span, || diagnostic(skill, defect, &skill.outcome_of(defect, targets), words));
         }
     }
+}
+
+/// To that parser a file without a header is a skill without fields, and it reports the forms that it does not read.
+fn concerns_forgiving(skill: &Skill<'_>, defect: &Defect) -> bool {
+    let is_unread = |parsed: &Parsed| parsed.unread_fields.iter().any(|unread| unread.key == defect.key);
+    defect.cause != Cause::NoHeader && !skill.forgiving().is_some_and(is_unread)
 }
 
 pub(crate) fn diagnostic(
     skill: &Skill<'_>,
     defect: &Defect,
-    readers: Targets,
     outcome: &Outcome,
     (what, help, title): Words,
 ) -> Option<Diagnostic> {
+    let coping = skill.targets.yaml();
     let diagnostic = if !outcome.targets().is_empty() {
         Diagnostic::new(format!("{what}.{outcome}"), help).on(outcome.targets())
-    } else if defect.cause.is_framing() || matches!(defect.cause, Cause::NotText(_)) {
+    } else if coping.is_empty() || defect.cause.is_framing() || matches!(defect.cause, Cause::NotText(_)) {
         return None;
     } else {
-        let others = skill.outcome_of(defect, Targets::agents() - readers);
-        let message = format!("{what}. {} with it, but others do not:{others}", readers.doing("cope"));
-        Diagnostic::new((!others.targets().is_empty()).then_some(message)?, help).on(readers).warning_if(true)
+        let others = skill.outcome_for_others(defect);
+        if others.targets().is_empty() {
+            return None;
+        }
+        let message = format!("{what}. {} with it, but others do not:{others}", coping.doing("cope"));
+        Diagnostic::new(message, help).on(coping).warning_if(true)
     };
     let related = match defect.cause {
         Cause::Duplicate { first } => {

@@ -1,0 +1,91 @@
+//! Defects in a value without quotes or brackets.
+
+use super::raw::{RawValue, fold, parse_alone};
+use crate::parse::defect::{Applicability, Cause, Defect};
+use crate::parse::keys::{hash_word, hashes, is_block_indicator, mapping_colon};
+use crate::parse::yaml::{Schema, Type};
+use crate::text::Span;
+
+pub(super) fn defect(raw: &RawValue<'_, '_>) -> Option<Defect> {
+    let text = raw.meant_source();
+    let first = text.chars().next()?;
+    if matches!(first, '&' | '*' | '!') && is_deliberate_property(raw, text) {
+        return None;
+    }
+    let (word, rest) = text.split_at(word_length(text));
+    if word.len() > 1 && is_block_indicator(word) && word.ends_with(['-', '+']) && !rest.is_empty() {
+        // Nobody starts a sentence with `>-`: the text was meant to be a block's.
+        let meant = fold(rest.trim_start());
+        return Some(raw.requote(Cause::Indicator, raw.span(&word[..1]), text, &meant, Applicability::Unsafe));
+    }
+    let Some((cause, part)) = cause(raw, text) else { return valid_text(raw, text) };
+    // `&intro Tidies notes` may be an anchor that nothing uses.
+    let may_be_anchor = first == '&' && word.len() > 1 && rest.trim_start().starts_with(char::is_uppercase);
+    // A block whose first line has a stray character.
+    let may_be_block = matches!(first, '|' | '>') && word.chars().count() <= 3 && rest.starts_with(['\r', '\n']);
+    let sure = !(may_be_anchor || may_be_block || raw.has_doubtful_comment(text));
+    Some(raw.requote(cause, part, text, &fold(text), Applicability::safe_if(sure)))
+}
+
+fn cause(raw: &RawValue<'_, '_>, text: &str) -> Option<(Cause, Span)> {
+    let word_at = |at: usize| raw.span(&text[at..at + word_length(&text[at..])]);
+    let stands_alone = word_length(text) == 1;
+    if text.starts_with('#') {
+        return Some((Cause::Hash, word_at(0)));
+    } else if text.starts_with(['&', '*', '!', '@', '`', '%', ',', ']', '}', '|', '>'])
+        || (stands_alone && text.starts_with(['-', '?', ':']))
+    {
+        return Some((Cause::Indicator, raw.span(&text[..1])));
+    } else if let Some(line) = raw.unindented {
+        return Some((Cause::UnindentedLine, line));
+    }
+    let hash = hash_word(text);
+    match (mapping_colon(text), hash) {
+        (Some(colon), _) if hash.is_none_or(|hash| colon < hash) => {
+            Some((Cause::Colon, raw.span(&text[colon..=colon])))
+        }
+        (_, Some(hash)) if raw.is_description() => Some((Cause::Hash, word_at(hash))),
+        _ => None,
+    }
+}
+
+/// YAML reads the value, but perhaps not as text, or not all of it.
+fn valid_text(raw: &RawValue<'_, '_>, text: &str) -> Option<Defect> {
+    if !raw.is_text() {
+        return None;
+    }
+    let mut kinds = [Schema::Timestamps, Schema::Legacy].into_iter().map(|schema| schema.resolve(text));
+    if let Some(kind) = kinds.find(|&kind| kind != Type::Text) {
+        let applicability = Applicability::safe_if(kind != Type::Null);
+        return Some(raw.requote(Cause::NotText(kind.noun()), raw.span(text), text, text, applicability));
+    } else if !raw.is_description() {
+        return None;
+    } else if let Some(at) = hashes(text).next() {
+        return Some(raw.requote(Cause::Hash, raw.span(&text[at..=at]), text, &fold(text), Applicability::Unsafe));
+    }
+    let comment = raw.span(raw.source[text.len()..].trim_start());
+    raw.has_doubtful_comment(text).then(|| Defect::new(Cause::TrailingComment, comment, [], Applicability::Unsafe))
+}
+
+/// Whether the `&`, `*` or `!` that starts `text` is meant as an anchor, an alias or a tag.
+fn is_deliberate_property(raw: &RawValue<'_, '_>, text: &str) -> bool {
+    let (word, rest) = text.split_at(word_length(text));
+    let name = &word[1..];
+    let header_has = |sigil: char| !name.is_empty() && raw.header.has_marked_word(&format!("{sigil}{name}"));
+    if word.starts_with('*') {
+        return rest.is_empty() && (raw.valid || header_has('&'));
+    }
+    let is_valid = || raw.valid || parse_alone(text).is_some();
+    if !raw.is_text() {
+        return is_valid();
+    } else if word == "!!str" || (word.starts_with('&') && header_has('*')) {
+        return true;
+    }
+    // A sentence may start with `&more` or `!important`. A name does not, nor do quotes follow such a word.
+    let value_follows = rest.starts_with(['\r', '\n']) || rest.trim_start().starts_with(['"', '\'']);
+    !name.is_empty() && !rest.is_empty() && (value_follows || !raw.is_free_text()) && is_valid()
+}
+
+fn word_length(text: &str) -> usize {
+    text.find([' ', '\t', '\r', '\n']).unwrap_or(text.len())
+}

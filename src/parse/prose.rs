@@ -1,0 +1,58 @@
+//! Tells a sentence from a `key: value` line, in any script.
+
+use super::keys::{KeyLine, KeyTable};
+
+const FULL_STOPS: [char; 10] = ['.', '!', '?', '…', '。', '！', '？', '．', '؟', '।'];
+pub(crate) const CLOSERS: [char; 11] = [')', ']', '"', '\'', '）', '」', '』', '】', '”', '’', '»'];
+
+/// Whether `text` ends in a full stop or the like, perhaps inside closing quotes or brackets.
+pub(crate) fn ends_sentence(text: &str) -> bool {
+    let text = text.trim_end().trim_end_matches(CLOSERS);
+    text.ends_with(FULL_STOPS) && !ends_in_abbreviation(text)
+}
+
+/// `e.g.`, `z.B.`, `т.е.`, and a few longer ones that often lead up to an example.
+fn ends_in_abbreviation(text: &str) -> bool {
+    let word = text.rsplit([' ', '(']).next().unwrap_or(text);
+    let Some(word) = word.strip_suffix('.') else { return false };
+    let is_initials = word.contains('.') && word.split('.').all(|part| part.chars().count() == 1);
+    is_initials || ["cf", "eg", "ej", "ex", "ie", "incl", "vs", "напр"].contains(&word)
+}
+
+pub(crate) fn word_count(text: &str) -> usize {
+    text.split_whitespace().count()
+}
+
+/// Whether `key` is a few words that could head a field, such as `last updated`.
+pub(crate) fn is_label(key: &str) -> bool {
+    word_count(key) <= 4 && !has_sentence_break(key)
+}
+
+fn has_sentence_break(key: &str) -> bool {
+    let mut words = key.split_whitespace();
+    words.next_back();
+    key.contains(['。', '，', '、'])
+        || words.any(|word| word.ends_with([',', ';']) || word.len() > 4 && ends_sentence(word))
+}
+
+/// Whether `line` surely goes on with the text that ends in `previous`, though YAML can read it as an entry.
+///
+/// It holds for `finds bugs. Use when: asked`, and for `use when: asked.` after `Tidies notes, so`.
+pub(crate) fn continues_sentence(keys: &KeyTable, previous: &str, line: KeyLine<'_>) -> bool {
+    if has_sentence_break(line.key) {
+        return true;
+    }
+    let is_long = !is_label(line.key);
+    is_phrase(keys, line.key) && ends_sentence(line.rest) && (is_long || !ends_sentence(previous))
+}
+
+/// Whether `line` reads as a sentence with a colon in it, such as `Use when: the user asks.`
+pub(crate) fn is_sentence(keys: &KeyTable, line: KeyLine<'_>) -> bool {
+    is_phrase(keys, line.key) && (ends_sentence(line.rest) || word_count(line.key) + word_count(line.rest) > 5)
+}
+
+/// Several words, and not a variant of a key such as `short description`.
+fn is_phrase(keys: &KeyTable, key: &str) -> bool {
+    word_count(key) > 1
+        && !(word_count(key) == 2 && key.split_whitespace().any(|word| keys.is_known(&word.to_lowercase())))
+}

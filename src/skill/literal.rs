@@ -1,0 +1,58 @@
+//! Where `strict` and `forgiving`, which take a line as it is typed, read another description than was meant.
+
+use super::Skill;
+use crate::parse::keys::hash_word;
+use crate::targets::{Target, Targets};
+use crate::text::Span;
+
+/// A comment on the line of an unquoted description.
+#[derive(Clone, Copy)]
+pub(crate) struct StrictCut<'a> {
+    pub kept: &'a str,
+    pub comment: &'a str,
+}
+
+impl StrictCut<'_> {
+    /// Whether the comment is surely more of the description.
+    pub(crate) fn loses_text(self) -> bool {
+        hash_word(self.comment).is_some()
+    }
+}
+
+impl Skill<'_> {
+    /// What `strict`, if it is selected, cuts off the description. A suppression is meant to be cut off.
+    pub(crate) fn strict_cut(&self) -> Option<StrictCut<'_>> {
+        let entry = self.strict()?.0.entry("description")?;
+        let comment = entry.comment?;
+        if entry.source.is_empty() || comment[1..].trim_start().starts_with("skillcomb:") {
+            return None;
+        }
+        Some(StrictCut { kept: entry.source, comment: comment.split(" # skillcomb:").next()? })
+    }
+
+    /// The first escape in a quoted description, and the selected targets that should undo it and do not.
+    ///
+    /// An author who writes for `strict` and for no YAML target means what is typed.
+    pub(crate) fn kept_escape(&self) -> Option<(Span, Targets)> {
+        let mut targets = self.targets - self.targets.yaml();
+        if self.targets.yaml().is_empty() {
+            targets = targets - Target::STRICT.into();
+        }
+        if targets.is_empty() || self.intended().defects.iter().any(|defect| defect.key == "description") {
+            return None;
+        }
+        let typed = &self.text[self.field("description")?.span];
+        let escape = match typed.split_at_checked(1)? {
+            ("\"", rest) => rest.matches('\\').next()?,
+            ("'", rest) => rest.matches("''").next()?,
+            _ => return None,
+        };
+        Some((self.span(escape), targets))
+    }
+
+    /// For a skill that `strict` accepts. Its own format says what a line means, and YAML does not.
+    pub(super) fn strict_misreads(&self) -> bool {
+        self.strict_cut().is_some_and(StrictCut::loses_text)
+            || self.kept_escape().is_some_and(|(_, targets)| targets.contains(Target::STRICT))
+    }
+}
