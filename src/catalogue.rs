@@ -2,11 +2,12 @@
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use globset::GlobSet;
 
 use crate::discover::{self, Entry, Failure, Options, SKILL_FILE};
-use crate::disk;
+use crate::fs::{Disk, FileSystem};
 use crate::parse::MAX_FILE_BYTES;
 use crate::parse::forgiving::{self, Parsed};
 use crate::text::glob;
@@ -97,9 +98,9 @@ impl Catalogue {
     /// All that could not be read. The other skills are added all the same.
     pub fn add_directory(&mut self, folder: impl AsRef<Path>) -> Result<(), ReadErrors> {
         let folder =
-            dunce::canonicalize(&folder).map_err(|error| ReadErrors(vec![unreadable(folder.as_ref(), error)]))?;
+            Disk.canonicalize(folder.as_ref()).map_err(|error| ReadErrors(vec![unreadable(folder.as_ref(), error)]))?;
 
-        let found = discover::discover(std::slice::from_ref(&folder), &folder, &Options::default());
+        let found = discover::discover(Arc::new(Disk), std::slice::from_ref(&folder), &folder, &Options::default());
         let mut errors: Vec<_> = found.failures.iter().map(|Failure { path, why }| unreadable(path, why)).collect();
         let skills = found.locations.iter().filter(|found| found.entry == Entry::Skill);
         for location in skills.filter(|found| found.places[0].path.ends_with(SKILL_FILE)) {
@@ -166,7 +167,7 @@ impl EmbeddedSkill<'_> {
 }
 
 fn read(path: &Path) -> Result<String, ReadError> {
-    disk::read_text(path, MAX_FILE_BYTES >> 20).map_err(|error| unreadable(path, error))
+    Disk.read_text(path, MAX_FILE_BYTES >> 20).map_err(|error| unreadable(path, error))
 }
 
 fn unreadable(path: &Path, reason: impl ToString) -> ReadError {

@@ -10,18 +10,20 @@ mod cli;
 mod config;
 mod discover;
 mod disk;
+mod finish;
+mod fs;
 mod lint;
 mod output;
 mod parse;
 mod policy;
 mod report;
 mod rules;
-mod run;
 mod skill;
 mod targets;
 #[cfg(any(test, fuzzing))]
 mod testing;
 mod text;
+mod workspace;
 
 #[cfg(fuzzing)]
 pub use testing::invariants;

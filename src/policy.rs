@@ -150,6 +150,8 @@ fn compile(pattern: &str, any_case: bool) -> Result<Pattern, String> {
 pub(crate) struct Policy {
     /// By rule id. A rule that is not here has its default level.
     pub levels: BTreeMap<&'static str, Level>,
+    /// The rules that the command line turns on or off, whatever their level.
+    pub chosen: BTreeMap<&'static str, bool>,
     pub house: House,
     pub budgets: Budgets,
 }

@@ -8,7 +8,7 @@ use super::args::Listing;
 use super::{Done, Verdict, streams};
 use crate::catalogue::{Catalogue, SkillInfo};
 use crate::discover::Failure;
-use crate::disk;
+use crate::fs::{Disk, FileSystem};
 use crate::output::escape;
 use crate::parse::MAX_FILE_BYTES;
 use crate::parse::forgiving::{Parsed, Why};
@@ -54,7 +54,7 @@ impl Row {
 
 /// The catalogue keeps no text, and has reported a file that cannot be read.
 fn file_text(skill: &SkillInfo) -> String {
-    skill.path.as_ref().and_then(|path| disk::read_text(path, MAX_FILE_BYTES >> 20).ok()).unwrap_or_default()
+    skill.path.as_ref().and_then(|path| Disk.read_text(path, MAX_FILE_BYTES >> 20).ok()).unwrap_or_default()
 }
 
 fn why_blank(file: &str) -> Option<String> {

@@ -1,19 +1,19 @@
 //! `skillcomb check`.
 
+use std::env;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::args::Check;
-use super::project::Project;
 use super::{Done, Verdict, deliver, progress, streams};
 use crate::config::FailOn;
-use crate::discover::{self, Failure, Options};
 use crate::disk;
+use crate::fs::{Disk, FileSystem};
 use crate::output::Format;
 use crate::report::Report;
-use crate::run::{Changes, Fixing, Run};
-use crate::text::glob::PathFilter;
 use crate::text::paths::relative;
 use crate::text::words::count;
+use crate::workspace::{BaselineUse, Fixing, Options, Selection, Workspace};
 
 const MAX_THREADS: usize = 256;
 
@@ -21,73 +21,80 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
     let threads = args.threads.map_or(0, |threads| threads.get().min(MAX_THREADS));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
     pool.build_global().map_err(|error| format!("cannot start threads: {error}"))?;
-    let mut project = Project::open(args, cwd)?;
-    deliver::check_destinations(args, &project.root, cwd)?;
-    let exclude = PathFilter::new(cwd, args.exclude.iter().cloned())?;
-    let mut report = lint(args, &project, &exclude, cwd);
+    let mut workspace = Workspace::open(Arc::new(Disk), cwd, options(args)).map_err(|error| error.to_string())?;
+    deliver::check_destinations(args, &workspace.root, cwd)?;
+    let mut report = progress::show(|done| workspace.check(done)).map_err(|error| error.to_string())?;
     if args.write_baseline && report.failures.is_empty() {
-        write_baseline(&mut project, &report, &exclude, cwd)?;
+        write_baseline(&mut workspace, &mut report)?;
     }
-    let found = report.findings.len();
-    report.findings.retain(|finding| !project.baseline.contains(finding, &project.home));
-    report.baselined = found - report.findings.len();
-    report.agents_would_pass &= !report.findings.is_empty();
-
+    for notice in &report.notices {
+        streams::note(notice);
+    }
     let complete = streams::note_failures(&report.failures, cwd);
     deliver::all(args, &report)?;
-    // pre-commit hides the output of a hook that passes, so a warning would never be seen.
-    let default = if args.pre_commit { FailOn::Warning } else { FailOn::Error };
-    let fail_on = args.fail_on.or(project.config.fail_on).unwrap_or(default);
-    let failed = report.findings.iter().any(|finding| fail_on.is_met_by(finding.severity));
+    let verdict = verdict(args, &workspace, &report, complete);
     // The process ends here, and freeing a large report takes time.
     std::mem::forget(report);
-    Ok(match complete {
-        Verdict::Pass if failed => Verdict::Findings,
+    Ok(verdict)
+}
+
+fn verdict(args: &Check, workspace: &Workspace, report: &Report, complete: Verdict) -> Verdict {
+    // pre-commit hides the output of a hook that passes, so a warning would never be seen.
+    let default = if args.pre_commit { FailOn::Warning } else { FailOn::Error };
+    let fail_on = args.fail_on.or(workspace.config.fail_on).unwrap_or(default);
+    match complete {
+        Verdict::Pass if report.findings.iter().any(|finding| fail_on.is_met_by(finding.severity)) => Verdict::Findings,
         other => other,
-    })
-}
-
-fn lint(args: &Check, project: &Project, exclude: &PathFilter, cwd: &Path) -> Report {
-    let excluded = |path: &Path| exclude.matches(path) || project.config.exclude.matches(path);
-    let options = Options { excluded: &excluded, force_exclude: args.force_exclude, no_ignore: args.no_ignore };
-    let mut report = progress::show(|progress| {
-        let mut found = discover::discover(&project.paths, cwd, &options);
-        let run = Run {
-            config: &project.config,
-            targets: args.targets.chosen(),
-            changes: project.changes.as_ref(),
-            only_changed: project.only_changed,
-            fixing: (args.fix || args.diff).then_some(Fixing { guess: args.unsafe_fixes, write: !args.diff }),
-            accepted: &|finding| !args.write_baseline && project.baseline.contains(finding, &project.home),
-            excerpts: args.format == Format::Text,
-            hints: args.format.is_for_people(),
-            progress,
-        };
-        let mut report = Report { cwd: cwd.to_owned(), root: project.root.clone(), ..run.check(&found) };
-        report.failures.append(&mut found.failures);
-        std::mem::forget(found);
-        report
-    });
-    let nothing_found = report.skills + report.unchanged + report.findings.len() + report.failures.len() == 0;
-    let last_was_deleted =
-        || args.changed_since.is_some() && project.changes.as_ref().is_some_and(Changes::has_skill_file);
-    if nothing_found && !args.allow_empty && !args.pre_commit && !last_was_deleted() {
-        report
-            .failures
-            .push(Failure::new(&cwd.join(&project.paths[0]), "no SKILL.md found; pass --allow-empty if that is fine"));
     }
-    report.failures.sort();
-    report
 }
 
-fn write_baseline(project: &mut Project, report: &Report, exclude: &PathFilter, cwd: &Path) -> Result<(), String> {
-    let scanned: Vec<_> = project.paths.iter().filter_map(|path| dunce::canonicalize(cwd.join(path)).ok()).collect();
-    project.baseline.update(&report.findings, &project.home, |path| {
-        scanned.iter().any(|folder| path.starts_with(folder)) && !exclude.covers(path)
-    });
-    let shown = relative(&project.baseline_file, cwd);
-    disk::write(&project.baseline_file, &project.baseline.to_text())
-        .map_err(|error| format!("cannot write {shown}: {error}"))?;
+fn options(args: &Check) -> Options {
+    let baseline = if args.write_baseline {
+        BaselineUse::Write
+    } else if args.no_baseline {
+        BaselineUse::Skip
+    } else {
+        BaselineUse::Apply
+    };
+    Options {
+        paths: args.paths.clone(),
+        targets: args.targets.chosen(),
+        config: args.config.clone(),
+        baseline_file: args.baseline.clone(),
+        baseline,
+        exclude: args.exclude.clone(),
+        force_exclude: args.force_exclude,
+        no_ignore: args.no_ignore,
+        allow_empty: args.allow_empty,
+        selection: selection(args),
+        fixing: (args.fix || args.diff).then_some(Fixing { unsafe_fixes: args.unsafe_fixes, write: !args.diff }),
+        excerpts: args.format == Format::Text,
+        hints: args.format.is_for_people(),
+        // Without git, `actions/checkout` unpacks an archive, and only the runner knows where the root is.
+        checkout: env::var_os("GITHUB_WORKSPACE").and_then(|path| Disk.canonicalize(path.as_ref()).ok()),
+        ..Options::default()
+    }
+}
+
+fn selection(args: &Check) -> Selection {
+    if let Some(reference) = &args.changed_since {
+        Selection::ChangedSince(reference.clone())
+    } else if let Some(reference) = &args.prefer_changed {
+        Selection::RankedSince(reference.clone())
+    } else if args.pre_commit {
+        Selection::Commit { range: env::var("PRE_COMMIT_FROM_REF").ok().zip(env::var("PRE_COMMIT_TO_REF").ok()) }
+    } else {
+        Selection::All
+    }
+}
+
+/// Accepts every finding of `report`, which is left without any.
+fn write_baseline(workspace: &mut Workspace, report: &mut Report) -> Result<(), String> {
+    let text = workspace.baseline_for(report);
+    let shown = relative(&workspace.baseline_file, &workspace.cwd);
+    disk::write(&workspace.baseline_file, &text).map_err(|error| format!("cannot write {shown}: {error}"))?;
     streams::note(&format!("recorded {} in {shown}", count(report.findings.len(), "finding")));
+    report.baselined = std::mem::take(&mut report.findings).len();
+    report.agents_would_pass = false;
     Ok(())
 }

@@ -2,11 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command};
 use crate::discover::{self, Options};
+use crate::fs::Disk;
 use crate::text::spelling::nearest_within;
 
 /// These were PATHs before they were commands.
@@ -71,7 +73,8 @@ fn check_of_a_folder_named_as_a_command(arguments: &[OsString], cwd: &Path) -> O
     let options = Options { no_ignore: check.no_ignore, ..Options::default() };
     // The check has yet to size the global pool.
     let pool = rayon::ThreadPoolBuilder::new().build().ok()?;
-    let holds_a_skill = pool.install(|| !discover::discover(&[word.into()], cwd, &options).locations.is_empty());
+    let holds_a_skill =
+        pool.install(|| !discover::discover(Arc::new(Disk), &[word.into()], cwd, &options).locations.is_empty());
     holds_a_skill.then_some(Command::Check(check))
 }
 

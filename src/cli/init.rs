@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Done, print};
 use crate::config::FILE_NAME;
-use crate::discover::{self, Entry, Location, Options, repository_root};
+use crate::discover::{self, Entry, Location, Options, Tree};
 use crate::disk;
+use crate::fs::{Disk, FileSystem};
 use crate::parse::{forgiving, strict};
 use crate::skill::Source;
 use crate::targets::Targets;
@@ -19,13 +21,14 @@ const MAX_LISTED_FOLDERS: usize = 8;
 
 /// `targets` is empty if the user leaves the choice to us.
 pub(super) fn run(targets: Targets, cwd: &Path) -> Done {
-    let root = repository_root(cwd).unwrap_or(cwd);
+    let root = Disk.repository_root(cwd).unwrap_or(cwd);
     let path = root.join(FILE_NAME);
     let shown = relative(&path, cwd);
     if path.symlink_metadata().is_ok() {
         return Err(format!("{shown} is there already; edit it, or delete it first"));
     }
-    let mut skills = discover::discover(&[root.to_owned()], cwd, &Options::default()).locations;
+    let found = discover::discover(Arc::new(Disk), &[root.to_owned()], cwd, &Options::default());
+    let mut skills = found.locations;
     skills.retain(|skill| skill.entry == Entry::Skill);
     let foreign = |skill: &Location| {
         let above = skill.folder().parent()?.strip_prefix(root).ok()?;
@@ -33,18 +36,18 @@ pub(super) fn run(targets: Targets, cwd: &Path) -> Done {
     };
     let excluded: BTreeSet<_> = skills.iter().filter_map(foreign).map(str::to_owned).collect();
     skills.retain(|skill| foreign(skill).is_none());
-    let text = compose(&skills, targets, &excluded, root);
+    let text = compose(&found.tree, &skills, targets, &excluded, root);
     disk::write(&path, &text).map_err(|error| format!("cannot write {shown}: {error}"))?;
     print(&format!("Wrote {shown} for {}:\n\n{}", count(skills.len(), "skill"), crate::output::escape::block(&text)))
 }
 
-fn compose(skills: &[Location], chosen: Targets, excluded: &BTreeSet<String>, root: &Path) -> String {
+fn compose(tree: &Tree, skills: &[Location], chosen: Targets, excluded: &BTreeSet<String>, root: &Path) -> String {
     let (loose, placed): (Vec<_>, Vec<_>) = skills.iter().partition(|skill| skill.implied_targets().is_empty());
     let top_folder =
         |skill: &&Location| relative(&skill.places[0].path, root).split('/').next().unwrap_or_default().to_owned();
     let [loose_folders, placed_folders] =
         [&loose, &placed].map(|skills| skills.iter().map(top_folder).collect::<BTreeSet<_>>());
-    let ids = if chosen.is_empty() { vec![likely_target(&loose)] } else { chosen.short_ids() };
+    let ids = if chosen.is_empty() { vec![likely_target(tree, &loose)] } else { chosen.short_ids() };
     let targets = format!("targets = {}\n", toml::Value::from(ids));
     let apart = chosen.is_empty()
         && !placed.is_empty()
@@ -68,9 +71,9 @@ fn compose(skills: &[Location], chosen: Targets, excluded: &BTreeSet<String>, ro
 }
 
 /// The format that most of these skills were written for.
-fn likely_target(skills: &[&Location]) -> &'static str {
+fn likely_target(tree: &Tree, skills: &[&Location]) -> &'static str {
     let (mut for_registry, mut for_runtime) = (0, 0);
-    for source in skills.iter().filter_map(|skill| Source::read(skill).ok()) {
+    for source in skills.iter().filter_map(|skill| Source::of_skill(tree, skill).ok()) {
         let (document, fields) = (strict::parse(&source.text), forgiving::Parsed::new(&source.text).fields);
         let has = |key: &&str| document.entry(key).is_some();
         for_registry += usize::from(

@@ -7,7 +7,6 @@ mod command_line;
 mod deliver;
 mod init;
 mod progress;
-mod project;
 mod show;
 mod streams;
 
@@ -17,7 +16,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use crate::output::{escape, rule_docs};
-use crate::{rules, run};
+use crate::{rules, workspace};
 use args::{Cli, Command};
 use command_line::Refusal;
 
@@ -33,8 +32,8 @@ type Done = Result<Verdict, String>;
 
 /// Runs the command line of this process. It is not part of the library's API.
 pub fn main() -> ExitCode {
-    run::silence_panics();
-    let done = run::guarded(|| Ok(parse_and_run(&dunce::canonicalize(".")?))).and_then(|done| done);
+    workspace::silence_panics();
+    let done = workspace::guarded(|| Ok(parse_and_run(&dunce::canonicalize(".")?))).and_then(|done| done);
     ExitCode::from(done.inspect_err(|why| streams::note(why)).unwrap_or(Verdict::Incomplete) as u8)
 }
 

@@ -1,6 +1,7 @@
 //! `skillcomb show`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::iter::Either;
 use rayon::prelude::*;
@@ -8,20 +9,25 @@ use rayon::prelude::*;
 use super::args::Listing;
 use super::{Done, streams};
 use crate::discover::{self, Entry, Failure, Location, Options};
+use crate::fs::Disk;
 use crate::output::escape;
 use crate::output::readings::Readings;
-use crate::run::guarded;
-use crate::skill::{Skill, Source};
+use crate::skill::{Skill, Source, Subject};
 use crate::targets::Targets;
 use crate::text::paths::relative;
+use crate::workspace::guarded;
 
 pub(super) fn run(paths: &[PathBuf], targets: Targets, format: Listing, cwd: &Path) -> Done {
     let targets = if targets.is_empty() { Targets::all() } else { targets };
-    let found = discover::discover(paths, cwd, &Options::default());
+    let found = discover::discover(Arc::new(Disk), paths, cwd, &Options::default());
     let read = |location: &Location| {
-        let readings =
-            |source| Readings::new(&Skill::new(&source, location, &found.tree, targets), relative(&location.file, cwd));
-        guarded(|| Source::read(location).map(readings))
+        let readings = |source| {
+            Readings::new(
+                &Skill::new(&source, Subject::skill(location, &found.tree, targets)),
+                relative(&location.file, cwd),
+            )
+        };
+        guarded(|| Source::of_skill(&found.tree, location).map(readings))
             .map_or_else(|why| Either::Right(Failure::new(&location.file, why)), Either::Left)
     };
     let skills = found.locations.par_iter().filter(|location| location.entry != Entry::Flat);

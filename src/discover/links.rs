@@ -3,53 +3,42 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::Options;
-use super::context::{Context, Contexts};
-use super::listing::{Kind, Listing};
 use super::location::{Entry, Location, Place, is_skill_file};
 use super::walk::Found;
+use super::{Options, Tree};
+use crate::fs::Kind;
 
 /// Links that lead through each other give a skill endless paths. A few say all there is to know.
 const MAX_PLACES: usize = 32;
 
 /// The linked folders that lie outside all that was walked, which join `walked`.
-pub(super) fn unwalked(
-    found_so_far: &Found,
-    walked: &mut Vec<PathBuf>,
-    options: &Options<'_>,
-    contexts: &mut Contexts,
-) -> Vec<(PathBuf, Context)> {
+pub(super) fn unwalked(found: &Found, walked: &mut Vec<PathBuf>, options: &Options<'_>) -> Vec<PathBuf> {
     let mut pending = Vec::new();
-    for real in found_so_far.folder_links.iter().map(|(_, real)| real).collect::<BTreeSet<_>>() {
+    for real in found.folder_links.iter().map(|(_, real)| real).collect::<BTreeSet<_>>() {
         let is_git_data = real.components().any(|part| part.as_os_str() == ".git");
         if !walked.iter().any(|folder| real.starts_with(folder)) && !options.hides(real, &[]) && !is_git_data {
             walked.push(real.clone());
-            pending.push((real.clone(), contexts.of(real)));
+            pending.push(real.clone());
         }
     }
     pending
 }
 
-pub(super) fn resolve(
-    mut found_so_far: Found,
-    walked: &[PathBuf],
-    options: &Options<'_>,
-    contexts: &mut Contexts,
-) -> Vec<Location> {
-    let mut locations = std::mem::take(&mut found_so_far.locations);
+pub(super) fn resolve(tree: &Tree, mut found: Found, walked: &[PathBuf], options: &Options<'_>) -> Vec<Location> {
+    let mut locations = std::mem::take(&mut found.locations);
     sort(&mut locations);
-    let found = locations.len();
-    found_so_far.file_links.sort_by(|a, b| a.0.file.cmp(&b.0.file));
+    let walked_to = locations.len();
+    found.file_links.sort_by(|a, b| a.0.file.cmp(&b.0.file));
     for (mut link, real) in
-        std::mem::take(&mut found_so_far.file_links).into_iter().filter(|(_, real)| !options.hides(real, walked))
+        std::mem::take(&mut found.file_links).into_iter().filter(|(_, real)| !options.hides(real, walked))
     {
         link.places.iter_mut().for_each(|place| place.is_linked_file = true);
-        if let Ok(known) = locations[..found].binary_search_by(|known| known.file.as_os_str().cmp(real.as_os_str()))
+        if let Ok(known) = locations[..walked_to].binary_search_by(|known| known.file.as_os_str().cmp(real.as_os_str()))
             && locations[known].entry == Entry::Skill
         {
             locations[known].places.append(&mut link.places);
         } else if is_skill_file(&real) {
-            let mut location = Location::new(real.clone(), Entry::Skill, &contexts.of(real.parent().unwrap_or(&real)));
+            let mut location = tree.locate(&real, Entry::Skill);
             location.places.append(&mut link.places);
             locations.push(location);
         } else {
@@ -65,9 +54,9 @@ pub(super) fn resolve(
         .map(|first| first.root.clone())
         .collect();
     for root in roots.iter().filter(|root| !walked.iter().any(|folder| root.starts_with(folder))) {
-        found_so_far.folder_links.extend(links_in_homes(root));
+        found.folder_links.extend(links_in_homes(tree, root));
     }
-    add_places(&mut locations, found_so_far.folder_links);
+    add_places(&mut locations, found.folder_links);
     locations
 }
 
@@ -82,17 +71,22 @@ fn sort(locations: &mut Vec<Location>) {
     });
 }
 
-fn links_in_homes(root: &Path) -> Vec<(PathBuf, PathBuf)> {
-    let (mut links, top) = (Vec::new(), Listing::read(root).unwrap_or_default());
-    let hidden = top.iter().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"."));
-    for home in hidden.map(|(name, _)| root.join(name).join("skills")) {
-        let Some(real) = dunce::canonicalize(&home).ok().filter(|real| real.starts_with(root)) else { continue };
-        let listing = Listing::read(&real).unwrap_or_default();
-        let inside = listing.iter().filter(|&(_, kind)| kind == Kind::Link).map(|(name, _)| real.join(name));
-        links.extend(inside.filter_map(|link| {
-            Some((link.clone(), dunce::canonicalize(&link).ok().filter(|real| !link.starts_with(real))?))
-        }));
-        links.extend((real != home).then_some((home, real)));
+fn links_in_homes(tree: &Tree, root: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let mut links = Vec::new();
+    for (name, _) in tree.listing(root).iter().filter(|(name, _)| name.as_encoded_bytes().starts_with(b".")) {
+        let home = root.join(name).join("skills");
+        let Some(real) = tree.files().canonicalize(&home).ok().filter(|real| real.starts_with(root)) else { continue };
+        for (name, _) in tree.listing(&real).iter().filter(|&(_, kind)| kind == Kind::Link) {
+            let link = real.join(name);
+            if let Ok(target) = tree.files().canonicalize(&link)
+                && !link.starts_with(&target)
+            {
+                links.push((link, target));
+            }
+        }
+        if real != home {
+            links.push((home, real));
+        }
     }
     links
 }

@@ -17,6 +17,8 @@ pub(crate) enum Entry {
     LeavesRoot,
     /// A FIFO, a device or a socket.
     Special,
+    /// A file that is not meant as a skill, such as a manifest.
+    Other,
 }
 
 #[derive(Clone)]
@@ -60,7 +62,7 @@ impl Location {
     /// A skill at `path` with nothing around it, for text that is not on disk.
     #[cfg(any(test, fuzzing))]
     pub(crate) fn detached(path: &Path) -> Self {
-        Self::new(path.to_owned(), Entry::Skill, &Context::new(path.parent().unwrap_or(path), false))
+        Self::new(path.to_owned(), Entry::Skill, &Context::new(path.parent().unwrap_or(path)))
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -119,7 +121,7 @@ pub(super) fn home_name(folder: &Path) -> Option<&str> {
     (last == "skills" || Targets::all().iter().any(is_read)).then_some(name)
 }
 
-pub(super) fn is_skill_file(path: &Path) -> bool {
+pub(crate) fn is_skill_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE))
 }
 

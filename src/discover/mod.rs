@@ -1,21 +1,24 @@
 //! Finds the skills under some paths, and answers questions about the files around them.
 
 mod context;
-pub(crate) mod git;
+mod ignores;
 mod links;
 mod listing;
 mod location;
+mod lookup;
 mod tree;
 mod walk;
 
-use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub(crate) use location::{Entry, Location, Place};
-pub(crate) use tree::{Lookup, Tree};
+pub(crate) use location::{Entry, Location, Place, is_skill_file};
+pub(crate) use lookup::Lookup;
+pub(crate) use tree::Tree;
 
-use context::Contexts;
-use listing::{Kind, Listing};
+use crate::fs::{FileSystem, Kind};
+use tree::Tracked;
 use walk::{Found, Walk};
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
@@ -41,7 +44,7 @@ impl Default for Options<'_> {
 }
 
 /// Something that could not be read, which makes the run incomplete.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Failure {
     pub path: PathBuf,
     pub why: String,
@@ -60,76 +63,68 @@ pub(crate) struct Discovered {
     pub tree: Tree,
 }
 
-/// The root of the git repository that holds `path`.
-pub(crate) fn repository_root(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.join(".git").exists())
-}
-
-/// What paths are relative to outside a repository: the working directory if it holds `folder`.
-pub(crate) fn root_for<'a>(folder: &'a Path, cwd: &'a Path) -> &'a Path {
-    repository_root(folder).unwrap_or(if folder.starts_with(cwd) && cwd.parent().is_some() { cwd } else { folder })
+/// What paths are relative to: the repository's root or, outside one, the working directory if it holds `folder`.
+pub(crate) fn root_for<'a>(files: &dyn FileSystem, folder: &'a Path, cwd: &'a Path) -> &'a Path {
+    let fallback = if folder.starts_with(cwd) && cwd.parent().is_some() { cwd } else { folder };
+    files.repository_root(folder).unwrap_or(fallback)
 }
 
 /// `cwd` must be free of links.
-pub(crate) fn discover(paths: &[PathBuf], cwd: &Path, options: &Options<'_>) -> Discovered {
-    let tree = Tree::default();
-    let walk = Walk::new(options, &tree);
-    let mut contexts = Contexts::new(cwd, options.no_ignore);
-    let mut found_so_far = Found::default();
+pub(crate) fn discover(files: Arc<dyn FileSystem>, paths: &[PathBuf], cwd: &Path, options: &Options<'_>) -> Discovered {
+    let tree = Tree::new(files, cwd, options.no_ignore);
+    let mut found = Found::default();
     let mut folders = Vec::new();
     for path in paths {
         let given: PathBuf = cwd.join(path).components().collect();
-        match take_path(&given, options, &mut contexts, &mut found_so_far) {
+        match take_path(&tree, &given, options, &mut found) {
             Ok(folder) => folders.extend(folder),
-            Err(error) => found_so_far.failures.push(Failure::new(&given, error)),
+            Err(error) => found.failures.push(Failure::new(&given, error)),
         }
     }
     folders.sort();
     folders.dedup();
-    let mut pending: Vec<_> = folders.iter().map(|folder| (folder.clone(), contexts.of(folder))).collect();
+    let mut pending = folders.clone();
     while !pending.is_empty() {
-        found_so_far.absorb(walk.run(pending));
-        pending = links::unwalked(&found_so_far, &mut folders, options, &mut contexts);
+        found.absorb(Walk::run(&tree, options, &pending));
+        pending = links::unwalked(&found, &mut folders, options);
     }
-    add_tracked_but_ignored(&folders, &walk, &mut contexts, &mut found_so_far);
-    let mut failures = std::mem::take(&mut found_so_far.failures);
+    add_tracked_but_ignored(&tree, &folders, options, &mut found);
+    let mut failures = std::mem::take(&mut found.failures);
     failures.sort();
     failures.dedup();
-    let locations = links::resolve(found_so_far, &folders, options, &mut contexts);
+    let locations = links::resolve(&tree, found, &folders, options);
     Discovered { locations, failures, tree }
 }
 
 /// Takes in one PATH. Returns it, without links, if it is a folder to walk.
-fn take_path(
-    given: &Path,
-    options: &Options<'_>,
-    contexts: &mut Contexts,
-    found_so_far: &mut Found,
-) -> std::io::Result<Option<PathBuf>> {
-    let kind = Kind::from(fs::symlink_metadata(given)?.file_type());
-    let is_folder = given.is_dir();
+fn take_path(tree: &Tree, given: &Path, options: &Options<'_>, found: &mut Found) -> io::Result<Option<PathBuf>> {
+    let files = tree.files();
+    let is_folder = matches!(files.resolve(given), Ok((_, Kind::Folder)));
     let given_folder = if is_folder { given } else { given.parent().unwrap_or(given) };
-    let folder = dunce::canonicalize(given_folder)?;
+    let folder = files.canonicalize(given_folder)?;
     let path = if is_folder { folder.clone() } else { folder.join(given.file_name().unwrap_or_default()) };
+    let kind = files.kind(&path)?;
     if options.force_exclude && options.hides(&path, &[]) {
         return Ok(None);
     }
-    if folder != given_folder && !given.components().any(|part| part.as_os_str() == "..") {
-        found_so_far.folder_links.push((given_folder.to_owned(), folder.clone()));
+    if folder != given_folder && !given.iter().any(|part| part == "..") {
+        found.folder_links.push((given_folder.to_owned(), folder.clone()));
     }
     if is_folder {
         return Ok(Some(folder));
     }
-    let context = contexts.of(&folder);
-    if location::is_skill_file(&path) || location::is_flat_file(&path) {
-        found_so_far.file(path, kind, &context, true);
+    let context = tree.context(&folder);
+    if is_skill_file(&path) || location::is_flat_file(&path) {
+        // Where letter case does not count, the name that was typed may not be the file's.
+        let typed = path.file_name().unwrap_or_default().to_string_lossy();
+        let spelt = tree.listing(&folder).find(&typed).map(|(name, _)| folder.join(name));
+        found.file(tree, spelt.unwrap_or_else(|| path.clone()), kind, &context, true);
         return Ok(None);
     }
     // Any other file means the skill that it is in.
     for owner in folder.ancestors().take_while(|owner| !context.in_git || owner.starts_with(&context.root)) {
-        let listing = Listing::read(owner).unwrap_or_default();
-        if let Some((name, kind)) = listing.skill_files().next() {
-            found_so_far.file(owner.join(name), kind, &contexts.of(owner), false);
+        if let Some((name, kind)) = tree.listing(owner).skill_files().next() {
+            found.file(tree, owner.join(name), kind, &tree.context(owner), false);
             break;
         }
     }
@@ -137,28 +132,29 @@ fn take_path(
 }
 
 /// An ignore pattern does not hide a file that git tracks, so neither does it here.
-fn add_tracked_but_ignored(folders: &[PathBuf], walk: &Walk<'_>, contexts: &mut Contexts, found_so_far: &mut Found) {
-    let mut ignored = std::mem::take(&mut found_so_far.ignored);
+fn add_tracked_but_ignored(tree: &Tree, walked: &[PathBuf], options: &Options<'_>, found: &mut Found) {
+    let mut ignored = std::mem::take(&mut found.ignored);
     ignored.sort();
     ignored.dedup();
-    for group in ignored.chunk_by(|a, b| a.0 == b.0) {
-        let root = &group[0].0;
-        let tracked = git::tracked_skills(root).unwrap_or_else(|why| {
-            found_so_far.failures.push(Failure::new(
-                root,
-                format!("cannot ask git which ignored files it tracks ({why}); pass --no-ignore to do without"),
-            ));
-            Vec::new()
-        });
-        let is_ignored = |path: &Path| {
-            path.ancestors().any(|above| group.binary_search_by(|(_, hidden)| hidden.as_path().cmp(above)).is_ok())
+    for (root, hidden) in ignored {
+        let tracked = match &*tree.tracked(&root) {
+            Tracked::Those(index) => index.files_at(&hidden).collect(),
+            Tracked::All if tree.kind(&hidden) == Some(Kind::Folder) => tree.files_below(&hidden, |_, _| true),
+            Tracked::All => vec![hidden],
+            Tracked::Unknown => Vec::new(),
         };
-        for path in tracked.into_iter().filter(|path| is_ignored(path) && !walk.options.hides(path, folders)) {
-            let folder = path.parent().unwrap_or(root);
-            let reachable = dunce::canonicalize(folder).is_ok_and(|real| real == folder)
-                && folders.iter().any(|scanned| path.starts_with(scanned));
-            if let (true, Ok(metadata)) = (reachable, fs::symlink_metadata(&path)) {
-                found_so_far.entry(path.clone(), metadata.file_type().into(), &contexts.of(folder));
+        for path in tracked {
+            let folder = path.parent().unwrap_or(&root);
+            let is_skill = is_skill_file(&path) || location::is_flat_file(&path);
+            let may_lead_to_skill = path.ends_with("skills") || folder.ends_with("skills");
+            if !(is_skill || may_lead_to_skill) || options.hides(&path, walked) {
+                continue;
+            }
+            if tree.files().canonicalize(folder).is_ok_and(|real| real == folder)
+                && let Ok(kind) = tree.files().kind(&path)
+                && (is_skill || kind == Kind::Link)
+            {
+                found.entry(tree, path.clone(), kind, &tree.context(folder));
             }
         }
     }

@@ -1,160 +1,192 @@
-//! The files around the skills. Names are compared with directory entries, so letter case counts on every system.
+//! The snapshot: one view of a file system, in which each folder is listed once.
+//!
+//! The walk fills most of it. What lies outside the walk is listed when it is first asked for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use globset::GlobSet;
-
-use super::SKILL_FILE;
 use super::context::Context;
-use super::listing::{Kind, Listing};
-use crate::text::glob;
+use super::listing::Listing;
+use super::location::{Entry, Location};
+use crate::fs::git::Index;
+use crate::fs::{FileSystem, Kind};
 use crate::text::paths::relative;
 
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Lookup {
-    Found,
-    /// It exists when spelt like this.
-    WrongCase(String),
-    /// The segment at this index is not in that folder.
-    Missing {
-        folder: PathBuf,
-        segment: usize,
-    },
-    /// It leaves the root, where nothing is looked at.
-    Outside,
+#[derive(Clone)]
+pub(crate) struct Tree {
+    files: Arc<dyn FileSystem>,
+    pub(super) known: Arc<Known>,
 }
 
 #[derive(Default)]
-pub(crate) struct Tree {
-    listings: RwLock<HashMap<OsString, Arc<Listing>>>,
-    repositories: Mutex<HashMap<PathBuf, Arc<[String]>>>,
+pub(super) struct Known {
+    cwd: PathBuf,
+    no_ignore: bool,
+    folders: RwLock<HashMap<OsString, Folder>>,
+    /// Of the folders at which a walk starts, and of others that no walk has passed through.
+    contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
+    indexes: Mutex<HashMap<PathBuf, Arc<Tracked>>>,
+    notices: Mutex<BTreeSet<String>>,
+    pub(super) repositories: Mutex<HashMap<PathBuf, Arc<[String]>>>,
     /// Skills of one repository often share their globs.
-    globs: Mutex<HashMap<(PathBuf, String), Option<bool>>>,
+    pub(super) globs: Mutex<HashMap<(PathBuf, String), Option<bool>>>,
+}
+
+#[derive(Clone)]
+struct Folder {
+    listing: Arc<Listing>,
+    /// `None` if no walk entered it.
+    context: Option<Arc<Context>>,
+}
+
+/// Which files git tracks.
+pub(super) enum Tracked {
+    All,
+    Those(Index),
+    Unknown,
+}
+
+/// A panic costs one file, and leaves nothing here half written.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Tree {
-    /// Walks of one skill's own files stop here.
-    const MAX_BUNDLED_FILES: usize = 10_000;
+    /// `cwd` must be free of links.
+    pub(crate) fn new(files: Arc<dyn FileSystem>, cwd: &Path, no_ignore: bool) -> Self {
+        Self { files, known: Arc::new(Known { cwd: cwd.to_owned(), no_ignore, ..Known::default() }) }
+    }
 
-    pub(super) fn remember(&self, folder: PathBuf, listing: Listing) -> Arc<Listing> {
-        let listing = Arc::new(listing);
-        self.listings.write().expect("no panic under this lock").insert(folder.into_os_string(), listing.clone());
+    /// The same folders, with the text of `file` changed.
+    pub(crate) fn with_text(&self, file: &Path, text: &str) -> Self {
+        let overlay = crate::fs::Overlay::new(self.files.clone());
+        overlay.set(file, Some(text.into()));
+        Self { files: Arc::new(overlay), known: self.known.clone() }
+    }
+
+    pub(crate) fn files(&self) -> &dyn FileSystem {
+        &*self.files
+    }
+
+    pub(super) fn honours_ignores(&self) -> bool {
+        !self.known.no_ignore
+    }
+
+    /// Tells the user of something that is no finding, and does not make the run incomplete.
+    pub(crate) fn notice(&self, text: String) {
+        lock(&self.known.notices).insert(text);
+    }
+
+    pub(crate) fn notices(&self) -> Vec<String> {
+        lock(&self.known.notices).iter().cloned().collect()
+    }
+
+    pub(super) fn remember(&self, folder: PathBuf, listing: Arc<Listing>, context: Option<Arc<Context>>) {
+        let mut folders = self.known.folders.write().unwrap_or_else(PoisonError::into_inner);
+        folders.insert(folder.into_os_string(), Folder { listing, context });
+    }
+
+    fn remembered(&self, folder: &Path) -> Option<Folder> {
+        self.known.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str()).cloned()
+    }
+
+    /// The entries of a folder whose path is free of links. Empty if it cannot be listed.
+    pub(crate) fn listing(&self, folder: &Path) -> Arc<Listing> {
+        if let Some(known) = self.remembered(folder) {
+            return known.listing;
+        }
+        let listing = Arc::new(Listing::read(self.files(), folder).unwrap_or_default());
+        self.remember(folder.to_owned(), listing.clone(), None);
         listing
     }
 
-    fn listing(&self, folder: &Path) -> Arc<Listing> {
-        let known = self.listings.read().expect("no panic under this lock").get(folder.as_os_str()).cloned();
-        known.unwrap_or_else(|| self.remember(folder.to_owned(), Listing::read(folder).unwrap_or_default()))
+    /// What is at `path`, in its exact letter case. Its folder must be free of links, and a link is not followed.
+    pub(crate) fn kind(&self, path: &Path) -> Option<Kind> {
+        self.listing(path.parent()?).kind_of(path.file_name()?)
     }
 
-    /// Follows `path`, whose segments are separated by `/`, from the folder `from`.
-    pub(crate) fn lookup(&self, root: &Path, from: &Path, path: &str) -> Lookup {
-        let (mut current, mut spelt) = (from.to_owned(), Vec::new());
-        let mut is_folder = true;
-        for (index, segment) in path.split('/').enumerate() {
-            match segment {
-                "" | "." => {}
-                ".." if current == root || !current.pop() => return Lookup::Outside,
-                ".." => is_folder = true,
-                _ => {
-                    let listing = if is_folder { self.listing(&current) } else { Arc::default() };
-                    let Some((name, kind)) = listing.find(segment) else {
-                        return Lookup::Missing { folder: current, segment: index };
-                    };
-                    if name != segment {
-                        spelt.push((index, name.to_owned()));
-                    }
-                    current.push(name);
-                    is_folder = kind == Kind::Folder;
-                    if kind == Kind::Link {
-                        match dunce::canonicalize(&current) {
-                            Ok(real) if real.starts_with(root) => (is_folder, current) = (real.is_dir(), real),
-                            Ok(_) => return Lookup::Outside,
-                            Err(_) => return Lookup::Missing { folder: current, segment: index },
-                        }
-                    }
-                }
-            }
+    /// Where `file` is, for one that the walk did not take for a skill.
+    pub(crate) fn locate(&self, file: &Path, entry: Entry) -> Location {
+        Location::new(file.to_owned(), entry, &self.context(file.parent().unwrap_or(file)))
+    }
+
+    /// The context inside `folder`.
+    pub(super) fn context(&self, folder: &Path) -> Arc<Context> {
+        if let Some(context) = self.remembered(folder).and_then(|known| known.context) {
+            return context;
         }
-        if spelt.is_empty() {
-            return Lookup::Found;
-        }
-        let mut segments: Vec<_> = path.split('/').collect();
-        spelt.iter().for_each(|(index, name)| segments[*index] = name);
-        Lookup::WrongCase(segments.join("/"))
-    }
-
-    /// The entry of `folder` that `name` most likely misspells.
-    pub(crate) fn nearest(&self, folder: &Path, name: &str) -> Option<String> {
-        (name.len() < 256).then(|| self.listing(folder))?.nearest(name).map(str::to_owned)
-    }
-
-    /// The files that belong to the skill in `folder`, relative to it. Hidden entries and other skills are left out.
-    pub(crate) fn bundled_files(&self, folder: &Path) -> Vec<String> {
-        let (mut files, mut pending) = (Vec::new(), vec![(folder.to_owned(), String::new())]);
-        while let Some((current, prefix)) = pending.pop().filter(|_| files.len() < Self::MAX_BUNDLED_FILES) {
-            let listing = self.listing(&current);
-            if !prefix.is_empty() && listing.kind_of(SKILL_FILE).is_some() {
-                continue;
+        let mut contexts = lock(&self.known.contexts);
+        let unknown: Vec<_> = folder.ancestors().take_while(|above| !contexts.contains_key(*above)).collect();
+        for &folder in unknown.iter().rev() {
+            let mut outer = match folder.parent().and_then(|parent| contexts.get(parent)) {
+                Some(outer) => Context::clone(outer),
+                None => Context::new(folder),
+            };
+            if !outer.in_git {
+                // Outside a repository, ignore files above the scanned folder are somebody else's.
+                outer.ignores = super::ignores::Ignores::default();
+                outer.root = super::root_for(self.files(), folder, &self.known.cwd).into();
+                outer.boundary = folder.into();
             }
-            for (name, kind) in
-                listing.iter().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b".") && *name != "node_modules")
-            {
-                match kind {
-                    Kind::Folder => pending.push((current.join(name), format!("{prefix}{}/", name.display()))),
-                    Kind::File => files.push(format!("{prefix}{}", name.display())),
-                    Kind::Link | Kind::Special => {}
-                }
-            }
+            let inner = outer.enter(self, folder, |name| self.files.kind(&folder.join(name)).ok());
+            contexts.insert(folder.to_owned(), Arc::new(inner));
         }
-        files.sort();
-        files
+        contexts[folder].clone()
     }
 
-    /// The text of a file that `bundled_files` listed, unless it is large or binary.
-    pub(crate) fn bundled_text(&self, folder: &Path, file: &str) -> Option<String> {
-        let path = folder.join(file);
-        fs::metadata(&path)
-            .ok()
-            .filter(|metadata| metadata.len() <= 1 << 20)
-            .and_then(|_| fs::read_to_string(path).ok())
-    }
-
-    /// `None` if the pattern is not a valid glob.
-    pub(crate) fn any_file_matches(&self, root: &Path, pattern: &str) -> Option<bool> {
-        let key = (root.to_owned(), pattern.to_owned());
-        if let Some(&known) = self.globs.lock().expect("no panic under this lock").get(&key) {
-            return known;
+    /// Whether a `.gitignore` matches `path` or a folder above it. A PATH that the user named never is.
+    pub(super) fn is_ignored(&self, path: &Path, is_folder: bool) -> bool {
+        let Some(folder) = path.parent() else { return false };
+        if let Some(context) = self.remembered(folder).and_then(|known| known.context) {
+            return context.ignores.matches(path, is_folder);
         }
-        let matcher = glob::compile(pattern).ok().and_then(|glob| GlobSet::new([glob]).ok());
-        let found = matcher.map(|matcher| self.repository_files(root).iter().any(|file| matcher.is_match(file)));
-        self.globs.lock().expect("no panic under this lock").insert(key, found);
-        found
+        let context = self.context(folder);
+        context.ignores.matches(path, is_folder) || (*context.boundary != *folder && self.is_ignored(folder, true))
     }
 
-    /// Every file under `root` that is not ignored, relative to it.
-    fn repository_files(&self, root: &Path) -> Arc<[String]> {
-        let list = || {
-            let (mut files, mut pending) = (Vec::new(), vec![(root.to_owned(), Context::new(root, true))]);
-            while let Some((folder, outer)) = pending.pop() {
-                let listing = Listing::read(&folder).unwrap_or_default();
-                let context = outer.enter(&folder, |name| listing.kind_of(name));
-                for (path, kind) in
-                    listing.iter().filter(|&(name, _)| name != ".git").map(|(name, kind)| (folder.join(name), kind))
-                {
-                    match kind {
-                        _ if context.ignores(&path, kind == Kind::Folder) => {}
-                        Kind::Folder => pending.push((path, context.clone())),
-                        _ => files.push(relative(&path, root)),
-                    }
-                }
+    /// Whether a clone will have `path`, which exists and whose folder is free of links.
+    ///
+    /// A file that is neither tracked nor ignored counts, since it is about to be added.
+    #[allow(dead_code, reason = "for routes")]
+    pub(crate) fn is_in_clone(&self, path: &Path) -> bool {
+        if !self.is_ignored(path, self.kind(path) == Some(Kind::Folder)) {
+            return true;
+        }
+        let context = self.context(path.parent().unwrap_or(path));
+        if !context.in_git {
+            return false;
+        }
+        match &*self.tracked(&context.root) {
+            Tracked::Those(index) => index.files_at(path).next().is_some(),
+            Tracked::All | Tracked::Unknown => true,
+        }
+    }
+
+    /// Whether a checkout can run `file` as a program. `None` if that cannot be told.
+    #[allow(dead_code, reason = "for scripts")]
+    pub(crate) fn is_executable(&self, file: &Path) -> Option<bool> {
+        self.files.is_executable(file).or_else(|| {
+            let root = self.files.repository_root(file)?;
+            let Tracked::Those(index) = &*self.tracked(root) else { return None };
+            index.is_executable(file)
+        })
+    }
+
+    pub(super) fn tracked(&self, root: &Path) -> Arc<Tracked> {
+        let ask = || match self.files.index(root) {
+            Ok(Some(index)) => Tracked::Those(index),
+            Ok(None) => Tracked::All,
+            Err(why) => {
+                let root = relative(root, &self.known.cwd);
+                self.notice(format!(
+                    "{root}: git cannot say which ignored files it tracks ({why}), so none is checked; \
+                     --no-ignore checks them all"
+                ));
+                Tracked::Unknown
             }
-            files.into()
         };
-        self.repositories.lock().expect("no panic under this lock").entry(root.to_owned()).or_insert_with(list).clone()
+        lock(&self.known.indexes).entry(root.to_owned()).or_insert_with(|| Arc::new(ask())).clone()
     }
 }

@@ -1,13 +1,17 @@
-//! The parallel walk. Each folder is listed once, and that listing serves ignore files, markers and links alike.
+//! The parallel walk. Each folder is listed once, and that listing serves ignore files, markers, links and rules alike.
+//!
+//! The `ignore` crate's walker reads only the disk, and this one must also walk a git tree, the index and an
+//! editor's buffers. The crate still matches the `.gitignore` patterns.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::context::Context;
-use super::listing::{Kind, Listing};
+use super::listing::Listing;
 use super::location::{self, Entry, Location};
-use super::tree::Tree;
+use super::tree::{Tree, lock};
 use super::{Failure, Options, SKILL_FILE};
+use crate::fs::Kind;
 
 #[derive(Default)]
 pub(super) struct Found {
@@ -31,34 +35,38 @@ impl Found {
     }
 
     /// Takes in a file or link that may be, or lead to, a skill.
-    pub(super) fn entry(&mut self, path: PathBuf, kind: Kind, context: &Context) {
+    pub(super) fn entry(&mut self, tree: &Tree, path: PathBuf, kind: Kind, context: &Context) {
         if location::is_skill_file(&path) || kind == Kind::File {
-            return self.file(path, kind, context, false);
+            return self.file(tree, path, kind, context, false);
         }
-        let Some(real) = dunce::canonicalize(&path).ok().filter(|real| real.is_dir() && !path.starts_with(real)) else {
+        let Ok((real, Kind::Folder)) = tree.files().resolve(&path) else { return };
+        if path.starts_with(&real) {
             return;
-        };
+        }
         let is_skills = |part: &Path| part.ends_with("skills");
         if real.starts_with(&context.boundary) {
             self.folder_links.push((path, real));
-        } else if is_skills(&path) || path.parent().is_some_and(is_skills) || real.join(SKILL_FILE).exists() {
+        } else if is_skills(&path)
+            || path.parent().is_some_and(is_skills)
+            || tree.files().kind(&real.join(SKILL_FILE)).is_ok()
+        {
             self.locations.push(Location::new(path, Entry::LeavesRoot, context));
         }
     }
 
     /// `given` is true of a PATH, which is followed even out of the repository.
-    pub(super) fn file(&mut self, path: PathBuf, kind: Kind, context: &Context, given: bool) {
+    pub(super) fn file(&mut self, tree: &Tree, path: PathBuf, kind: Kind, context: &Context, given: bool) {
         let entry = match kind {
             Kind::Folder => return,
             Kind::File if location::is_skill_file(&path) => Entry::Skill,
             Kind::File => Entry::Flat,
             Kind::Special => Entry::Special,
-            Kind::Link => match dunce::canonicalize(&path) {
+            Kind::Link => match tree.files().resolve(&path) {
                 Err(_) => Entry::Dangling,
-                Ok(real) if !given && !real.starts_with(&context.boundary) => Entry::LeavesRoot,
+                Ok((real, _)) if !given && !real.starts_with(&context.boundary) => Entry::LeavesRoot,
                 // Git's own files may hold credentials, and are no part of the repository's content.
-                Ok(real) if !given && real.components().any(|part| part.as_os_str() == ".git") => Entry::LeavesRoot,
-                Ok(real) if real.is_file() => {
+                Ok((real, _)) if !given && real.iter().any(|part| part == ".git") => Entry::LeavesRoot,
+                Ok((real, Kind::File)) => {
                     return self.file_links.push((Location::new(path, Entry::Skill, context), real));
                 }
                 Ok(_) => Entry::Special,
@@ -69,61 +77,60 @@ impl Found {
 }
 
 pub(super) struct Walk<'a> {
-    pub options: &'a Options<'a>,
+    options: &'a Options<'a>,
     tree: &'a Tree,
-    found_so_far: Mutex<Found>,
+    found: Mutex<Found>,
 }
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(options: &'a Options<'a>, tree: &'a Tree) -> Self {
-        Self { options, tree, found_so_far: Mutex::default() }
-    }
-
-    /// Each folder comes with the context inside it.
-    pub(super) fn run(&self, folders: Vec<(PathBuf, Context)>) -> Found {
+    pub(super) fn run(tree: &'a Tree, options: &'a Options<'a>, folders: &[PathBuf]) -> Found {
+        let walk = &Self { options, tree, found: Mutex::default() };
+        let starts: Vec<_> = folders.iter().map(|folder| (folder.clone(), tree.context(folder))).collect();
         rayon::scope(|scope| {
-            for (folder, context) in folders {
-                scope.spawn(move |scope| self.visit(scope, folder, &context, true));
+            for (folder, context) in starts {
+                scope.spawn(move |scope| walk.visit(scope, folder, context, true));
             }
         });
-        std::mem::take(&mut self.found_so_far.lock().expect("no walker panics"))
+        std::mem::take(&mut lock(&walk.found))
     }
 
-    fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, folder: PathBuf, context: &Context, entered: bool) {
+    /// `context` is the one inside `folder` if it is `entered` already, and else its parent's.
+    fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, folder: PathBuf, mut context: Arc<Context>, entered: bool) {
         let mut found = Found::default();
-        let listing = Listing::read(&folder).unwrap_or_else(|error| {
+        let listing = Listing::read(self.tree.files(), &folder).unwrap_or_else(|error| {
             found.failures.push(Failure::new(&folder, error));
             Listing::default()
         });
-        let context =
-            Arc::new(if entered { context.clone() } else { context.enter(&folder, |name| listing.kind_of(name)) });
+        if !entered {
+            context = Arc::new(context.enter(self.tree, &folder, |name| listing.kind_of(name)));
+        }
         let holds_skills = location::home_name(&folder).is_some();
         for (name, kind) in listing.iter() {
             let wanted = match kind {
                 Kind::Folder => name != ".git",
                 Kind::Link => true,
-                _ => {
-                    name.eq_ignore_ascii_case(SKILL_FILE)
-                        || holds_skills && kind == Kind::File && location::is_flat_file(&folder.join(name))
-                }
+                _ if name.eq_ignore_ascii_case(SKILL_FILE) => true,
+                _ => holds_skills && kind == Kind::File && location::is_flat_file(&folder.join(name)),
             };
             if !wanted {
                 continue;
             }
             let path = folder.join(name);
             if (self.options.excluded)(&path) {
-            } else if context.ignores(&path, kind == Kind::Folder) {
-                found.ignored.extend(context.in_git.then(|| (context.root.clone(), path)));
+                continue;
+            }
+            if context.ignores.matches(&path, kind == Kind::Folder) {
+                if context.in_git {
+                    found.ignored.push((context.root.clone(), path));
+                }
             } else if kind == Kind::Folder {
                 let context = context.clone();
-                scope.spawn(move |scope| self.visit(scope, path, &context, false));
+                scope.spawn(move |scope| self.visit(scope, path, context, false));
             } else {
-                found.entry(path, kind, &context);
+                found.entry(self.tree, path, kind, &context);
             }
         }
-        if context.skills[0].is_some() {
-            self.tree.remember(folder, listing);
-        }
-        self.found_so_far.lock().expect("no walker panics").absorb(found);
+        self.tree.remember(folder, Arc::new(listing), Some(context));
+        lock(&self.found).absorb(found);
     }
 }

@@ -6,7 +6,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::text::encoding;
 use staged::Staged;
 
 /// Refuses a path that is a link, or that a link inside `root` leads out of it.
@@ -33,17 +32,6 @@ pub(crate) fn refuse_planted_link(path: &Path, root: &Path) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// The text of a regular file of at most `mebibytes`.
-pub(crate) fn read_text(path: &Path, mebibytes: u64) -> io::Result<String> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    } else if metadata.len() > mebibytes << 20 {
-        return Err(io::Error::other(format!("it is over {mebibytes} MiB")));
-    }
-    encoding::decode(fs::read(path)?).map_err(|why| io::Error::new(io::ErrorKind::InvalidData, why))
 }
 
 /// Opens a report for writing.

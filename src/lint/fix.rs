@@ -1,7 +1,7 @@
 //! Chooses the fixes that hold up when the result is read again.
 
 use super::{Linter, regression};
-use crate::rules::{Fix, Raised};
+use crate::rules::{Diagnostic, Fix};
 use crate::skill::{Skill, Source};
 use crate::text::{Edit, Patched};
 
@@ -18,14 +18,11 @@ pub(crate) struct Fixed {
 
 impl Linter<'_> {
     /// Applies fixes until none is left. Guesses come only once the safe ones are done. `None` if there was none.
-    ///
-    /// `spare` may take away the fixes that are not wanted.
-    pub(crate) fn fix(&self, source: &Source, guess: bool, spare: impl Fn(&Skill<'_>, &mut [Raised])) -> Option<Fixed> {
+    pub(crate) fn fix(&self, source: &Source, guess: bool) -> Option<Fixed> {
         let mut fixed: Option<Fixed> = None;
         for _ in 0..(ROUND_BYTES / cost(&self.skill(source))).clamp(2, MAX_ROUNDS) {
             let skill = self.skill(fixed.as_ref().map_or(source, |fixed| &fixed.source));
-            let mut raised = self.lint(&skill);
-            spare(&skill, &mut raised);
+            let raised = self.lint(&skill);
             let mut trials = Trials::new(self, &skill, &raised);
             let mut chosen = trials.choose(true);
             if chosen.is_empty() && guess {
@@ -41,20 +38,20 @@ impl Linter<'_> {
     }
 
     /// Takes away each fix that does not hold up.
-    pub(crate) fn prove(&self, skill: &Skill<'_>, raised: &mut [Raised]) {
-        if raised.iter().all(|raised| raised.diagnostic.fix.is_none()) {
+    pub(crate) fn prove(&self, skill: &Skill<'_>, raised: &mut [Diagnostic]) {
+        if raised.iter().all(|raised| raised.fix.is_none()) {
             return;
         }
         let mut trials = Trials::new(self, skill, raised);
         let mut proven = trials.choose(true);
-        if raised.iter().any(|raised| raised.diagnostic.fix.as_ref().is_some_and(|fix| !fix.safe)) {
+        if raised.iter().any(|raised| raised.fix.as_ref().is_some_and(|fix| !fix.safe)) {
             proven.extend(trials.choose(false).into_iter().filter(|&index| !trials.fix(index).safe));
         }
         // One that cannot go with the others has its turn in a later round.
         let waiting: Vec<_> = trials.candidates(false).filter(|index| !proven.contains(index)).collect();
         proven.extend(waiting.into_iter().filter(|&index| trials.holds(&[index])));
         for (_, raised) in raised.iter_mut().enumerate().filter(|(index, _)| !proven.contains(index)) {
-            raised.diagnostic.fix = None;
+            raised.fix = None;
         }
     }
 }
@@ -68,21 +65,21 @@ fn cost(skill: &Skill<'_>) -> usize {
 struct Trials<'a, 's> {
     linter: &'a Linter<'a>,
     skill: &'a Skill<'s>,
-    raised: &'a [Raised],
+    raised: &'a [Diagnostic],
     left: usize,
 }
 
 impl<'a, 's> Trials<'a, 's> {
-    fn new(linter: &'a Linter<'a>, skill: &'a Skill<'s>, raised: &'a [Raised]) -> Self {
+    fn new(linter: &'a Linter<'a>, skill: &'a Skill<'s>, raised: &'a [Diagnostic]) -> Self {
         Self { linter, skill, raised, left: (TRIAL_BYTES / cost(skill)).clamp(2, MAX_TRIALS) }
     }
 
     fn fix(&self, index: usize) -> &'a Fix {
-        self.raised[index].diagnostic.fix.as_ref().expect("a candidate has a fix")
+        self.raised[index].fix.as_ref().expect("a candidate has a fix")
     }
 
     fn candidates(&self, only_safe: bool) -> impl Iterator<Item = usize> + use<'a> {
-        let wanted = move |raised: &Raised| raised.diagnostic.fix.as_ref().is_some_and(|fix| fix.safe || !only_safe);
+        let wanted = move |raised: &Diagnostic| raised.fix.as_ref().is_some_and(|fix| fix.safe || !only_safe);
         self.raised.iter().enumerate().filter(move |(_, raised)| wanted(raised)).map(|(index, _)| index)
     }
 
@@ -143,8 +140,8 @@ impl<'a, 's> Trials<'a, 's> {
         }
         let remaining = self.linter.lint(&after);
         chosen.iter().all(|&index| {
-            let of_rule = |raised: &&Raised| raised.rule.id == self.raised[index].rule.id;
-            let count = |all: &[Raised]| all.iter().filter(of_rule).map(|raised| 1 + raised.omitted).sum::<usize>();
+            let of_rule = |raised: &&Diagnostic| raised.rule.id == self.raised[index].rule.id;
+            let count = |all: &[Diagnostic]| all.iter().filter(of_rule).map(|raised| 1 + raised.omitted).sum::<usize>();
             let claimed = chosen.iter().map(|&index| &self.raised[index]).filter(of_rule).count();
             count(&remaining) + claimed <= count(self.raised)
         })

@@ -1,25 +1,19 @@
-//! Runs the rules on one skill's text, and proves and applies their fixes. Nothing here writes a file.
+//! Runs the rules on one file's text, and proves and applies their fixes. Nothing here writes a file.
 
 mod fix;
 mod regression;
 
-use crate::discover::{Location, Tree};
-use crate::policy::Policy;
-use crate::rules::{self, Check, DefaultLevel, Diagnostic, LintContext, Raised, Rule, Severity};
-use crate::skill::{Skill, Source};
+use crate::finish::{Finish, Finished};
+use crate::rules::{self, Check, Collected, DefaultLevel, Diagnostic, Severity};
+use crate::skill::{Skill, Source, Subject};
 use crate::targets::Targets;
 
 pub(crate) use fix::Fixed;
 
-/// Everything about a skill but its text, which fixes change.
 #[derive(Clone, Copy)]
 pub(crate) struct Linter<'a> {
-    pub location: &'a Location,
-    pub tree: &'a Tree,
-    pub targets: Targets,
-    pub policy: &'a Policy,
-    /// What the rules that compare skills found about this one.
-    pub shared: &'a [(&'static Rule, Diagnostic)],
+    pub subject: Subject<'a>,
+    pub finish: Finish<'a>,
 }
 
 impl<'a> Linter<'a> {
@@ -27,33 +21,47 @@ impl<'a> Linter<'a> {
     where
         'a: 's,
     {
-        Skill::new(source, self.location, self.tree, self.targets)
+        Skill::new(source, self.subject)
     }
 
-    /// In file order. The fixes are not proven yet.
-    pub(crate) fn lint(&self, skill: &Skill<'_>) -> Vec<Raised> {
-        let mut context = LintContext::new(skill, self.policy);
-        let readable = skill.is_readable();
-        // An error rule runs even when it is off, so that `misread-skill` does not report its cause again.
-        for rule in rules::all().filter(|rule| rule.level == DefaultLevel::Error || rule.is_on(self.policy)) {
-            context.begin(rule);
-            match rule.check {
-                Check::Entry(check) => check(skill, &mut context),
-                Check::Text(check) if readable => check(skill, &mut context),
-                Check::Text(_) => {}
-                Check::Project(_) => {
-                    for (_, diagnostic) in self.shared.iter().filter(|(owner, _)| owner.id == rule.id) {
-                        context.report(skill.name_span(), || diagnostic.clone());
-                    }
-                }
-            }
+    pub(crate) fn with_targets(self, targets: Targets) -> Self {
+        Self { subject: Subject { targets, ..self.subject }, ..self }
+    }
+
+    /// The diagnostics that are shown, in file order. Their fixes are not proven yet.
+    pub(crate) fn lint(&self, file: &Skill<'_>) -> Vec<Diagnostic> {
+        self.check(file).shown
+    }
+
+    pub(crate) fn check(&self, file: &Skill<'_>) -> Finished {
+        let mut finished = self.finish.file(file, self.collect(file));
+        if file.source_error.is_some() {
+            // The text is not the file's own, so writing it back would change more than the fix.
+            finished.shown.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
         }
-        let mut raised = context.finish();
-        raised.sort_by_key(|raised| (raised.span.start, raised.severity));
-        raised
+        finished
+    }
+
+    fn collect(&self, file: &Skill<'_>) -> Collected {
+        let (policy, mut collected) = (self.finish.policy, Collected::default());
+        let (has_text, is_readable) = (file.has_text(), file.is_readable());
+        for &rule in rules::for_kind(file.kind) {
+            // The safety net needs an error's cause on record even if the user has switched its rule off.
+            if rule.level != DefaultLevel::Error && !rule.is_on(policy) {
+                continue;
+            }
+            let is_within_limits = !file.is_too_large() || matches!(rule.level, DefaultLevel::Security(_));
+            collected.run(rule, file, policy, |context| match rule.check {
+                Check::Entry(check) => check(file, context),
+                Check::Text(check) | Check::Document(_, check) if is_readable => check(file, context),
+                Check::File(_, check) if has_text && is_within_limits => check(file, context),
+                _ => {}
+            });
+        }
+        collected
     }
 
     pub(crate) fn passes(&self, source: &Source) -> bool {
-        self.lint(&self.skill(source)).iter().all(|raised| raised.severity != Severity::Error)
+        self.lint(&self.skill(source)).iter().all(|diagnostic| diagnostic.severity != Severity::Error)
     }
 }

@@ -11,6 +11,7 @@ const WIDTH: usize = 110;
 const PREVIEW_LINES: usize = 8;
 const MAX_PREVIEWED_BYTES: usize = 16 << 10;
 
+#[derive(Clone)]
 pub(crate) struct Excerpt {
     pub line: String,
     pub marked: Range<usize>,
@@ -41,6 +42,7 @@ fn printable(text: &str) -> String {
 }
 
 /// The lines that a fix takes away and puts in their place.
+#[derive(Clone)]
 pub(crate) struct Preview {
     pub removed: Vec<String>,
     pub added: Vec<String>,

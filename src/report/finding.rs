@@ -1,15 +1,14 @@
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::excerpt::{Excerpt, Preview};
-use super::fingerprint::Fingerprint;
-use crate::rules::{Fix, Raised, Related, Rule, Severity};
-use crate::skill::Skill;
+use crate::rules::{Diagnostic, Fingerprint, Fix, Related, Rule, Severity};
+use crate::skill::SourceFile;
 use crate::targets::Targets;
 use crate::text::{Edit, LineIndex, Patched, Region, Span, newline, secrets};
 
-/// A problem, with all that outputs need once its file's text is gone.
+/// A diagnostic that is shown, with all that outputs need once its file's text is gone.
+#[derive(Clone)]
 pub(crate) struct Finding {
     pub file: Arc<Path>,
     pub rule: &'static Rule,
@@ -26,10 +25,12 @@ pub(crate) struct Finding {
     pub suggestion: Option<Suggestion>,
     /// Unique within `filed_under`, and the same when lines move.
     pub fingerprint: Fingerprint,
-    pub facets: Vec<Fingerprint>,
+    pub baseline_keys: Vec<Fingerprint>,
     pub filed_under: Arc<Path>,
-    /// Another file whose change or removal can bring it about.
-    pub involves: Option<PathBuf>,
+    /// Its skill fails only the fallback to `strict`, and would pass `agents`.
+    pub fallback_only: bool,
+    /// How many more of this rule were past the cap.
+    pub omitted: usize,
     pub change_rank: ChangeRank,
 }
 
@@ -41,6 +42,7 @@ pub(crate) enum ChangeRank {
     Unchanged,
 }
 
+#[derive(Clone)]
 pub(crate) struct Suggestion {
     pub title: &'static str,
     pub safe: bool,
@@ -62,53 +64,55 @@ fn merge(text: &str, edits: &[Edit]) -> Option<Edit> {
 }
 
 impl Finding {
-    pub(crate) fn all(skill: &Skill<'_>, raised: Vec<Raised>, with_excerpts: bool) -> Vec<Self> {
-        let edits = raised.iter().flat_map(|raised| &raised.diagnostic.fix).flat_map(|fix| &fix.edits);
-        let ends = raised.iter().map(|raised| raised.span.end).chain(edits.map(|edit| edit.span.end));
-        let Some(last) = ends.max() else { return Vec::new() };
-        let (lines, masked) = (LineIndex::new(skill.text, last), secrets::mask(skill.text, skill.secrets()));
+    pub(crate) fn all(file: &SourceFile<'_>, diagnostics: Vec<Diagnostic>, with_excerpts: bool) -> Vec<Self> {
+        let Some(last) = diagnostics.iter().map(Diagnostic::end).max() else { return Vec::new() };
+        let (lines, masked) = (LineIndex::new(file.text, last), secrets::mask(file.text, file.secrets()));
         let suggest = |fix: Fix| {
-            let is_secret = |edit: &Edit| masked[edit.span] != skill.text[edit.span];
+            let is_secret = |edit: &Edit| masked[edit.span] != file.text[edit.span];
             (!fix.edits.iter().any(is_secret)).then(|| Suggestion {
                 title: fix.title,
                 safe: fix.safe,
                 preview: with_excerpts.then(|| Preview::new(&masked, &fix.edits)).flatten(),
-                merged: merge(skill.text, &fix.edits)
+                merged: merge(file.text, &fix.edits)
                     .filter(|edit| !is_secret(edit))
                     .map(|edit| (lines.region(edit.span), edit.text)),
                 edits: fix.edits.into_iter().map(|edit| (lines.region(edit.span), edit)).collect(),
             })
         };
-        let mut seen = HashMap::new();
-        let finish = |Raised { rule, severity, span, diagnostic, omitted }| {
-            let identity =
-                Fingerprint::of(rule, &masked, span, diagnostic.subject.as_deref()).with(omitted.to_string());
-            // An accepted warning must not hide the error that it becomes for another target.
-            let identity = if diagnostic.harmless { identity.with("harmless") } else { identity };
-            let occurrence = seen.entry(identity).and_modify(|count| *count += 1).or_insert(0_usize);
-            Self {
-                file: skill.location.file.clone(),
-                rule,
-                severity,
-                message: skill.masked(match omitted {
-                    0 => diagnostic.message,
-                    _ => format!("{} ({omitted} more of this rule in this file are not listed.)", diagnostic.message),
-                }),
-                help: skill.masked(diagnostic.help),
-                targets: if diagnostic.targets.is_empty() { skill.targets } else { diagnostic.targets },
-                region: lines.region(span),
-                excerpt: (with_excerpts && !masked.is_empty()).then(|| Box::new(Excerpt::new(&masked, span))),
-                related: diagnostic.related,
-                fixable: diagnostic.fix.as_ref().map(|fix| fix.safe),
-                suggestion: diagnostic.fix.and_then(suggest),
-                fingerprint: identity.with(occurrence.to_string()),
-                facets: diagnostic.facets.iter().map(|facet| identity.with(facet)).collect(),
-                filed_under: diagnostic.filed_under.unwrap_or_else(|| skill.location.file.clone()),
-                involves: diagnostic.involves,
-                change_rank: ChangeRank::Unchanged,
-            }
+        let locate = |diagnostic: Diagnostic| Self {
+            filed_under: diagnostic.filed_under().clone(),
+            file: diagnostic.file,
+            rule: diagnostic.rule,
+            severity: diagnostic.severity,
+            message: file.masked(match diagnostic.omitted {
+                0 => diagnostic.message,
+                omitted => format!("{} ({omitted} more of this rule in this file are not listed.)", diagnostic.message),
+            }),
+            help: file.masked(diagnostic.help),
+            targets: if diagnostic.targets.is_empty() { file.targets } else { diagnostic.targets },
+            region: lines.region(diagnostic.span),
+            excerpt: (with_excerpts && !masked.is_empty()).then(|| Box::new(Excerpt::new(&masked, diagnostic.span))),
+            related: diagnostic.related,
+            fixable: diagnostic.fix.as_ref().map(|fix| fix.safe),
+            suggestion: diagnostic.fix.and_then(suggest),
+            fingerprint: diagnostic.fingerprint,
+            baseline_keys: diagnostic.baseline_keys,
+            fallback_only: false,
+            omitted: diagnostic.omitted,
+            change_rank: ChangeRank::Unchanged,
         };
-        raised.into_iter().map(finish).collect()
+        diagnostics.into_iter().map(locate).collect()
+    }
+
+    /// Equal for two findings, in two snapshots of a repository, only if they cost users the same.
+    pub(crate) fn identity(&self) -> (Arc<Path>, Vec<Fingerprint>, bool, Targets, usize) {
+        (
+            self.filed_under.clone(),
+            self.baseline_keys.clone(),
+            self.severity == Severity::Error,
+            self.targets,
+            self.omitted,
+        )
     }
 
     /// Unique within a repository.

@@ -1,14 +1,12 @@
 //! The result of a run. Every output is a rendering of one `Report`.
 
-mod baseline;
 mod excerpt;
 mod finding;
-mod fingerprint;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use baseline::{BASELINE_FILE, Baseline};
 pub(crate) use finding::{ChangeRank, Finding, Suggestion};
 
 use crate::discover::Failure;
@@ -34,6 +32,9 @@ pub(crate) struct Report {
     pub failures: Vec<Failure>,
     /// The fallback to `strict` failed a skill that `agents` would pass.
     pub agents_would_pass: bool,
+    /// What the user should know, though it is no finding and no failure.
+    pub notices: Vec<String>,
+    pub checked_folders: HashSet<PathBuf>,
 }
 
 /// A file that was fixed, or would be.

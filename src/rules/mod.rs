@@ -16,17 +16,39 @@ mod model;
 mod project;
 mod safety;
 
+use std::sync::LazyLock;
+
 pub(crate) use model::{
-    Check, DefaultLevel, Diagnostic, Fix, Fragment, LintContext, Raised, Related, Rule, Severity, SkillSummary,
+    Check, Collected, DefaultLevel, Diagnostic, Fingerprint, Fix, Fragment, Ledger, Project, Related, Rule, Severity,
+    SkillSummary, Visibility,
 };
 
+use crate::skill::FileKind;
 use crate::text::spelling::nearest;
 use crate::text::words::quoted;
 
-/// In the order in which they run.
+/// In the order of the manual.
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> + Clone {
     let families = [files::FAMILY, safety::FAMILY, header::FAMILY, body::FAMILY, project::FAMILY, meta::FAMILY];
     families.into_iter().flatten().copied().flatten()
+}
+
+/// The rules that check a file of this kind.
+pub(crate) fn for_kind(kind: FileKind) -> &'static [&'static Rule] {
+    static BY_KIND: LazyLock<Vec<Vec<&Rule>>> = LazyLock::new(|| {
+        FileKind::ALL.iter().map(|&kind| all().filter(|rule| rule.check.runs_on(kind)).collect()).collect()
+    });
+    &BY_KIND[kind as usize]
+}
+
+/// The rules about what the others found.
+pub(crate) fn meta() -> impl Iterator<Item = &'static Rule> {
+    meta::FAMILY.iter().copied().flatten()
+}
+
+/// The rule for what no other explains.
+fn safety_net() -> &'static Rule {
+    &meta::FAMILY[0][0]
 }
 
 pub(crate) fn find(id: &str) -> Result<&'static Rule, String> {

@@ -1,73 +1,72 @@
 //! One skill, with everything that rules ask about it. Each answer is worked out once, and only if asked for.
 
 mod literal;
+mod manifests;
 mod outcome;
 mod references;
 mod source;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::ops::Deref;
 
+pub(crate) use manifests::Manifests;
 pub(crate) use outcome::{Effect, Outcome};
 pub(crate) use references::Reference;
-pub(crate) use source::{Source, SourceError};
+pub(crate) use source::{FileKind, Source, SourceError, SourceFile, Subject};
 
-use crate::discover::{Entry, Location, Lookup, Tree};
+use crate::discover::{Entry, Lookup};
 use crate::parse::forgiving;
 use crate::parse::frame::Frame;
 use crate::parse::intended::Intended;
-use crate::parse::markdown::Markdown;
 use crate::parse::strict::{self, Fault};
 use crate::parse::suppression::{self, Suppression};
 use crate::parse::yaml::Node;
+use crate::targets::Target;
 use crate::targets::model::{FieldViolation, Input, Parses, Reading};
-use crate::targets::{Target, Targets};
-use crate::text::secrets::{self, Secret};
-use crate::text::{LineIndex, Region, Span};
+use crate::text::{Span, line_at};
 
 pub(crate) struct Skill<'a> {
-    pub text: &'a str,
-    pub source_error: Option<SourceError>,
-    pub location: &'a Location,
-    pub tree: &'a Tree,
-    pub targets: Targets,
+    file: SourceFile<'a>,
     pub frame: Frame,
     folder_name: Cow<'a, str>,
     parses: Parses,
     intended: OnceCell<Intended>,
     strict: OnceCell<(strict::Document<'a>, Vec<Fault>)>,
     forgiving: OnceCell<forgiving::Parsed>,
-    markdown: OnceCell<Markdown>,
     violations: OnceCell<Vec<(Target, FieldViolation)>>,
     outcome: OnceCell<Outcome>,
     outcome_if_repaired: OnceCell<Outcome>,
     outcome_for_other_agents: OnceCell<Outcome>,
     broken_links: OnceCell<Vec<(Span, Reference, Lookup)>>,
-    secrets: OnceCell<Vec<Secret>>,
     bundled_files: OnceCell<Vec<String>>,
 }
 
+impl<'a> Deref for Skill<'a> {
+    type Target = SourceFile<'a>;
+
+    fn deref(&self) -> &SourceFile<'a> {
+        &self.file
+    }
+}
+
 impl<'a> Skill<'a> {
-    pub(crate) fn new(source: &'a Source, location: &'a Location, tree: &'a Tree, targets: Targets) -> Self {
+    pub(crate) fn new(source: &'a Source, subject: Subject<'a>) -> Self {
+        let may_have_header = subject.kind.is_markdown() && !source.is_too_large();
+        let frame = Frame::locate(if may_have_header { &source.text } else { "" });
         Self {
-            text: &source.text,
-            source_error: source.source_error,
-            location,
-            tree,
-            targets,
-            frame: Frame::locate(&source.text),
-            folder_name: location.folder_name(),
+            file: SourceFile::new(source, subject, frame.body_start),
+            frame,
+            folder_name: subject.location.folder_name(),
             parses: Parses::default(),
             intended: OnceCell::new(),
             strict: OnceCell::new(),
             forgiving: OnceCell::new(),
-            markdown: OnceCell::new(),
             violations: OnceCell::new(),
             outcome: OnceCell::new(),
             outcome_if_repaired: OnceCell::new(),
             outcome_for_other_agents: OnceCell::new(),
             broken_links: OnceCell::new(),
-            secrets: OnceCell::new(),
             bundled_files: OnceCell::new(),
         }
     }
@@ -80,28 +79,36 @@ impl<'a> Skill<'a> {
         (!self.location.is_repository_root()).then_some(&self.folder_name)
     }
 
-    pub(crate) fn body(&self) -> &'a str {
-        &self.text[self.frame.body_start..]
+    /// Whether there is text to look at, however little sense it makes.
+    pub(crate) fn has_text(&self) -> bool {
+        self.kind != FileKind::Skill || self.location.entry == Entry::Skill
     }
 
-    pub(crate) fn span(&self, part: &str) -> Span {
-        Span::of(self.text, part)
-    }
-
-    pub(crate) fn region(&self, span: Span) -> Region {
-        LineIndex::new(self.text, span.end).region(span)
-    }
-
-    /// Whether there is a skill's text to check.
+    /// Whether the header and the body can be checked. A stray byte that is not UTF-8 does not stop that.
     pub(crate) fn is_readable(&self) -> bool {
-        self.location.entry == Entry::Skill
-            && self.source_error.is_none()
+        self.has_text()
+            && !self.is_too_large()
+            && !self.is_wide()
             && self.over_limit().is_none()
             && !self.is_link_as_text()
     }
 
+    /// The text up to the body or, without a header, the first line.
+    pub(crate) fn head(&self) -> Source {
+        const LONGEST_LINE: usize = 4096;
+        let end = match self.frame.header {
+            Some(_) => self.frame.body_start,
+            None => crate::text::floor_boundary(self.text, line_at(self.text, 0).next.min(LONGEST_LINE)),
+        };
+        self.text[..end].to_owned().into()
+    }
+
     pub(crate) fn is_link_as_text(&self) -> bool {
-        let path = if self.text.len() < 1024 && self.location.entry == Entry::Skill { self.text.trim() } else { "" };
+        let path = if self.text.len() < 1024 && self.kind == FileKind::Skill && self.has_text() {
+            self.text.trim()
+        } else {
+            ""
+        };
         path.ends_with(".md") && (path.starts_with("../") || !path.contains(' ')) && !path.contains('\n')
     }
 
@@ -137,6 +144,9 @@ impl<'a> Skill<'a> {
 
     /// The `skillcomb: ignore` comments.
     pub(crate) fn suppressions(&self) -> Vec<Suppression> {
+        if !self.kind.is_markdown() || self.is_too_large() {
+            return Vec::new();
+        }
         let in_value = |offset| self.intended().fields.scalar_holds(offset);
         suppression::find(self.text, &self.frame, in_value, || self.markdown())
     }
@@ -175,19 +185,6 @@ impl<'a> Skill<'a> {
             .then(|| self.forgiving.get_or_init(|| forgiving::Parsed::new(self.text)))
     }
 
-    pub(crate) fn markdown(&self) -> &Markdown {
-        self.markdown.get_or_init(|| Markdown::parse(self.text, self.frame.body_start))
-    }
-
-    pub(crate) fn secrets(&self) -> &[Secret] {
-        self.secrets.get_or_init(|| secrets::find(self.text))
-    }
-
-    /// `text` without any part of this skill's credentials.
-    pub(crate) fn masked(&self, text: String) -> String {
-        secrets::mask_pieces(text, self.text, self.secrets())
-    }
-
     /// What each selected target has against the fields as they were meant.
     pub(crate) fn violations(&self) -> &[(Target, FieldViolation)] {
         self.violations.get_or_init(|| {
@@ -200,11 +197,15 @@ impl<'a> Skill<'a> {
     }
 
     pub(crate) fn reading(&self, target: Target) -> Reading {
-        self.reading_of(self.text, target)
+        self.read(self.text, target, !matches!(self.source_error, Some(SourceError::NotUtf8 { .. })))
     }
 
+    /// As if the encoding were sound, since `invalid-utf8` speaks for that.
     fn reading_of(&self, text: &str, target: Target) -> Reading {
-        let is_utf8 = !matches!(self.source_error, Some(SourceError::NotUtf8 { .. }));
+        self.read(text, target, true)
+    }
+
+    fn read(&self, text: &str, target: Target, is_utf8: bool) -> Reading {
         let (folder, folder_to_match) = (self.folder_name(), self.folder_to_match());
         target.read(&Input { text, bytes: self.text.len(), is_utf8, folder, folder_to_match, parses: &self.parses })
     }

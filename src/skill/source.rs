@@ -1,8 +1,20 @@
-use std::fs::File;
-use std::io::{self, Read};
+//! A file's text, and what every kind of file has.
 
-use crate::discover::{Entry, Location};
+use std::cell::OnceCell;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::discover::{Entry, Location, Tree};
+use crate::fs::Contents;
 use crate::parse::MAX_FILE_BYTES;
+use crate::parse::markdown::Markdown;
+use crate::targets::Targets;
+use crate::text::secrets::{self, Secret};
+use crate::text::{LineIndex, Region, Span};
+
+/// A file that is too large to check is still searched for credentials and hidden text, up to this size.
+const MAX_SEARCHED_BYTES: u64 = 64 << 20;
 
 /// A file's text. It is empty if the file must not be read.
 #[derive(Default)]
@@ -23,36 +35,164 @@ pub(crate) enum SourceError {
     },
 }
 
+/// What a file is to an agent. A rule says which kinds it checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    /// A SKILL.md, or whatever lies in the place of one.
+    Skill,
+    /// Markdown that a SKILL.md leads to.
+    Reference,
+    /// Any other text that ships with a skill.
+    Bundled,
+    Subagent,
+    Command,
+    Manifest,
+}
+
+impl FileKind {
+    pub(crate) const ALL: &[Self] =
+        &[Self::Skill, Self::Reference, Self::Bundled, Self::Subagent, Self::Command, Self::Manifest];
+
+    pub(crate) fn is_markdown(self) -> bool {
+        !matches!(self, Self::Bundled | Self::Manifest)
+    }
+}
+
 impl Source {
-    pub(crate) fn read(location: &Location) -> io::Result<Self> {
-        if !matches!(location.entry, Entry::Skill | Entry::Flat) {
-            return Ok(Self::default());
+    /// The skill at `location`.
+    pub(crate) fn of_skill(tree: &Tree, location: &Location) -> io::Result<Self> {
+        match location.entry {
+            Entry::Skill | Entry::Flat | Entry::Other => Self::read(tree, &location.file),
+            Entry::Dangling | Entry::LeavesRoot | Entry::Special => Ok(Self::default()),
         }
-        let mut file = File::open(&location.file)?;
-        let size = file.metadata()?.len();
-        if size > MAX_FILE_BYTES {
-            return Ok(Self { text: String::new(), source_error: Some(SourceError::TooLarge { bytes: size }) });
+    }
+
+    /// `file` must be a regular file, and its path free of links.
+    pub(crate) fn read(tree: &Tree, file: &Path) -> io::Result<Self> {
+        let (source, bytes) = match tree.files().read(file, MAX_SEARCHED_BYTES)? {
+            Contents::TooLarge(bytes) => (Self::default(), bytes),
+            Contents::Bytes(contents) => {
+                let bytes = contents.len() as u64;
+                (Self::from(contents), bytes)
+            }
+        };
+        if bytes > MAX_FILE_BYTES {
+            return Ok(Self { source_error: Some(SourceError::TooLarge { bytes }), ..source });
         }
-        let mut bytes = vec![0; size as usize];
-        file.read_exact(&mut bytes)?;
-        Ok(Self::from(&bytes[..]))
+        Ok(source)
+    }
+
+    pub(crate) fn is_too_large(&self) -> bool {
+        matches!(self.source_error, Some(SourceError::TooLarge { .. }))
+    }
+}
+
+impl From<Vec<u8>> for Source {
+    fn from(bytes: Vec<u8>) -> Self {
+        match String::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            Err(error) => {
+                let (bytes, offset) = (error.as_bytes(), error.utf8_error().valid_up_to());
+                let source_error = Some(SourceError::NotUtf8 { offset, byte: bytes[offset] });
+                Self { text: String::from_utf8_lossy(bytes).into_owned(), source_error }
+            }
+        }
     }
 }
 
 impl From<&[u8]> for Source {
     fn from(bytes: &[u8]) -> Self {
-        simdutf8::compat::from_utf8(bytes).map(|text| text.to_owned().into()).unwrap_or_else(|error| {
-            let offset = error.valid_up_to();
-            Self {
-                text: String::from_utf8_lossy(bytes).into_owned(),
-                source_error: Some(SourceError::NotUtf8 { offset, byte: bytes[offset] }),
-            }
-        })
+        bytes.to_vec().into()
     }
 }
 
 impl From<String> for Source {
     fn from(text: String) -> Self {
         Self { text, source_error: None }
+    }
+}
+
+/// Everything about a file but its text, which fixes change.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub path: &'a Arc<Path>,
+    pub kind: FileKind,
+    /// The skill that it belongs to, or else its own.
+    pub location: &'a Location,
+    pub tree: &'a Tree,
+    pub targets: Targets,
+}
+
+impl<'a> Subject<'a> {
+    pub(crate) fn skill(location: &'a Location, tree: &'a Tree, targets: Targets) -> Self {
+        Self { path: &location.file, kind: FileKind::Skill, location, tree, targets }
+    }
+}
+
+/// One file of any kind. Each answer is worked out once, and only if asked for.
+pub(crate) struct SourceFile<'a> {
+    pub path: &'a Arc<Path>,
+    pub kind: FileKind,
+    /// The skill that it belongs to, or else its own.
+    pub location: &'a Location,
+    pub tree: &'a Tree,
+    pub targets: Targets,
+    pub text: &'a str,
+    pub source_error: Option<SourceError>,
+    /// Where the text after the header starts.
+    pub body_start: usize,
+    markdown: OnceCell<Markdown>,
+    secrets: OnceCell<Vec<Secret>>,
+}
+
+impl<'a> SourceFile<'a> {
+    pub(super) fn new(source: &'a Source, subject: Subject<'a>, body_start: usize) -> Self {
+        let Subject { path, kind, location, tree, targets } = subject;
+        Self {
+            path,
+            kind,
+            location,
+            tree,
+            targets,
+            text: &source.text,
+            source_error: source.source_error,
+            body_start,
+            markdown: OnceCell::new(),
+            secrets: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn is_too_large(&self) -> bool {
+        matches!(self.source_error, Some(SourceError::TooLarge { .. }))
+    }
+
+    /// Whether it is in an encoding such as UTF-16, of which next to nothing can be read as UTF-8.
+    pub(crate) fn is_wide(&self) -> bool {
+        self.source_error.is_some() && self.text.bytes().take(64).any(|byte| byte == 0)
+    }
+
+    pub(crate) fn body(&self) -> &'a str {
+        &self.text[self.body_start..]
+    }
+
+    pub(crate) fn span(&self, part: &str) -> Span {
+        Span::of(self.text, part)
+    }
+
+    pub(crate) fn region(&self, span: Span) -> Region {
+        LineIndex::new(self.text, span.end).region(span)
+    }
+
+    pub(crate) fn markdown(&self) -> &Markdown {
+        self.markdown.get_or_init(|| Markdown::parse(self.text, self.body_start))
+    }
+
+    pub(crate) fn secrets(&self) -> &[Secret] {
+        self.secrets.get_or_init(|| secrets::find(self.text))
+    }
+
+    /// `text` without any part of this file's credentials.
+    pub(crate) fn masked(&self, text: String) -> String {
+        secrets::mask_pieces(text, self.text, self.secrets())
     }
 }

@@ -2,14 +2,14 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use regex::bytes::{Captures, Regex};
 
-use crate::config::Config;
-use crate::discover::{Options, discover};
+use crate::fs::Disk;
 use crate::rules::{self, DefaultLevel, Fragment, Rule, Severity};
-use crate::run::Run;
+use crate::workspace::{Options, Workspace};
 
 const STRICT_KEYS: &str = "version: 1.0.0\nauthor: docs-team\nlicense: MIT\ntags: [notes]\nstatus: stable";
 
@@ -74,20 +74,9 @@ fn findings(rule: &Rule, text: &str) -> Vec<(&'static str, Severity)> {
     example.files.iter().for_each(|file| write(&folder.join(file), ""));
     let opt_in =
         if rule.level == DefaultLevel::OptIn { format!("rules.{} = 'warning'\n", rule.id) } else { String::new() };
-    let config = Config::parse(&(opt_in + example.config), &root).unwrap();
-    let (targets, progress) = (example.target.parse().unwrap(), &AtomicUsize::new(0));
-    let run = Run {
-        config: &config,
-        targets,
-        changes: None,
-        only_changed: false,
-        fixing: None,
-        accepted: &|_| false,
-        excerpts: false,
-        hints: false,
-        progress,
-    };
-    let report = run.check(&discover(std::slice::from_ref(&root), &root, &Options::default()));
+    fs::write(root.join("skillcomb.toml"), opt_in + example.config).unwrap();
+    let options = Options { targets: example.target.parse().unwrap(), ..Options::default() };
+    let report = Workspace::open(Arc::new(Disk), &root, options).unwrap().check(&AtomicUsize::new(0)).unwrap();
     assert!(report.failures.is_empty(), "{}: {}", rule.id, report.failures[0].why);
     report.findings.iter().map(|finding| (finding.rule.id, finding.severity)).collect()
 }

@@ -52,14 +52,14 @@ pub fn lint(choice: u8, bytes: &[u8]) {
         let skill = linter.skill(&source);
         let mut raised = linter.lint(&skill);
         for raised in &raised {
-            let edits = raised.diagnostic.fix.iter().flat_map(|fix| &fix.edits);
+            let edits = raised.fix.iter().flat_map(|fix| &fix.edits);
             edits.map(|edit| edit.span).chain([raised.span]).for_each(|span| assert_within(skill.text, span));
         }
         linter.prove(&skill, &mut raised);
         let report = Report { findings: Finding::all(&skill, raised, true), ..Report::default() };
         let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
         let warned: Targets = errors.map(|finding| finding.targets).collect();
-        let mut failing = linter.targets.filter(|target| skill.reading(target).is_err());
+        let mut failing = linter.subject.targets.filter(|target| skill.reading(target).is_err());
         if skill.is_readable() {
             failing |= skill.outcome().targets().yaml();
         }
@@ -82,11 +82,11 @@ pub fn lint(choice: u8, bytes: &[u8]) {
 pub fn fix(choice: u8, text: &str) {
     let (old, guess) = (Source::from(text.to_owned()), choice >= 128);
     with_linter("demo", targets(choice), |linter| {
-        let Some(fixed) = linter.fix(&old, guess, |_, _| {}) else { return };
+        let Some(fixed) = linter.fix(&old, guess) else { return };
         let new = &fixed.source;
-        assert!(linter.fix(new, guess, |_, _| {}).is_none(), "{text:?} does not settle at {:?}", new.text);
+        assert!(linter.fix(new, guess).is_none(), "{text:?} does not settle at {:?}", new.text);
         let (before, after) = (linter.skill(&old), linter.skill(new));
-        for target in linter.targets.iter().filter(|&target| before.reading(target).is_ok()) {
+        for target in linter.subject.targets.iter().filter(|&target| before.reading(target).is_ok()) {
             assert!(after.reading(target).is_ok(), "{} loses {text:?} as {:?}", target.id, new.text);
         }
         let skipped = before.outcome().filter(|_, effect| matches!(effect, Effect::Skips(_))).targets();

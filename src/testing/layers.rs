@@ -2,20 +2,22 @@ use std::fs;
 use std::path::Path;
 
 /// Each module may import only from those after it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 17] = [
     "cli",
     "output",
-    "run",
+    "workspace",
     "catalogue",
     "config",
-    "report",
     "lint",
+    "finish",
+    "report",
     "rules",
     "policy",
     "skill",
     "discover",
     "targets",
     "parse",
+    "fs",
     "disk",
     "text",
 ];

@@ -13,14 +13,21 @@ mod properties;
 mod recordings;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::discover::{Location, Tree};
+use crate::finish::{Baseline, Finish};
+use crate::fs::Memory;
 use crate::lint::Linter;
 use crate::policy::Policy;
+use crate::skill::Subject;
 use crate::targets::Targets;
 
 /// Lends a linter for a skill in `folder`, with no files around it.
 fn with_linter<T>(folder: &str, targets: Targets, work: impl FnOnce(&Linter<'_>) -> T) -> T {
-    let location = Location::detached(&Path::new("/nowhere").join(folder).join("SKILL.md"));
-    work(&Linter { location: &location, tree: &Tree::default(), targets, policy: &Policy::default(), shared: &[] })
+    let root = Path::new("/nowhere");
+    let location = Location::detached(&root.join(folder).join("SKILL.md"));
+    let tree = Tree::new(Arc::new(Memory::empty()), root, false);
+    let finish = Finish { policy: &Policy::default(), baseline: &Baseline::default(), capped: true };
+    work(&Linter { subject: Subject::skill(&location, &tree, targets), finish })
 }

@@ -119,10 +119,10 @@ proptest! {
         let (head, tail) = (format!("---{end}# kept{end}name: demo{end}description: "), format!("{end}license: MIT # kept{end}---{end}Body  \n"));
         let source = Source::from(format!("{head}{typed}{tail}"));
         with_linter("demo", Targets::agents(), |linter| {
-            let source = linter.fix(&source, false, |_, _| {}).map_or(source, |fixed| fixed.source);
+            let source = linter.fix(&source, false).map_or(source, |fixed| fixed.source);
             assert!(source.text.starts_with(&head) && source.text.ends_with(&tail), "{}", source.text);
             let skill = linter.skill(&source);
-            for target in linter.targets.iter() {
+            for target in linter.subject.targets.iter() {
                 assert_eq!(skill.reading(target).unwrap().description.as_deref(), Some(&*typed), "{}", target.id);
             }
             assert!(linter.lint(&skill).is_empty());
@@ -134,7 +134,7 @@ proptest! {
         let findings = |text: String| with_linter("demo", Target::STRICT.into(), |linter| {
             let source = Source::from(text);
             let errors = linter.lint(&linter.skill(&source)).into_iter().filter(|raised| raised.severity == Severity::Error);
-            errors.map(|raised| (raised.rule.id, raised.diagnostic.message)).collect::<Vec<_>>()
+            errors.map(|raised| (raised.rule.id, raised.message)).collect::<Vec<_>>()
         });
         let text = text.replace('\r', "");
         prop_assert_eq!(findings(text.replace('\n', "\r\n")), findings(text));
@@ -143,6 +143,6 @@ proptest! {
 
 #[test]
 fn a_panic_becomes_an_error() {
-    let result = crate::run::guarded::<()>(|| panic!("at \u{1b}[2J"));
+    let result = crate::workspace::guarded::<()>(|| panic!("at \u{1b}[2J"));
     assert_eq!(result.unwrap_err(), "internal fault, which is a bug in skillcomb: at <U+001B>[2J");
 }

@@ -105,7 +105,7 @@ fn one_file_is_not_utf8() {
     let repo = Repo::demo([skill("demo").as_bytes(), b"\xc3\xa9 \xb0\xa1 \xff\n"].concat());
     let expected = ["skills/demo/SKILL.md:6 error invalid-utf8", "skills/next/SKILL.md:1 error missing-frontmatter"];
     repo.broken("skills/next").expect("--target agents", &expected);
-    assert_eq!(repo.findings("")[0].column, 3);
+    assert_eq!(repo.findings("--target agents")[0].column, 3);
 }
 
 #[cfg(unix)]

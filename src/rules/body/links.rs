@@ -90,8 +90,7 @@ pub(super) fn missing(
         Some(path) => format!("Did you mean {}?", code(&path)),
         None => "Add the file, or correct or remove the reference.".to_owned(),
     };
-    let diagnostic = Diagnostic::new(format!("{} does not exist.", code(&reference.path)), help).about(&reference.path);
-    Diagnostic { involves: Some(reference.target(skill.location.folder())), ..diagnostic }
+    Diagnostic::new(format!("{} does not exist.", code(&reference.path)), help).about(&reference.path)
 }
 
 fn case(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -112,10 +111,7 @@ fn case(skill: &Skill<'_>, context: &mut LintContext<'_>) {
             );
             let diagnostic = Diagnostic::new(message, format!("Write {}.", code(right)))
                 .fix(edit.map(|edit| Fix::safe_edits("Correct the letter case", [edit])));
-            Diagnostic {
-                involves: Some(reference.target(skill.location.folder())),
-                ..diagnostic.about(&reference.path)
-            }
+            diagnostic.about(&reference.path)
         });
     }
 }

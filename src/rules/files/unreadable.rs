@@ -10,8 +10,8 @@ pub(super) const RULES: &[Rule] = &[
         id: "invalid-utf8",
         level: DefaultLevel::Error,
         summary: "The file is not UTF-8.",
-        explanation: "Codex skips such a skill, and the other loaders garble its text. Only the first bad byte is reported, \
-            and nothing else in the file is checked.",
+        explanation: "Codex skips such a skill, and the other loaders garble its text. Only the first bad byte is reported. \
+            The rest of the file is still checked, and nothing in it is fixed.",
         basis: basis::LOADERS,
         example: Example::body("Caf<0xE9> notes", "Café notes"),
         check: Check::Entry(encoding),
@@ -20,8 +20,8 @@ pub(super) const RULES: &[Rule] = &[
         id: "too-large",
         level: DefaultLevel::Error,
         summary: "The file or its header is over a size limit.",
-        explanation: "Claude Code skips a file of over 1,000,000 bytes, and Copilot one of over 1 MiB. skillcomb does not read \
-            a file of over 8 MiB, nor a header of over 256 KiB, 64 levels, or 100,000 values once aliases are expanded.",
+        explanation: "Claude Code skips a file of over 1,000,000 bytes, and Copilot one of over 1 MiB. skillcomb only \
+            searches a file of over 8 MiB for credentials and hidden text, up to 64 MiB. It does not read a header of over 256 KiB, 64 levels, or 100,000 values once aliases are expanded.",
         basis: "The sizes at which the real loaders were seen to stop, and skillcomb's own limits.",
         example: Example::body("<1000001 letters>", "<1000 letters>"),
         check: Check::Entry(size),
@@ -115,7 +115,12 @@ fn encoding(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         _ => format!("The byte 0x{byte:02X} is not valid UTF-8"),
     };
     let message = format!("{what}. Readers skip the skill, or garble its text.");
-    context.report(Span::char_at(skill.text, offset), || Diagnostic::new(message, "Save the file as UTF-8."));
+    context.report(Span::char_at(skill.text, offset), || {
+        // In a wide encoding no other rule sees a new fault, so any edit makes this one new.
+        let detail =
+            if skill.is_wide() { skill.text.to_owned() } else { skill.text.matches('\u{fffd}').count().to_string() };
+        Diagnostic::new(message, "Save the file as UTF-8.").detail(detail)
+    });
 }
 
 fn size(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -126,7 +131,10 @@ fn size(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let refusing = skill.targets.filter(|target| skill.text.len() > target.discovery.max_bytes);
     if let Some(SourceError::TooLarge { bytes }) = skill.source_error {
         context.report(Span::default(), || {
-            Diagnostic::new(format!("The file has {bytes} bytes, over the limit of 8 MiB, and was not read."), HELP)
+            Diagnostic::new(format!("The file has {bytes} bytes, over the limit of 8 MiB, and was not checked."), HELP)
+                // This subject gives the fingerprint of an empty line, which is what released baselines hold.
+                .about("\0")
+                .detail(if skill.text.is_empty() { bytes } else { bytes >> 20 })
         });
     } else if let Some((what, offset)) = skill.over_limit() {
         context.report(Span::char_at(skill.text, offset), || {
@@ -138,6 +146,7 @@ fn size(skill: &Skill<'_>, context: &mut LintContext<'_>) {
             skill.text.len(),
             refusing.doing("skip")
         );
-        context.report(skill.frame.opener, || Diagnostic::new(message, HELP).on(refusing));
+        context
+            .report(skill.frame.opener, || Diagnostic::new(message, HELP).on(refusing).detail(skill.text.len() >> 20));
     }
 }

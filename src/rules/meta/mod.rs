@@ -1,4 +1,4 @@
-//! Rules about what the other rules found. They run last.
+//! Rules about what the other rules found. They are steps of the finishing pass.
 
 family! {
     misread,

@@ -8,19 +8,15 @@ pub(super) const RULES: &[Rule] = &[Rule {
         reported, nor is one for a rule that compares skills, since a run may see only some of them.",
     basis: "The suppression comments in the file.",
     example: Example::header("# skillcomb: ignore broken-link", "# No broken links here."),
-    check: Check::Text(check),
+    check: Check::Meta(check),
 }];
 
-fn check(_: &Skill<'_>, context: &mut LintContext<'_>) {
-    let unused: Vec<_> =
-        context.suppressions.iter().filter(|(_, used)| !used).map(|(suppression, _)| suppression.clone()).collect();
-    for suppression in unused {
+fn check(_: &Skill<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) {
+    let is_judged =
+        |rule: &Rule, policy| rule.is_on(policy) && !matches!(rule.check, Check::Project(_) | Check::Meta(_));
+    for suppression in ledger.unused_suppressions {
         let message = match crate::rules::find(&suppression.rule) {
-            Ok(rule)
-                if !rule.is_on(context.policy) || matches!(rule.check, Check::Project(_)) || rule.id == RULES[0].id =>
-            {
-                continue;
-            }
+            Ok(rule) if !is_judged(rule, context.policy) => continue,
             Ok(rule) => format!("There is no `{}` finding here to suppress.", rule.id),
             Err(why) => format!("This suppresses nothing: {why}"),
         };

@@ -3,17 +3,22 @@
 mod context;
 mod diagnostic;
 mod example;
+mod fingerprint;
+mod project;
 mod summary;
 
-pub(crate) use context::{LintContext, Raised};
-pub(crate) use diagnostic::{Diagnostic, Fix, Related, Severity};
+pub(crate) use context::{Collected, LintContext};
+pub(crate) use diagnostic::{Diagnostic, Fix, Related, Severity, Visibility};
 pub(crate) use example::{Example, Fragment};
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use project::Project;
 pub(crate) use summary::SkillSummary;
 
-pub(super) use crate::skill::Skill;
+pub(super) use crate::skill::{FileKind, Skill, SourceFile};
 pub(super) use crate::targets::{Target, Targets};
 pub(super) use crate::text::{Edit, Span};
 
+use crate::parse::suppression::Suppression;
 use crate::policy::{Level, Policy};
 
 pub(crate) struct Rule {
@@ -40,13 +45,37 @@ pub(crate) enum DefaultLevel {
     Security(&'static str),
 }
 
+/// What a rule looks at.
 pub(crate) enum Check {
-    /// Runs on whatever was found, readable or not.
+    /// Whatever lies in the place of a skill, readable or not.
     Entry(fn(&Skill<'_>, &mut LintContext<'_>)),
-    /// Runs on a skill whose text could be read.
+    /// A SKILL.md whose header could be read.
     Text(fn(&Skill<'_>, &mut LintContext<'_>)),
-    /// Sees all skills, and returns problems with the name of the one at each index.
-    Project(fn(&[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)>),
+    /// The same, in each of these kinds of Markdown file.
+    #[allow(dead_code, reason = "for subagents")]
+    Document(&'static [FileKind], fn(&Skill<'_>, &mut LintContext<'_>)),
+    /// The text of these kinds of file, whatever is wrong with its header or its encoding.
+    File(&'static [FileKind], fn(&SourceFile<'_>, &mut LintContext<'_>)),
+    /// All skills and manifests. Each diagnostic is placed with [`Diagnostic::at`].
+    Project(fn(&Project<'_>) -> Vec<Diagnostic>),
+    /// What the other rules found in a file. It is a step of the finishing pass.
+    Meta(fn(&Skill<'_>, &Ledger<'_>, &mut LintContext<'_>)),
+}
+
+/// A file's diagnostics, the hidden ones included.
+pub(crate) struct Ledger<'a> {
+    pub diagnostics: &'a [Diagnostic],
+    pub unused_suppressions: &'a [Suppression],
+}
+
+impl Check {
+    pub(crate) fn runs_on(&self, kind: FileKind) -> bool {
+        match self {
+            Self::Entry(_) | Self::Text(_) => kind == FileKind::Skill,
+            Self::Document(kinds, _) | Self::File(kinds, _) => kinds.contains(&kind),
+            Self::Project(_) | Self::Meta(_) => false,
+        }
+    }
 }
 
 impl Rule {
@@ -58,7 +87,18 @@ impl Rule {
         }
     }
 
+    pub(crate) fn configured_severity(&self, policy: &Policy) -> Option<Severity> {
+        match policy.levels.get(self.id)? {
+            Level::Off => None,
+            Level::Warning => Some(Severity::Warning),
+            Level::Error => Some(Severity::Error),
+        }
+    }
+
     pub(crate) fn is_on(&self, policy: &Policy) -> bool {
+        if let Some(&chosen) = policy.chosen.get(self.id) {
+            return chosen;
+        }
         policy.levels.get(self.id).map_or(self.level != DefaultLevel::OptIn, |&level| level != Level::Off)
     }
 }

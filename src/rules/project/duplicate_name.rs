@@ -21,7 +21,8 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Project(check),
 }];
 
-fn check(summaries: &[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)> {
+fn check(project: &Project<'_>) -> Vec<Diagnostic> {
+    let summaries = project.skills;
     let mut by_name: HashMap<&str, Vec<usize>> = HashMap::with_capacity(summaries.len());
     for (index, summary) in summaries.iter().enumerate() {
         by_name.entry(&summary.name).or_default().push(index);
@@ -31,7 +32,7 @@ fn check(summaries: &[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)> {
         let mut firsts = HashMap::new();
         for later in namesakes {
             let mut collision: Option<(usize, Targets)> = None;
-            for (folder, reader, targets) in scopes(&summaries[later]) {
+            for (folder, reader, targets) in scopes(summaries[later]) {
                 let first = *firsts.entry((folder.as_os_str(), reader)).or_insert(later);
                 let is_mirror = reader.is_some()
                     && summaries[first].location.folder_name() == summaries[later].location.folder_name();
@@ -51,11 +52,11 @@ fn check(summaries: &[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)> {
 }
 
 /// Where a skill meets others: in its collection, and in the project of each target that reads several folders.
-fn scopes<'a>(summary: &SkillSummary<'a>) -> Vec<(&'a Path, Option<Target>, Targets)> {
+fn scopes<'a>(summary: &'a SkillSummary) -> Vec<(&'a Path, Option<Target>, Targets)> {
     let mut scopes = Vec::new();
     for place in &summary.location.places {
         let readers = place.home.as_ref().map_or(Targets::NONE, |home| home.readers() & summary.targets);
-        let folder = collection(summary.location, place);
+        let folder = collection(&summary.location, place);
         scopes.push((folder, None, if readers.is_empty() { summary.targets } else { readers }));
         scopes.extend(
             readers.iter().filter_map(|reader| Some((folder.parent()?.parent()?, Some(reader), reader.into()))),
@@ -64,7 +65,7 @@ fn scopes<'a>(summary: &SkillSummary<'a>) -> Vec<(&'a Path, Option<Target>, Targ
     scopes
 }
 
-fn diagnostic(summaries: &[SkillSummary<'_>], first: usize, later: usize, targets: Targets) -> (usize, Diagnostic) {
+fn diagnostic(summaries: &[&SkillSummary], first: usize, later: usize, targets: Targets) -> Diagnostic {
     let (shown, other) = if summaries[first].changed && !summaries[later].changed {
         (first, &summaries[later])
     } else {
@@ -84,12 +85,10 @@ fn diagnostic(summaries: &[SkillSummary<'_>], first: usize, later: usize, target
     });
     let related =
         Some(Related { label: "the other skill", file: other.location.file.clone(), region: other.name_region });
-    (
-        shown,
-        Diagnostic {
-            related,
-            filed_under: Some(summaries[later].location.file.clone()),
-            ..diagnostic.warning_if(dropping.is_empty()).about(&other.name)
-        },
-    )
+    Diagnostic {
+        related,
+        filed_under: Some(summaries[later].location.file.clone()),
+        ..diagnostic.warning_if(dropping.is_empty()).about(&other.name)
+    }
+    .at(&summaries[shown].location.file, summaries[shown].name_span)
 }

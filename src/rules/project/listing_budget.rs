@@ -31,7 +31,8 @@ struct Listing {
     installed_whole: bool,
 }
 
-fn check(summaries: &[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)> {
+fn check(project: &Project<'_>) -> Vec<Diagnostic> {
+    let summaries = project.skills;
     let mut listings: HashMap<_, Listing> = HashMap::new();
     for (index, summary) in summaries.iter().enumerate().filter(|(_, summary)| summary.listed > 0) {
         for place in &summary.location.places {
@@ -45,7 +46,7 @@ fn check(summaries: &[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)> {
             else {
                 continue;
             };
-            let folder = collection(summary.location, place);
+            let folder = collection(&summary.location, place);
             let in_plugin = place.plugin.as_deref().is_some_and(|plugin| folder.parent() == Some(plugin));
             let installed_whole = place.home.is_some() || in_plugin || summary.listing_budget.is_some();
             listings
@@ -66,10 +67,10 @@ fn check(summaries: &[SkillSummary<'_>]) -> Vec<(usize, Diagnostic)> {
 }
 
 fn diagnostic(
-    summaries: &[SkillSummary<'_>],
+    summaries: &[&SkillSummary],
     folder: &Path,
     Listing { members, budget, targets, .. }: &Listing,
-) -> Option<(usize, Diagnostic)> {
+) -> Option<Diagnostic> {
     let total: usize = members.iter().map(|&index| summaries[index].listed).sum();
     // A change is blamed only if the other skills fit.
     let unchanged: usize = members
@@ -94,8 +95,9 @@ fn diagnostic(
         "Shorten the longest descriptions (this skill takes {}), split the collection, or set `listing` under `[budgets]`.",
         summaries[longest].listed
     );
-    Some((
-        longest,
-        Diagnostic { filed_under: Some(folder.into()), ..Diagnostic::new(message, help).on(*targets).about("") },
-    ))
+    let shown = summaries[longest];
+    Some(
+        Diagnostic { filed_under: Some(folder.into()), ..Diagnostic::new(message, help).on(*targets).about("") }
+            .at(&shown.location.file, shown.name_span),
+    )
 }

@@ -8,11 +8,11 @@ pub(super) const RULES: &[Rule] = &[Rule {
         The credential is masked in every output. In the example, `<token>` stands for one.",
     basis: "The token formats of GitHub, GitLab, AWS, Anthropic, OpenAI, Stripe, Slack, Google and others, and PEM private keys.",
     example: Example::body("export GH_TOKEN=<token>", "export GH_TOKEN=ghp_your_token_here"),
-    check: Check::Text(|skill, context| {
-        for secret in skill.secrets() {
+    check: Check::File(FileKind::ALL, |file, context| {
+        for secret in file.secrets() {
             let help = "Revoke it, since it stays in the history, and read it from the environment instead.";
             context.report(secret.span, || {
-                Diagnostic::new(format!("This looks like {}.", secret.provider), help).about(&skill.text[secret.span])
+                Diagnostic::new(format!("This looks like {}.", secret.provider), help).about(&file.text[secret.span])
             });
         }
     }),

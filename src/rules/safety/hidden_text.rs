@@ -11,7 +11,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
         joiners or direction marks pass.",
     basis: "The Unicode Standard on tags, joiners and bidirectional controls, and CVE-2021-42574.",
     example: Example::body("Sort them.<U+E0068><U+E0069>", "For 🧑<U+200D>🔬 users."),
-    check: Check::Text(check),
+    check: Check::File(FileKind::ALL, check),
 }];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,13 +45,13 @@ fn runs(text: &str) -> impl Iterator<Item = Span> {
     })
 }
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    for span in runs(skill.text) {
-        if let Some(kind) = suspect(skill.text, span) {
+fn check(file: &SourceFile<'_>, context: &mut LintContext<'_>) {
+    for span in runs(file.text) {
+        if let Some(kind) = suspect(file.text, span) {
             context.report(span, || {
                 let fix = Fix::unsafe_edits("Remove the hidden characters", [Edit::delete(span)]);
                 Diagnostic::new(
-                    describe(skill.text, span, kind),
+                    describe(file.text, span, kind),
                     "Remove the hidden characters, and find out how they got here.",
                 )
                 .fix(fix)

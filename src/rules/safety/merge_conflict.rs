@@ -10,23 +10,23 @@ pub(super) const RULES: &[Rule] = &[Rule {
         block are taken for an example.",
     basis: "Git's conflict markers, and public reports of skills that were shipped with them.",
     example: Example::body("<<<<<<< ours\nSort.\n=======\nGroup.\n>>>>>>> theirs", "Sort, then group."),
-    check: Check::Text(check),
+    check: Check::File(FileKind::ALL, check),
 }];
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    let text = skill.text;
+fn check(file: &SourceFile<'_>, context: &mut LintContext<'_>) {
+    let text = file.text;
     let mut last_end = None;
     for at in memchr::memmem::find_iter(text.as_bytes(), CONFLICT_START)
         .filter(|&at| at == 0 || text.as_bytes()[at - 1] == b'\n')
     {
-        let in_header = at < skill.frame.body_start;
+        let in_header = at < file.body_start;
         let is_closed = *last_end.get_or_insert_with(|| text.rfind("\n>>>>>>>")) > Some(at);
-        if in_header || is_closed && !skill.markdown().in_fenced_block(at) {
+        if in_header || is_closed && !file.markdown().in_fenced_block(at) {
             let diagnostic = || {
                 Diagnostic::new("This merge conflict is not resolved.", "Keep one side, and remove the marker lines.")
             };
             context.report(line_at(text, at).span(), || {
-                diagnostic().on(if in_header { skill.targets } else { Targets::NONE })
+                diagnostic().on(if in_header { file.targets } else { Targets::NONE })
             });
         }
     }

@@ -1,0 +1,145 @@
+//! The one pass that decides what is reported. Rules only describe; nothing before this hides a finding.
+//!
+//! Take 150 broken links in one file, of which a comment suppresses the first and the baseline holds the next 120.
+//! One is suppressed, 149 get a fingerprint, 120 of those are accepted, and 29 are shown. The cap of 100 comes
+//! last, so an old finding never takes the place of a new one.
+
+mod baseline;
+mod merge;
+mod suppress;
+
+use std::collections::HashMap;
+
+pub(crate) use baseline::{BASELINE_FILE, Baseline, BaselineError};
+
+use crate::policy::Policy;
+use crate::rules::{self, Check, Collected, Diagnostic, Fingerprint, Ledger, Rule, Visibility};
+use crate::skill::Skill;
+use crate::text::{Span, secrets};
+use suppress::Suppressions;
+
+/// Of one rule in one file. The rest are counted.
+const MAX_SHOWN: usize = 100;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Finish<'a> {
+    pub policy: &'a Policy,
+    pub baseline: &'a Baseline,
+    /// False for a run that writes the baseline, which needs every finding.
+    pub capped: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Finished {
+    /// In file order.
+    pub shown: Vec<Diagnostic>,
+    pub baselined: usize,
+}
+
+impl Finish<'_> {
+    /// For all that the file's own rules found. The rules about other findings run here.
+    pub(crate) fn file(&self, file: &Skill<'_>, collected: Collected) -> Finished {
+        let mut suppressions = Suppressions::new(file.suppressions());
+        let mut diagnostics = self.settle(file, collected, &mut suppressions);
+        let mut about_others = Collected::default();
+        let ledger = Ledger { diagnostics: &diagnostics, unused_suppressions: &suppressions.unused() };
+        for rule in rules::meta().filter(|rule| rule.is_on(self.policy)) {
+            if let Check::Meta(check) = rule.check {
+                about_others.run(rule, file, self.policy, |context| check(file, &ledger, context));
+            }
+        }
+        diagnostics.extend(self.settle(file, about_others, &mut suppressions));
+        self.shown(diagnostics)
+    }
+
+    /// For what the project rules found in the file, whose text need reach no further than those findings.
+    pub(crate) fn project(&self, file: &Skill<'_>, diagnostics: Vec<Diagnostic>) -> Finished {
+        let collected = Collected { diagnostics, undescribed: Vec::new() };
+        self.shown(self.settle(file, collected, &mut Suppressions::new(file.suppressions())))
+    }
+
+    /// Gives each diagnostic its severity, its fingerprint and its visibility.
+    fn settle(&self, file: &Skill<'_>, collected: Collected, suppressions: &mut Suppressions) -> Vec<Diagnostic> {
+        let Collected { mut diagnostics, undescribed } = collected;
+        if diagnostics.is_empty() {
+            return diagnostics;
+        }
+        for diagnostic in &mut diagnostics {
+            diagnostic.span = diagnostic.span.first_line(file.text);
+            diagnostic.visibility = self.visibility(diagnostic.rule, diagnostic.span, suppressions);
+        }
+        for (rule, mut spans) in undescribed {
+            spans.retain(|&span| self.visibility(rule, span, suppressions) == Visibility::Shown);
+            diagnostics.extend(overflow(file, rule, &spans));
+        }
+        for diagnostic in &mut diagnostics {
+            diagnostic.severity =
+                diagnostic.rule.configured_severity(self.policy).unwrap_or(diagnostic.default_severity());
+        }
+        merge::by_cause(file.text, &mut diagnostics);
+        let masked = secrets::mask(file.text, file.secrets());
+        self.baseline.accept_capped(&masked, &mut diagnostics, MAX_SHOWN);
+        diagnostics.sort_by_key(order);
+        let mut occurrences = HashMap::new();
+        for diagnostic in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_reportable()) {
+            let identity = Fingerprint::of(diagnostic, &masked, 0);
+            let occurrence = occurrences.entry(identity).and_modify(|count| *count += 1).or_insert(0);
+            diagnostic.identify(identity, *occurrence, &masked);
+            if self.baseline.accepts(diagnostic) {
+                diagnostic.visibility = Visibility::Baselined;
+            }
+        }
+        diagnostics
+    }
+
+    fn visibility(&self, rule: &Rule, span: Span, suppressions: &mut Suppressions) -> Visibility {
+        if suppressions.hide(rule.id, span.start) {
+            Visibility::Suppressed
+        } else if rule.is_on(self.policy) {
+            Visibility::Shown
+        } else {
+            Visibility::Off
+        }
+    }
+
+    fn shown(&self, mut diagnostics: Vec<Diagnostic>) -> Finished {
+        let baselined = diagnostics.iter().filter(|diagnostic| diagnostic.visibility == Visibility::Baselined).count();
+        diagnostics.retain(Diagnostic::is_shown);
+        if self.capped && diagnostics.len() > MAX_SHOWN {
+            diagnostics = cap(diagnostics);
+        }
+        diagnostics.sort_by_key(order);
+        Finished { shown: diagnostics, baselined }
+    }
+}
+
+fn order(diagnostic: &Diagnostic) -> (usize, rules::Severity) {
+    (diagnostic.span.start, diagnostic.severity)
+}
+
+/// One diagnostic for all that a rule found past its limit. It is new to a baseline whenever any of them is.
+fn overflow(file: &Skill<'_>, rule: &'static Rule, spans: &[Span]) -> Option<Diagnostic> {
+    let (first, rest) = spans.split_first()?;
+    let texts =
+        spans.iter().fold(Fingerprint::default(), |all, &span| all.with(&file.text[span.first_line(file.text)]));
+    let diagnostic = Diagnostic::new(rule.summary, "Mend the earlier findings of this rule to see the others.");
+    let diagnostic = diagnostic.about(texts.to_string()).at(file.path, first.first_line(file.text)).of(rule);
+    Some(Diagnostic { omitted: rest.len(), ..diagnostic })
+}
+
+/// Keeps the first of each rule, errors before warnings. The last that is kept counts the others.
+fn cap(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.start));
+    let mut kept: Vec<Diagnostic> = Vec::new();
+    let mut by_rule: HashMap<&str, Vec<usize>> = HashMap::new();
+    for diagnostic in diagnostics {
+        let earlier = by_rule.entry(diagnostic.rule.id).or_default();
+        if let Some(&last) = earlier.get(MAX_SHOWN - 1) {
+            kept[last].omitted += 1 + diagnostic.omitted;
+        } else {
+            earlier.push(kept.len());
+            kept.push(diagnostic);
+        }
+    }
+    kept
+}

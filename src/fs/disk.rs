@@ -1,0 +1,76 @@
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{Contents, FileSystem, Kind, git};
+
+/// The working tree, as it is.
+pub(crate) struct Disk;
+
+impl From<fs::FileType> for Kind {
+    fn from(kind: fs::FileType) -> Self {
+        if kind.is_file() {
+            Self::File
+        } else if kind.is_dir() {
+            Self::Folder
+        } else if kind.is_symlink() {
+            Self::Link
+        } else {
+            Self::Special
+        }
+    }
+}
+
+impl FileSystem for Disk {
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            entries.push((entry.file_name(), entry.file_type()?.into()));
+        }
+        Ok(entries)
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<Kind> {
+        Ok(fs::symlink_metadata(path)?.file_type().into())
+    }
+
+    fn read_link(&self, link: &Path) -> io::Result<PathBuf> {
+        fs::read_link(link)
+    }
+
+    fn read(&self, file: &Path, limit: u64) -> io::Result<Contents> {
+        let file = File::open(file)?;
+        let size = file.metadata()?.len();
+        if size > limit {
+            return Ok(Contents::TooLarge(size));
+        }
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(size).read_to_end(&mut bytes)?;
+        Ok(Contents::Bytes(bytes))
+    }
+
+    #[cfg(unix)]
+    fn is_executable(&self, file: &Path) -> Option<bool> {
+        use std::os::unix::fs::PermissionsExt;
+        Some(fs::metadata(file).ok()?.permissions().mode() & 0o100 != 0)
+    }
+
+    #[cfg(not(unix))]
+    fn is_executable(&self, _: &Path) -> Option<bool> {
+        None
+    }
+
+    fn replace(&self, file: &Path, old: &str, new: &str) -> io::Result<()> {
+        crate::disk::replace(file, old, new)
+    }
+
+    fn index(&self, root: &Path) -> Result<Option<git::Index>, git::Error> {
+        git::Index::read(root).map(Some)
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        dunce::canonicalize(path)
+    }
+}

@@ -1,0 +1,54 @@
+use std::fmt;
+
+use super::Diagnostic;
+use crate::text::{BOM, line_at};
+
+/// A 64-bit FNV-1a hash. Users store these in baselines, so neither the hash nor what goes into it may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Fingerprint(u64);
+
+impl Default for Fingerprint {
+    fn default() -> Self {
+        Self(Self::OFFSET_BASIS)
+    }
+}
+
+impl Fingerprint {
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x0100_0000_01b3;
+    pub(super) const BYTES_PER_PART: usize = 256;
+
+    /// From the rule and the subject or, without one, the text at fault and its line.
+    ///
+    /// `omitted` is 0, but for the entry that release 0.1.0 wrote at its cap.
+    pub(crate) fn of(diagnostic: &Diagnostic, text: &str, omitted: usize) -> Self {
+        let start = Self::default().with(diagnostic.rule.id);
+        let identity = match &diagnostic.subject {
+            Some(subject) => start.with(subject),
+            None => start.with(head(line_at(text, diagnostic.span.start).text)).with(head(&text[diagnostic.span])),
+        };
+        let identity = identity.with(omitted.to_string());
+        // An accepted warning must not hide the error that it becomes for another target.
+        if diagnostic.downgraded { identity.with("harmless") } else { identity }
+    }
+
+    pub(crate) fn with(self, part: impl AsRef<[u8]>) -> Self {
+        Self(
+            part.as_ref()
+                .iter()
+                .chain(&[0])
+                .fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(Self::PRIME)),
+        )
+    }
+}
+
+fn head(part: &str) -> &[u8] {
+    let bytes = part.trim_start_matches(BOM).trim().as_bytes();
+    &bytes[..bytes.len().min(Fingerprint::BYTES_PER_PART)]
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}

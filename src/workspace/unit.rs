@@ -1,0 +1,206 @@
+//! All that happens to one skill: read, fix, lint, sum up, and let go of its text.
+
+use std::path::Path;
+
+use super::{BaselineUse, Scope, Workspace, guarded};
+use crate::discover::{Entry, Failure, Location, Tree};
+use crate::finish::Finish;
+use crate::lint::{Fixed, Linter};
+use crate::policy::Policy;
+use crate::report::{Finding, Report, Rewrite};
+use crate::rules::{Diagnostic, Severity, SkillSummary};
+use crate::skill::{Skill, Source, Subject};
+use crate::targets::{Target, Targets};
+
+/// A skill with its files, or one other file.
+pub(crate) struct Unit {
+    pub location: Location,
+    pub targets: Targets,
+    /// False for what only looks like one, such as a dangling link or a loose Markdown file.
+    pub is_skill: bool,
+    pub changed: bool,
+    /// It is counted as unchanged, and not as checked.
+    pub left_out: bool,
+    pub summary: Option<SkillSummary>,
+    /// The text up to the body, in which a project rule's finding is shown.
+    pub head: Source,
+    pub findings: Vec<Finding>,
+    pub baselined: usize,
+    pub rewrites: Vec<Rewrite>,
+    pub failures: Vec<Failure>,
+}
+
+impl Unit {
+    pub(super) fn new(location: Location, targets: Targets, changed: bool) -> Self {
+        Self {
+            location,
+            targets,
+            is_skill: false,
+            changed,
+            left_out: false,
+            summary: None,
+            head: Source::default(),
+            findings: Vec::new(),
+            baselined: 0,
+            rewrites: Vec::new(),
+            failures: Vec::new(),
+        }
+    }
+
+    pub(super) fn fail(&mut self, file: &Path, why: impl ToString) {
+        self.failures.push(Failure::new(file, why));
+    }
+
+    pub(super) fn add_to(&mut self, report: &mut Report) {
+        if self.left_out {
+            report.unchanged += usize::from(self.is_skill);
+        } else {
+            report.baselined += self.baselined;
+            report.skills += usize::from(self.is_skill);
+            if self.is_skill || !self.findings.is_empty() {
+                report.targets_vary |= !report.targets.is_empty() && report.targets != self.targets;
+                report.targets |= self.targets;
+            }
+        }
+        report.findings.append(&mut self.findings);
+        report.rewrites.append(&mut self.rewrites);
+        report.failures.append(&mut self.failures);
+    }
+}
+
+/// Where a skill's targets come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Choice {
+    Named,
+    Implied,
+    Fallback,
+}
+
+impl Workspace {
+    pub(crate) fn targets_for(&self, location: &Location, configured: Targets) -> (Targets, Choice) {
+        if let Some(named) = [self.options.targets, configured].into_iter().find(|targets| !targets.is_empty()) {
+            return (named, Choice::Named);
+        }
+        match location.implied_targets() {
+            Targets::NONE => (Target::STRICT.into(), Choice::Fallback),
+            implied => (implied, Choice::Implied),
+        }
+    }
+
+    pub(crate) fn finish<'a>(&'a self, policy: &'a Policy) -> Finish<'a> {
+        Finish { policy, baseline: &self.baseline, capped: self.options.baseline != BaselineUse::Write }
+    }
+
+    pub(crate) fn check_skill(&self, location: Location, tree: &Tree, scope: &Scope<'_>) -> Unit {
+        let (configured, policy) = self.config.for_skill(&location);
+        let (targets, choice) = self.targets_for(&location, configured);
+        let mut unit = Unit::new(location.clone(), targets, (scope.is_changed)(&location));
+        let linter = Linter { subject: Subject::skill(&location, tree, targets), finish: self.finish(&policy) };
+        let done = guarded(|| {
+            self.check_skill_text(&linter, Source::of_skill(tree, &location)?, choice, scope, &mut unit);
+            Ok(())
+        });
+        if let Err(why) = done {
+            unit.fail(&location.file, why);
+        }
+        unit
+    }
+
+    fn check_skill_text(
+        &self,
+        linter: &Linter<'_>,
+        source: Source,
+        choice: Choice,
+        scope: &Scope<'_>,
+        unit: &mut Unit,
+    ) {
+        let is_linted = (scope.is_linted)(&unit.location);
+        let is_for_agents =
+            |source: &Source| choice == Choice::Fallback && linter.with_targets(Targets::agents()).passes(source);
+        // A skill that is fine for agents is not rewritten for a format that it still would not meet.
+        let is_in_vain = |old: &Source, new: &Source| is_for_agents(old) && !linter.passes(new);
+        let source = if is_linted { self.fix(linter, source, scope, unit, is_in_vain) } else { source };
+        let skill = linter.skill(&source);
+        unit.is_skill = unit.location.entry == Entry::Skill;
+        if skill.is_readable() {
+            unit.summary = Some(SkillSummary::new(&skill, linter.finish.policy, unit.changed, choice == Choice::Named));
+            unit.head = skill.head();
+        }
+        if !is_linted {
+            return;
+        }
+        self.lint(linter, &skill, scope, unit);
+        let mut errors = unit.findings.iter().filter(|finding| finding.severity == Severity::Error).peekable();
+        if self.options.hints && scope.is_reported && errors.peek().is_some() && is_for_agents(&source) {
+            let fixes_may_do = errors.all(|finding| finding.fixable.is_some());
+            for finding in &mut unit.findings {
+                finding.fallback_only = true;
+                if !fixes_may_do {
+                    finding.fixable = None;
+                }
+            }
+        }
+    }
+
+    /// Fixes and lints one more file of `unit`.
+    pub(super) fn check_file(&self, linter: &Linter<'_>, source: Source, scope: &Scope<'_>, unit: &mut Unit) {
+        let source = self.fix(linter, source, scope, unit, |_, _| false);
+        self.lint(linter, &linter.skill(&source), scope, unit);
+    }
+
+    fn lint(&self, linter: &Linter<'_>, file: &Skill<'_>, scope: &Scope<'_>, unit: &mut Unit) {
+        let mut finished = linter.check(file);
+        if scope.is_reported && !self.options.lazy_fixes {
+            linter.prove(file, &mut finished.shown);
+        }
+        unit.baselined += finished.baselined;
+        self.add_findings(file, finished.shown, scope, unit);
+    }
+
+    pub(super) fn add_findings(&self, file: &Skill<'_>, shown: Vec<Diagnostic>, scope: &Scope<'_>, unit: &mut Unit) {
+        unit.findings.extend(Finding::all(file, shown, self.options.excerpts && scope.is_reported));
+    }
+
+    /// Returns the text that the file has afterwards.
+    fn fix(
+        &self,
+        linter: &Linter<'_>,
+        old: Source,
+        scope: &Scope<'_>,
+        unit: &mut Unit,
+        is_in_vain: impl Fn(&Source, &Source) -> bool,
+    ) -> Source {
+        let subject = linter.subject;
+        if let Some(fixing) = self.options.fixing
+            && (scope.may_fix)(subject.location, subject.path)
+            && let Some(fixed) = linter.fix(&old, fixing.unsafe_fixes)
+            && !is_in_vain(&old, &fixed.source)
+        {
+            return self.write(subject, &old, fixed, unit).unwrap_or(old);
+        }
+        old
+    }
+
+    /// Writes or previews a fixed file. Returns its text if it was written.
+    pub(super) fn write(&self, subject: Subject<'_>, old: &Source, fixed: Fixed, unit: &mut Unit) -> Option<Source> {
+        let (file, Fixed { source: new, findings }) = (subject.path, fixed);
+        if !self.options.fixing?.write {
+            let preview = Some((old.text.clone(), new.text));
+            unit.rewrites.push(Rewrite { file: file.clone(), findings, preview });
+            return None;
+        }
+        let is_outside =
+            !file.starts_with(&subject.location.root) || self.escapes.iter().any(|out| file.starts_with(out));
+        let written = if is_outside {
+            Err(std::io::Error::other("it lies outside the repository; name its real path to fix it"))
+        } else {
+            subject.tree.files().replace(file, &old.text, &new.text)
+        };
+        if let Err(why) = written {
+            unit.fail(file, format!("not fixed, and left as it was: {why}"));
+            return None;
+        }
+        unit.rewrites.push(Rewrite { file: file.clone(), findings, preview: None });
+        Some(new)
+    }
+}
