@@ -48,8 +48,19 @@ fn the_summary_has_every_finding_and_keeps_what_was_there() {
     step(repo.write("../summary", "Earlier.\n").write("../outputs", "earlier=1\n"), "").exits(1);
     let summary = repo.read("../summary");
     assert!(summary.starts_with("Earlier.\n"));
-    assert_eq!(summary.matches("missing-frontmatter").count(), 12);
+    assert_has(&summary, &["**missing-frontmatter** (12)", "<details><summary>12 places</summary>"]);
+    assert_eq!(summary.matches("/SKILL.md:1`").count(), 12);
     assert_eq!(repo.read("../outputs"), "earlier=1\nskills=13\nerrors=12\nwarnings=1\n");
+}
+
+#[test]
+fn a_summary_with_little_room_names_every_cause_before_listing_places() {
+    let repo = Repo::demo(registry("featured: true"));
+    (0..200).for_each(|index| _ = repo.broken(&format!("s{index}")));
+    step(repo.write("../summary", " ".repeat((1 << 20) - 3000)), "").exits(1);
+    let summary = repo.read("../summary");
+    assert!(summary.len() <= 1 << 20, "{}", summary.len());
+    assert_has(summary.trim_start(), &["s0/SKILL.md", "more do not fit", "</details>", "featured-ignored"]);
 }
 
 #[test]
