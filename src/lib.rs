@@ -18,6 +18,7 @@ mod parse;
 mod policy;
 mod report;
 mod rules;
+mod scaffold;
 mod skill;
 mod targets;
 #[cfg(any(test, fuzzing))]

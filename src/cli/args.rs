@@ -8,6 +8,7 @@ use globset::Glob;
 
 use crate::config::FailOn;
 use crate::output::Format;
+use crate::rules;
 use crate::targets::Targets;
 use crate::text::glob::PathFilter;
 
@@ -70,6 +71,16 @@ pub(super) enum Command {
         #[command(flatten)]
         targets: TargetList,
     },
+    /// Write a skill that passes this repository's targets and house rules
+    New {
+        /// Lowercase letters, digits and hyphens
+        name: String,
+        /// The folder to put it in [default: where most skills are]
+        #[arg(long, value_name = "DIR")]
+        root: Option<PathBuf>,
+        #[command(flatten)]
+        targets: TargetList,
+    },
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -97,6 +108,10 @@ pub(super) struct TargetList {
 /// Git would take one that starts with a dash for an option.
 fn git_reference(text: &str) -> Result<String, &'static str> {
     if text.starts_with('-') { Err("a git reference cannot start with a dash") } else { Ok(text.to_owned()) }
+}
+
+fn rule_id(word: &str) -> Result<&'static str, String> {
+    rules::find(word.trim()).map(|rule| rule.id)
 }
 
 fn describe_targets() -> String {
@@ -141,10 +156,19 @@ pub(super) struct Check {
     /// Print the number of findings of each rule, in place of the findings
     #[arg(long, conflicts_with = "diff", help_heading = "Output")]
     pub statistics: bool,
+    /// Report errors only. The exit status does not change
+    #[arg(long, short, help_heading = "Output")]
+    pub quiet: bool,
     /// Give the annotations to lines that changed since REF first
     #[arg(long, value_name = "REF", value_parser = git_reference, conflicts_with_all = ["changed_since", "pre_commit"], help_heading = "Output")]
     pub prefer_changed: Option<String>,
 
+    /// Report and fix only these rules, even those that are off
+    #[arg(long, value_name = "RULE[,RULE...]", value_delimiter = ',', value_parser = rule_id, help_heading = "Selection")]
+    pub select: Vec<&'static str>,
+    /// Turn these rules off
+    #[arg(long, value_name = "RULE[,RULE...]", value_delimiter = ',', value_parser = rule_id, help_heading = "Selection")]
+    pub ignore: Vec<&'static str>,
     /// Leave out matching files and folders
     #[arg(long, value_name = "GLOB", value_parser = PathFilter::glob, help_heading = "Selection")]
     pub exclude: Vec<Glob>,

@@ -31,8 +31,8 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
         streams::note(notice);
     }
     let complete = streams::note_failures(&report.failures, cwd);
-    deliver::all(args, &report)?;
     let verdict = verdict(args, &workspace, &report, complete);
+    deliver::all(args, &mut report, verdict)?;
     // The process ends here, and freeing a large report takes time.
     std::mem::forget(report);
     Ok(verdict)
@@ -66,6 +66,8 @@ fn options(args: &Check) -> Options {
         force_exclude: args.force_exclude,
         no_ignore: args.no_ignore,
         allow_empty: args.allow_empty,
+        select: args.select.iter().copied().collect(),
+        ignore: args.ignore.iter().copied().collect(),
         selection: selection(args),
         fixing: (args.fix || args.diff).then_some(Fixing { unsafe_fixes: args.unsafe_fixes, write: !args.diff }),
         excerpts: args.format == Format::Text,

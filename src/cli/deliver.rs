@@ -7,9 +7,11 @@ use std::path::Path;
 
 use anstream::StripStream;
 
+use super::Verdict;
 use super::args::Check;
 use super::streams::{self, BUFFER_BYTES};
 use crate::disk;
+use crate::fs::Disk;
 use crate::output::markdown::{self, Page};
 use crate::output::{Format, diff, github, sarif, statistics, summary};
 use crate::report::Report;
@@ -26,7 +28,15 @@ pub(super) fn check_destinations(args: &Check, root: &Path, cwd: &Path) -> Resul
     })
 }
 
-pub(super) fn all(args: &Check, report: &Report) -> Result<(), String> {
+pub(super) fn all(args: &Check, report: &mut Report, verdict: Verdict) -> Result<(), String> {
+    if args.quiet {
+        report.hide_warnings();
+    }
+    let has_sarif = args.sarif.is_some() || args.format == Format::Sarif;
+    if has_sarif {
+        report.hash_lines(&Disk);
+    }
+    let report = &*report;
     let coloured = matches!(args.format, Format::Text | Format::Concise) && !args.diff;
     let write = |exact, out: &mut dyn Write| {
         if args.diff {
@@ -44,14 +54,12 @@ pub(super) fn all(args: &Check, report: &Report) -> Result<(), String> {
             None => streams::to_stdout(coloured, |out| write(!streams::is_interpreted(), out)),
         },
         args.sarif.as_ref().map_or(Ok(()), |path| to_file(path, false, |_, out| Format::Sarif.write(report, out))),
-        if args.format == Format::Github { to_runner(args, report) } else { Ok(()) },
+        if args.format == Format::Github { to_runner(args, report, verdict) } else { Ok(()) },
     ];
     if args.diff || args.format == Format::Concise || args.output.is_some() {
         summary::lines(report).iter().for_each(|line| streams::say(line));
     }
-    if let Some(notice) =
-        (args.sarif.is_some() || args.format == Format::Sarif).then(|| sarif::notice(report)).flatten()
-    {
+    if has_sarif && let Some(notice) = sarif::notice(report) {
         streams::note(&notice);
     }
     results.into_iter().collect()
@@ -73,11 +81,19 @@ fn to_file(
 }
 
 /// The step's summary and outputs, if this is an Actions step.
-fn to_runner(args: &Check, report: &Report) -> Result<(), String> {
+fn to_runner(args: &Check, report: &Report, verdict: Verdict) -> Result<(), String> {
     append("GITHUB_OUTPUT", |_| github::outputs(report))?;
     append("GITHUB_STEP_SUMMARY", |used| {
         let max_bytes = Some(github::MAX_SUMMARY_BYTES.saturating_sub(used));
-        markdown::render(report, &Page { max_bytes, files_url: files_url(), command: Some(command(args, report)) })
+        let verdict = Some(match verdict {
+            Verdict::Pass => "passed",
+            Verdict::Findings => "failed",
+            Verdict::Incomplete => "could not finish",
+        });
+        markdown::render(
+            report,
+            &Page { verdict, max_bytes, files_url: files_url(), command: Some(command(args, report)) },
+        )
     })
 }
 
@@ -113,6 +129,11 @@ fn command(args: &Check, report: &Report) -> String {
     let targets = args.targets.chosen();
     words.extend((!targets.is_empty()).then(|| format!("--target {}", targets.short_ids().join(","))));
     words.extend(args.config.iter().map(|path| format!("--config {}", word(path))));
+    for (flag, rules) in [("--select", &args.select), ("--ignore", &args.ignore)] {
+        if !rules.is_empty() {
+            words.push(format!("{flag} {}", rules.join(",")));
+        }
+    }
     words.extend(args.changed_since.iter().map(|reference| format!("--changed-since {}", shell_word(reference))));
     words.join(" ")
 }

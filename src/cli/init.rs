@@ -19,26 +19,40 @@ use crate::text::words::count;
 const NOT_OURS: [&str; 6] = ["fixtures", "__fixtures__", "test-fixtures", "testdata", "node_modules", "vendor"];
 const MAX_LISTED_FOLDERS: usize = 8;
 
+const BY_PLACE: &str = r#"# A skill in an agent's folder or in a plugin is checked for the readers of that place.
+# To check all for every agent:
+# targets = ["agents"]
+"#;
+const FOR_ALL: &str = "# The readers that every skill must suit. `skillcomb --help` lists the others.\n";
+const RULES: &str = r#"
+[rules]
+# `skillcomb rule` lists them. A level is "off", "warning" or "error".
+# too-many-lines = "warning"
+"#;
+
 /// `targets` is empty if the user leaves the choice to us.
 pub(super) fn run(targets: Targets, cwd: &Path) -> Done {
     let root = Disk.repository_root(cwd).unwrap_or(cwd);
     let path = root.join(FILE_NAME);
     let shown = relative(&path, cwd);
-    if path.symlink_metadata().is_ok() {
+    if Disk.kind(&path).is_ok() {
         return Err(format!("{shown} is there already; edit it, or delete it first"));
     }
     let found = discover::discover(Arc::new(Disk), &[root.to_owned()], cwd, &Options::default());
     let mut skills = found.locations;
     skills.retain(|skill| skill.entry == Entry::Skill);
-    let foreign = |skill: &Location| {
-        let above = skill.folder().parent()?.strip_prefix(root).ok()?;
-        NOT_OURS.into_iter().find(|name| above.iter().any(|folder| folder == *name))
-    };
-    let excluded: BTreeSet<_> = skills.iter().filter_map(foreign).map(str::to_owned).collect();
-    skills.retain(|skill| foreign(skill).is_none());
+    let excluded: BTreeSet<_> =
+        skills.iter().filter_map(|skill| foreign_folder(skill, root)).map(str::to_owned).collect();
+    skills.retain(|skill| foreign_folder(skill, root).is_none());
     let text = compose(&found.tree, &skills, targets, &excluded, root);
-    disk::write(&path, &text).map_err(|error| format!("cannot write {shown}: {error}"))?;
+    disk::write_new(&path, &text).map_err(|error| format!("cannot write {shown}: {error}"))?;
     print(&format!("Wrote {shown} for {}:\n\n{}", count(skills.len(), "skill"), crate::output::escape::block(&text)))
+}
+
+/// The name of the folder below `root` that makes a skill somebody else's, if any does.
+pub(super) fn foreign_folder(skill: &Location, root: &Path) -> Option<&'static str> {
+    let above = skill.folder().parent()?.strip_prefix(root).ok()?;
+    NOT_OURS.into_iter().find(|name| above.iter().any(|folder| folder == *name))
 }
 
 fn compose(tree: &Tree, skills: &[Location], chosen: Targets, excluded: &BTreeSet<String>, root: &Path) -> String {
@@ -53,16 +67,14 @@ fn compose(tree: &Tree, skills: &[Location], chosen: Targets, excluded: &BTreeSe
         && !placed.is_empty()
         && loose_folders.is_disjoint(&placed_folders)
         && loose_folders.len() <= MAX_LISTED_FOLDERS;
-    let mut text = match apart {
-        true => "# A skill in an agent's folder or in a plugin is checked for the readers of that place.\n# To check all for every agent:\n# targets = [\"agents\"]\n".to_owned(),
-        false => format!("# The readers that every skill must suit. `skillcomb --help` lists the others.\n{targets}"),
-    };
     let array = |items: Vec<String>| toml::Value::from(items).to_string();
-    text += &match excluded.is_empty() {
-        true => "\n# exclude = [\"templates\"]\n".to_owned(),
-        false => format!("\nexclude = {}\n", array(excluded.iter().cloned().collect())),
-    };
-    text += "\n[rules]\n# `skillcomb rule` lists them. A level is \"off\", \"warning\" or \"error\".\n# too-many-lines = \"warning\"\n";
+    let mut text = if apart { BY_PLACE.to_owned() } else { format!("{FOR_ALL}{targets}") };
+    if excluded.is_empty() {
+        text += "\n# exclude = [\"templates\"]\n";
+    } else {
+        text += &format!("\nexclude = {}\n", array(excluded.iter().cloned().collect()));
+    }
+    text += RULES;
     if apart && !loose.is_empty() {
         let globs = loose_folders.iter().map(|folder| format!("/{}", globset::escape(&folder.replace('\\', "\\\\"))));
         text += &format!("\n[[overrides]]\npaths = {}\n{targets}", array(globs.collect()));

@@ -6,6 +6,7 @@ mod check;
 mod command_line;
 mod deliver;
 mod init;
+mod new;
 mod progress;
 mod show;
 mod streams;
@@ -58,6 +59,7 @@ fn dispatch(command: Command, cwd: &Path) -> Done {
         Command::Match { files, root, format } => catalogue::list(&root.folder, Some(&files), format, cwd),
         Command::Read { name, root } => catalogue::read(&root.folder, &name, cwd),
         Command::Init { targets } => init::run(targets.chosen(), cwd),
+        Command::New { name, root, targets } => new::run(&name, root.as_deref(), targets.chosen(), cwd),
         Command::Rule { id: None } => print(&rule_docs::index()),
         Command::Rule { id: Some(id) } => print(&format!("# {id}\n\n{}", rule_docs::explain(rules::find(&id)?))),
         Command::Completions { shell } => {

@@ -8,18 +8,20 @@ use rayon::prelude::*;
 
 use super::args::Listing;
 use super::{Done, streams};
-use crate::discover::{self, Entry, Failure, Location, Options};
+use crate::discover::{Entry, Failure, Location};
 use crate::fs::Disk;
 use crate::output::escape;
 use crate::output::readings::Readings;
 use crate::skill::{Skill, Source, Subject};
 use crate::targets::Targets;
 use crate::text::paths::relative;
-use crate::workspace::guarded;
+use crate::workspace::{BaselineUse, Options, Workspace, guarded};
 
 pub(super) fn run(paths: &[PathBuf], targets: Targets, format: Listing, cwd: &Path) -> Done {
     let targets = if targets.is_empty() { Targets::all() } else { targets };
-    let found = discover::discover(Arc::new(Disk), paths, cwd, &Options::default());
+    let options = Options { paths: paths.to_vec(), baseline: BaselineUse::Skip, ..Options::default() };
+    let workspace = Workspace::open(Arc::new(Disk), cwd, options).map_err(|error| error.to_string())?;
+    let found = workspace.discover(Arc::new(Disk));
     let read = |location: &Location| {
         let readings = |source| {
             Readings::new(

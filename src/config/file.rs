@@ -12,6 +12,7 @@ use crate::policy::{Budgets, House, Level};
 use crate::rules::{self, Severity};
 use crate::targets::Targets;
 use crate::text::glob::PathFilter;
+use crate::text::secrets::redact;
 use crate::text::spelling::nearest;
 use crate::text::words::{code, visible};
 use crate::text::{LineIndex, Span, floor_boundary, line_at};
@@ -106,15 +107,23 @@ parsed_by!(TargetName, str::parse);
 parsed_by!(RuleId, |id| rules::find(id).map(|rule| rule.id));
 parsed_by!(PathGlob, PathFilter::glob);
 
+/// The line and the column, in code points, count from 1.
+#[derive(Debug, thiserror::Error)]
+#[error("{line}:{column}: {message}")]
+pub(crate) struct Mistake {
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+}
+
 impl File {
-    /// The error starts with `LINE:COLUMN: `.
-    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, Mistake> {
         toml::from_str(text).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let offset = floor_boundary(text, span.start);
             let message = in_our_terms(error.message(), line_at(text, offset).text, text.get(span).unwrap_or(""));
             let at = LineIndex::new(text, offset).region(Span::at(offset, 0)).start;
-            format!("{}:{}: {}", at.line, at.column, visible(&message))
+            Mistake { line: at.line, column: at.column, message: visible(&redact(&message)).into_owned() }
         })
     }
 }

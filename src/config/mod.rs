@@ -1,13 +1,14 @@
 //! Finds and reads `skillcomb.toml`, and says what applies to each skill.
 
 mod file;
+mod overrides;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use file::{FailOn, File};
+pub(crate) use file::{FailOn, File, Mistake};
 
 use crate::discover::Location;
 use crate::fs::{FileSystem, Kind};
@@ -16,7 +17,8 @@ use crate::rules;
 use crate::targets::Targets;
 use crate::text::glob::PathFilter;
 use crate::text::paths::relative;
-use file::{Override, PathGlob};
+use crate::text::words::list;
+use overrides::Overrides;
 
 pub(crate) const FILE_NAME: &str = "skillcomb.toml";
 const MAX_MEBIBYTES: u64 = 1;
@@ -28,8 +30,8 @@ pub(crate) enum ConfigError {
     Unreadable { shown: String, source: io::Error },
     #[error("{shown}: this link does not lead to a file of the repository")]
     StrayLink { shown: String },
-    #[error("{shown}:{why}")]
-    Invalid { shown: String, why: String },
+    #[error("{shown}:{mistake}")]
+    Invalid { shown: String, mistake: Mistake },
 }
 
 #[derive(Default)]
@@ -41,7 +43,7 @@ pub(crate) struct Config {
     pub targets: Targets,
     /// Without any override.
     pub policy: Policy,
-    overrides: Vec<(PathFilter, Override)>,
+    overrides: Overrides,
 }
 
 impl Config {
@@ -67,7 +69,7 @@ impl Config {
         let unreadable = |source| ConfigError::Unreadable { shown: shown.clone(), source };
         let text = files.read_text(path, MAX_MEBIBYTES).map_err(unreadable)?;
         let folder = files.canonicalize(path.parent().unwrap_or(cwd)).map_err(unreadable)?;
-        let config = Self::parse(&text, &folder).map_err(|why| ConfigError::Invalid { shown, why })?;
+        let config = Self::parse(&text, &folder).map_err(|mistake| ConfigError::Invalid { shown, mistake })?;
         Ok(Self { path: path.file_name().map(|name| folder.join(name)), ..config })
     }
 
@@ -79,27 +81,40 @@ impl Config {
         self.policy.chosen.extend(ignore.iter().map(|&id| (id, false)));
     }
 
-    pub(crate) fn parse(text: &str, folder: &Path) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str, folder: &Path) -> Result<Self, Mistake> {
         let file = File::parse(text)?;
-        let filter = |globs: &[PathGlob]| PathFilter::new(folder, globs.iter().map(|glob| glob.0.clone()));
-        let overrides = file.overrides.into_iter().map(|each| Ok((filter(&each.paths)?, each)));
+        let of_whole_file = |message| Mistake { line: 1, column: 1, message };
         let levels = file.rules.iter().map(|(id, &level)| (id.0, level)).collect();
         Ok(Self {
             path: None,
-            exclude: filter(&file.exclude)?,
+            exclude: PathFilter::new(folder, file.exclude.into_iter().map(|glob| glob.0)).map_err(of_whole_file)?,
             fail_on: file.fail_on,
             baseline: file.baseline.map(|path| folder.join(path)),
             targets: file.targets.iter().map(|name| name.0).collect(),
             policy: Policy { levels, house: file.house, budgets: file.budgets, ..Policy::default() },
-            overrides: overrides.collect::<Result<_, String>>()?,
+            overrides: Overrides::new(file.overrides, folder).map_err(of_whole_file)?,
         })
+    }
+
+    /// What is accepted, and probably does not do what was meant. `saw_all` says that every skill has been checked.
+    pub(crate) fn notices(&self, saw_all: bool) -> Vec<String> {
+        const MAX_NAMED: usize = 10;
+        let mut notices: Vec<_> =
+            [&self.exclude, &self.overrides.paths].into_iter().filter_map(PathFilter::notice).collect();
+        let unused: Vec<_> = self.overrides.unused().take(MAX_NAMED).map(|number| number.to_string()).collect();
+        if saw_all && !unused.is_empty() {
+            let numbers = list(unused, "and");
+            notices.push(format!(
+                "no skill matches the `paths` of `[[overrides]]` number {numbers}; they are relative to the config"
+            ));
+        }
+        notices
     }
 
     /// The targets are empty if the config leaves them to the skill's place.
     pub(crate) fn for_skill(&self, location: &Location) -> (Targets, Cow<'_, Policy>) {
         let (mut targets, mut policy) = (self.targets, Cow::Borrowed(&self.policy));
-        let applies = |paths: &PathFilter| location.places.iter().any(|place| paths.covers(&place.path));
-        for (_, settings) in self.overrides.iter().filter(|(paths, _)| applies(paths)) {
+        for settings in self.overrides.covering(location.places.iter().map(|place| &*place.path)) {
             if !settings.targets.is_empty() {
                 targets = settings.targets.iter().map(|name| name.0).collect();
             }

@@ -46,6 +46,12 @@ pub(crate) fn write(path: &Path, text: &str) -> io::Result<()> {
     Staged::new(path, text, fs::metadata(path).ok().as_ref())?.commit()
 }
 
+/// As `write`, for a file that must not exist.
+pub(crate) fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    Staged::new(path, text, None)?.commit_new()
+}
+
 /// As `write`, for a file that must still hold `old`.
 pub(crate) fn replace(path: &Path, old: &str, new: &str) -> io::Result<()> {
     let metadata = fs::symlink_metadata(path)?;

@@ -41,12 +41,21 @@ impl<'a> Staged<'a> {
     }
 
     pub(super) fn commit(self) -> io::Result<()> {
-        let name = match self.name {
-            Some(name) => name,
-            None => with_name(self.path, |name| unnamed::link(&self.file, name))?.1,
-        };
-        drop(self.file);
-        name.persist(self.path).map_err(|error| error.error)
+        let path = self.path;
+        self.close()?.persist(path).map_err(|error| error.error)
+    }
+
+    /// Fails if anything is at the path.
+    pub(super) fn commit_new(self) -> io::Result<()> {
+        let path = self.path;
+        self.close()?.persist_noclobber(path).map_err(|error| error.error)
+    }
+
+    fn close(self) -> io::Result<TempPath> {
+        match self.name {
+            Some(name) => Ok(name),
+            None => Ok(with_name(self.path, |name| unnamed::link(&self.file, name))?.1),
+        }
     }
 }
 

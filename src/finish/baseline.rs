@@ -12,6 +12,7 @@ use crate::report::Finding;
 use crate::rules::{Diagnostic, Fingerprint, Visibility};
 use crate::text::BOM;
 use crate::text::paths::relative;
+use crate::text::secrets::redact;
 
 pub(crate) const BASELINE_FILE: &str = ".skillcomb-baseline.json";
 const VERSION: u64 = 1;
@@ -65,12 +66,15 @@ impl Baseline {
             return Err(BaselineError::Version(version));
         }
         let Stored { findings } = serde_json::from_str(text)?;
-        let entries = findings.into_iter().map(|entry| (entry, AtomicBool::new(false))).collect();
+        let masked =
+            findings.into_iter().map(|entry| BaselineEntry { path: redact(&entry.path).into_owned(), ..entry });
+        let entries = masked.map(|entry| (entry, AtomicBool::new(false))).collect();
         Ok(Self { root: root.to_owned(), entries })
     }
 
     fn entry(&self, file: &Path, rule: &str, fingerprint: Fingerprint) -> BaselineEntry {
-        BaselineEntry { path: relative(file, &self.root), rule: rule.to_owned(), fingerprint: fingerprint.to_string() }
+        let path = redact(&relative(file, &self.root)).into_owned();
+        BaselineEntry { path, rule: rule.to_owned(), fingerprint: fingerprint.to_string() }
     }
 
     fn has(&self, diagnostic: &Diagnostic, fingerprint: Fingerprint) -> bool {

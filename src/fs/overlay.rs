@@ -18,7 +18,6 @@ impl Overlay {
     }
 
     /// The name under which a buffer for `path` is kept: without links, as far as the path exists.
-    #[allow(dead_code, reason = "for buffers")]
     pub(crate) fn real_path(&self, path: &Path) -> PathBuf {
         if let Ok(real) = self.below.canonicalize(path) {
             return real;

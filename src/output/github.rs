@@ -37,7 +37,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub(crate) fn outputs(report: &Report) -> String {
-    let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
+    let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning) + report.hidden_warnings);
     format!("skills={}\nerrors={errors}\nwarnings={warnings}\n", report.skills)
 }
 

@@ -17,6 +17,8 @@ const MAX_OPEN_PLACES: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Page {
+    /// Such as "passed", for the title.
+    pub verdict: Option<&'static str>,
     pub max_bytes: Option<usize>,
     /// The address under which the repository's files can be seen.
     pub files_url: Option<String>,
@@ -33,7 +35,10 @@ struct Item<'a> {
 }
 
 pub(crate) fn render(report: &Report, page: &Page) -> String {
-    let mut text = "## skillcomb\n\n".to_owned();
+    let mut text = match page.verdict {
+        Some(verdict) => format!("## skillcomb {verdict}\n\n"),
+        None => "## skillcomb\n\n".to_owned(),
+    };
     summary::lines(report).iter().for_each(|line| _ = writeln!(text, "{line}\n"));
     if report.fixable(true) + report.fixable(false) > 0 {
         let guesses = if report.fixable(true) == 0 { " --unsafe-fixes" } else { "" };

@@ -20,7 +20,8 @@ use crate::text::secrets::redact;
 use crate::text::{self, BOM, Edit};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
-/// GitHub computes `primaryLocationLineHash` itself, and warns about any other value under that key.
+/// The only fingerprint that GitHub reads.
+const LINE_HASH_KEY: &str = "primaryLocationLineHash";
 const FINGERPRINT_KEY: &str = "skillcomb/v1";
 /// GitHub refuses more results than this, or a file of over 10 MB once gzipped.
 const MAX_RESULTS: usize = 25_000;
@@ -135,13 +136,16 @@ fn alert(report: &Report, finding: &Finding) -> Alert {
         message: Some(message(related.label)),
         ..location(&related.file, related.region)
     });
+    let mut fingerprints = BTreeMap::new();
+    fingerprints.insert(FINGERPRINT_KEY.to_owned(), finding.fingerprint_in(&report.root).to_string());
+    fingerprints.extend(finding.line_hash.map(|hash| (LINE_HASH_KEY.to_owned(), hash.to_string())));
     let alert = Alert::builder()
         .rule_id(finding.rule.id)
         .rule_index(rules::all().take_while(|rule| rule.id != finding.rule.id).count() as i64)
         .level(if finding.severity == Severity::Error { ResultLevel::Error } else { ResultLevel::Warning })
         .message(Message::builder().text(text).build())
         .locations([location(&finding.file, finding.region)])
-        .partial_fingerprints([(FINGERPRINT_KEY.to_owned(), finding.fingerprint_in(&report.root).to_string())])
+        .partial_fingerprints(fingerprints)
         .build();
     let fixes = finding.suggestion.as_ref().map(|suggestion| vec![fix(suggestion, artifact(&finding.file))]);
     Alert { related_locations: related.map(|related| vec![related]), fixes, ..alert }

@@ -13,7 +13,11 @@ fn tally(report: &Report) -> String {
     let counts = [Severity::Error, Severity::Warning].map(|severity| (report.count(severity), severity.word()));
     let parts: Vec<_> =
         counts.iter().filter(|(number, _)| *number > 0).map(|&(number, word)| count(number, word)).collect();
-    if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
+    let found = if parts.is_empty() { None } else { Some(parts.join(", ")) };
+    match report.hidden_warnings {
+        0 => found.unwrap_or("no findings".to_owned()),
+        hidden => format!("{} ({} not shown)", found.as_deref().unwrap_or("no errors"), count(hidden, "warning")),
+    }
 }
 
 pub(crate) fn lines(report: &Report) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! For a terminal. The colours are always written, and the stream strips them where they are not wanted.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use annotate_snippets::renderer::{AnsiColor, Style};
@@ -8,9 +9,10 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::escape::{self, inline};
 use super::folding::fold;
-use super::summary;
+use super::{statistics, summary};
 use crate::report::{Finding, Report, Suggestion};
 use crate::rules::Severity;
+use crate::text::words::count;
 
 /// Excerpts are cut to size already.
 const RENDERER: Renderer = Renderer::styled().term_width(1000);
@@ -19,15 +21,47 @@ const PLACE: &str = "@";
 const HOUSE_RULES: [&str; 4] = ["required-key", "required-heading", "value-pattern", "value-not-allowed"];
 /// Of a folded warning. Every place of an error is listed.
 const MAX_PLACES: usize = 50;
+/// With more skills that fail only the fallback to `strict`, their findings are counted and not printed.
+const MAX_FALLBACK_SKILLS: usize = 3;
 
 /// A terminal shows the end of a long report, so what matters most comes last.
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let findings: Vec<_> = report.findings.iter().collect();
+    let mut findings: Vec<_> = report.findings.iter().collect();
+    let failing_fallback =
+        findings.iter().filter(|finding| finding.fallback_only && finding.severity == Severity::Error);
+    let skills = failing_fallback.map(|finding| &finding.file).collect::<HashSet<_>>().len();
+    if skills > 0 {
+        write_fallback_hint(skills, out)?;
+    }
+    if skills > MAX_FALLBACK_SKILLS {
+        writeln!(out, "What `strict` finds in them (`--target strict` prints each finding):")?;
+        statistics::write_table(&statistics::rows(findings.extract_if(.., |finding| finding.fallback_only)), out)?;
+        writeln!(out)?;
+    }
     let mut groups = fold(&findings);
     // A long list must not push a lone error off the screen.
-    groups.sort_by_key(|group| (weight(group[0]), Reverse(group.len())));
+    groups.sort_by_key(|group| (!group[0].fallback_only, weight(group[0]), Reverse(group.len())));
     super::stream(&groups, |_, group, text| write_group(report, group, text), out)?;
-    summary::lines(report).iter().try_for_each(|line| writeln!(out, "{line}"))
+
+    let mut closing = summary::outcome(report);
+    // Advice to accept the findings would lead away from the hint, which may have scrolled off by now.
+    if skills == 0 {
+        closing.extend(summary::most_frequent(report));
+    } else if groups.len() > MAX_FALLBACK_SKILLS {
+        closing.extend(summary::hint(report));
+    }
+    closing.iter().try_for_each(|line| writeln!(out, "{line}"))
+}
+
+fn write_fallback_hint(skills: usize, out: &mut dyn Write) -> io::Result<()> {
+    let (fail, they_are) = if skills == 1 { ("fails", "it is") } else { ("fail", "they are") };
+    writeln!(
+        out,
+        "hint: {} {fail} only `strict`, the default here. If {they_are} for coding agents, pass `--target agents`, or run \
+         `skillcomb init` once.\nYou need `strict` only to publish to a registry that asks for a version, an author, a \
+         licence, tags and a status.\n",
+        count(skills, "skill")
+    )
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

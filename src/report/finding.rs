@@ -5,6 +5,7 @@ use super::excerpt::{Excerpt, Preview};
 use crate::rules::{Diagnostic, Fingerprint, Fix, Related, Rule, Severity};
 use crate::skill::SourceFile;
 use crate::targets::Targets;
+use crate::text::line_hash::LineHash;
 use crate::text::{Edit, LineIndex, Patched, Region, Span, newline, secrets};
 
 /// A diagnostic that is shown, with all that outputs need once its file's text is gone.
@@ -25,6 +26,8 @@ pub(crate) struct Finding {
     pub suggestion: Option<Suggestion>,
     /// Unique within `filed_under`, and the same when lines move.
     pub fingerprint: Fingerprint,
+    /// Set by `Report::hash_lines`.
+    pub line_hash: Option<LineHash>,
     pub baseline_keys: Vec<Fingerprint>,
     pub filed_under: Arc<Path>,
     /// Its skill fails only the fallback to `strict`, and would pass `agents`.
@@ -96,6 +99,7 @@ impl Finding {
             fixable: diagnostic.fix.as_ref().map(|fix| fix.safe),
             suggestion: diagnostic.fix.and_then(suggest),
             fingerprint: diagnostic.fingerprint,
+            line_hash: None,
             baseline_keys: diagnostic.baseline_keys,
             fallback_only: false,
             omitted: diagnostic.omitted,

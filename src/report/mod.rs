@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod finding;
+mod line_hashes;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,8 @@ pub(crate) struct Report {
     /// By path, then position.
     pub findings: Vec<Finding>,
     pub baselined: usize,
+    /// The warnings that `hide_warnings` took away.
+    pub hidden_warnings: usize,
     pub rewrites: Vec<Rewrite>,
     /// The run is incomplete if there is any.
     pub failures: Vec<Failure>,
@@ -48,6 +51,11 @@ pub(crate) struct Rewrite {
 impl Report {
     pub(crate) fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub(crate) fn hide_warnings(&mut self) {
+        self.hidden_warnings += self.count(Severity::Warning);
+        self.findings.retain(|finding| finding.severity == Severity::Error);
     }
 
     pub(crate) fn fixable(&self, safe: bool) -> usize {

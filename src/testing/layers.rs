@@ -2,10 +2,11 @@ use std::fs;
 use std::path::Path;
 
 /// Each module may import only from those after it.
-const LAYERS: [&str; 17] = [
+const LAYERS: &[&str] = &[
     "cli",
     "output",
     "workspace",
+    "scaffold",
     "catalogue",
     "config",
     "lint",

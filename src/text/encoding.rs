@@ -1,14 +1,20 @@
 //! Names the encoding of a file that should have been UTF-8.
 
 /// "UTF-16" or "UTF-32", by the byte-order mark or else by the NULs between the first letters.
-pub(crate) fn wide_encoding(bytes: &[u8]) -> Option<&'static str> {
+fn wide_encoding(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Some("UTF-32"),
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Some("UTF-16"),
+        [0xFE..=0xFF, 0xFE..=0xFF, 0, 0, ..] | [0, 0, 0xFE..=0xFF, 0xFE..=0xFF, ..] => Some("UTF-32"),
+        [0xFE..=0xFF, 0xFE..=0xFF, ..] => Some("UTF-16"),
         [1..=0x7F, 0, 0, 0, 1..=0x7F, 0, 0, 0, ..] | [0, 0, 0, 1..=0x7F, 0, 0, 0, 1..=0x7F, ..] => Some("UTF-32"),
         [1..=0x7F, 0, 1..=0x7F, 0, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => Some("UTF-16"),
         _ => None,
     }
+}
+
+/// The same of a file that was read as UTF-8, which put U+FFFD for each byte of the mark.
+pub(crate) fn wide_encoding_of(text: &str) -> Option<&'static str> {
+    let byte = |c: char| if c == char::REPLACEMENT_CHARACTER { 0xFF } else { c.min('\u{80}') as u8 };
+    wide_encoding(&text.chars().take(8).map(byte).collect::<Vec<_>>())
 }
 
 /// The text of a settings file, or what is wrong with it and what to do.

@@ -28,6 +28,8 @@ pub(crate) fn compile(pattern: &str) -> Result<Glob, String> {
 pub(crate) struct PathFilter {
     base: PathBuf,
     globs: GlobSet,
+    /// The first that starts with `!`.
+    negation: Option<String>,
 }
 
 impl PathFilter {
@@ -42,14 +44,31 @@ impl PathFilter {
     }
 
     pub(crate) fn new(base: &Path, globs: impl IntoIterator<Item = Glob>) -> Result<Self, String> {
+        let globs: Vec<_> = globs.into_iter().collect();
+        let mut typed = globs.iter().map(|glob| glob.glob().trim_start_matches("**/"));
+        let negation = typed.find(|pattern| pattern.starts_with('!')).map(str::to_owned);
         let globs = GlobSet::new(globs).map_err(|_| "the globs are too complex to match")?;
-        Ok(Self { base: base.to_owned(), globs })
+        Ok(Self { base: base.to_owned(), globs, negation })
+    }
+
+    /// What to tell a user who expects all that a `.gitignore` can do.
+    pub(crate) fn notice(&self) -> Option<String> {
+        let pattern = quoted(self.negation.as_ref()?);
+        Some(format!(
+            "the glob {pattern} matches a name that starts with `!`, and brings nothing back; narrow the other globs"
+        ))
     }
 
     pub(crate) fn matches(&self, path: &Path) -> bool {
         !self.globs.is_empty()
             && !self.base.starts_with(path)
             && self.globs.is_match(path.strip_prefix(&self.base).unwrap_or(path))
+    }
+
+    /// The index of each glob that matches `path` or a folder above it, perhaps more than once.
+    pub(crate) fn covering(&self, path: &Path) -> impl Iterator<Item = usize> {
+        let below_base = path.ancestors().take_while(|part| !self.globs.is_empty() && !self.base.starts_with(part));
+        below_base.flat_map(|part| self.globs.matches(part.strip_prefix(&self.base).unwrap_or(part)))
     }
 
     /// Whether `path`, or a folder above it, matches.

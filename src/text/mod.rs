@@ -3,6 +3,7 @@
 mod edit;
 pub(crate) mod encoding;
 pub(crate) mod glob;
+pub(crate) mod line_hash;
 mod lines;
 pub(crate) mod paths;
 pub(crate) mod secrets;

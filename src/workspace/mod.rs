@@ -90,9 +90,17 @@ impl Workspace {
         }
         report.failures.sort();
         report.notices.extend(self.stale_notice(&report));
+        report.notices.extend(self.exclude.notice().into_iter().chain(self.config.notices(self.sees_whole_config())));
         // Freeing a large snapshot takes time, and nothing waits for it.
         rayon::spawn(move || drop(analysis));
         report
+    }
+
+    /// Whether the run covers every skill that the config can apply to.
+    fn sees_whole_config(&self) -> bool {
+        matches!(self.options.selection, Selection::All | Selection::RankedSince(_))
+            && self.options.exclude.is_empty()
+            && self.config.path.as_deref().and_then(Path::parent).is_some_and(|folder| self.is_scanned(folder))
     }
 
     fn stale_notice(&self, report: &Report) -> Option<String> {

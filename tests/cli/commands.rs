@@ -57,3 +57,11 @@ fn list_says_why_a_description_is_blank() {
     let rows = repo.check("list").json();
     assert_eq!((&rows[1]["description"], rows[1]["note"].is_string(), rows[2].get("note")), (&"".into(), true, None));
 }
+
+#[test]
+fn show_leaves_out_what_the_config_excludes() {
+    let repo = Repo::demo(skill("demo"));
+    repo.skill("vendor/theirs").config("exclude = ['vendor']");
+    assert_lacks(&repo.run("show .").exits(0).stdout, &["theirs"]);
+    assert_has(&repo.run("show vendor/theirs").exits(0).stdout, &["theirs"]);
+}

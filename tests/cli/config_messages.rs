@@ -27,3 +27,30 @@ cases! { refused:
 fn a_utf16_baseline_is_named() {
     Repo::demo(skill("demo")).write("b", utf16("\u{feff}{}")).run("--baseline b").refuses(&["UTF-16"]);
 }
+
+fn wide_skill(mark: &str, width: usize, name: &str) {
+    let text = format!("{mark}{}", skill("demo"));
+    let bytes: Vec<_> = text.chars().flat_map(|c| u32::from(c).to_le_bytes().into_iter().take(width)).collect();
+    assert_has(&Repo::demo(bytes).finding("--target agents").advice(), &[name, "Save the file as UTF-8"]);
+}
+
+cases! { wide_skill:
+    a_utf16_skill_needs_no_mark("", 2, "UTF-16");
+    a_utf32_skill_is_named("\u{feff}", 4, "UTF-32");
+    a_utf32_skill_needs_no_mark("", 4, "UTF-32");
+}
+
+#[test]
+fn a_negated_glob_gets_a_notice() {
+    let repo = Repo::demo(registry(""));
+    assert_has(&repo.run("--exclude !keep").exits(0).stderr, &["\"!keep\"", "brings nothing back"]);
+    assert_has(&repo.config("exclude = ['!a/b']").run("").exits(0).stderr, &["\"!a/b\""]);
+}
+
+#[test]
+fn an_override_that_matches_nothing_gets_a_notice_in_a_whole_run() {
+    let repo = Repo::demo(registry(""));
+    repo.config("[[overrides]]\npaths = ['absent', 'skills']\n[[overrides]]\npaths = ['skils']");
+    assert_has(&repo.run("").exits(0).stderr, &["`[[overrides]]` number 2;"]);
+    assert_eq!(repo.run("skills").exits(0).stderr, "");
+}

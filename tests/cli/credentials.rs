@@ -89,3 +89,11 @@ fn a_complaint_quotes_no_token() {
         assert_lacks(&run.refuses(&["ghp_***"]).stderr, &[&secret[..8]]);
     }
 }
+
+#[test]
+fn a_baseline_holds_no_token_and_still_accepts_its_finding() {
+    let (repo, secret) = (Repo::new(), noise(36));
+    repo.broken(&format!("ghp_{secret}")).run("--write-baseline").exits(0);
+    assert_lacks(&repo.read(".skillcomb-baseline.json"), &[&secret[..8]]);
+    repo.expect("", &[]);
+}

@@ -67,3 +67,51 @@ fn statistics_count_by_rule_and_keep_the_status() {
     assert_has(&repo.run("--statistics --format markdown").stdout, &["| 60 | warning | `broken-link` | 0 |"]);
     repo.run("--statistics --format sarif").refuses(&["--statistics"]);
 }
+
+#[test]
+fn quiet_leaves_out_warnings_and_keeps_the_status() {
+    let repo = noisy();
+    repo.expect("--quiet", &["s40x/SKILL.md:1 error missing-frontmatter"]);
+    assert_has(&repo.run("--quiet").exits(1).stdout, &["1 error (60 warnings not shown)"]);
+    assert_has(&repo.run("--quiet s10").exits(0).stdout, &["no errors (1 warning not shown)"]);
+    repo.run("--quiet s10 --fail-on warning").exits(1);
+}
+
+#[test]
+fn select_and_ignore_choose_rules() {
+    let repo = Repo::demo(described("Plans: trips") + "[a](a.md)\n");
+    repo.config("targets = ['agents']\nbudgets.lines = 1");
+    let rules = |args| repo.findings(args).into_iter().map(|finding| finding.rule).collect::<Vec<_>>();
+    assert_eq!(rules("--select broken-link"), ["broken-link"]);
+    assert_eq!(rules("--ignore unquoted-colon"), ["broken-link"]);
+    assert_eq!(rules("--select too-many-lines,broken-link --select unquoted-colon --ignore broken-link").len(), 2);
+    repo.run("--ignore unquoted-colon --fix").exits(0);
+    assert_has(&repo.read(DEMO), &["description: Plans: trips"]);
+    repo.run("--select broken-links").refuses(&["did you mean `broken-link`"]);
+}
+
+fn for_agents(skills: usize) -> Repo {
+    let repo = Repo::new();
+    (0..skills).for_each(|number| _ = repo.skill(&format!("skills/trip-{number}")));
+    repo
+}
+
+#[test]
+fn the_hint_on_the_fallback_comes_first() {
+    let stdout = for_agents(3).run("").exits(1).stdout;
+    assert_has(stdout.lines().next().unwrap(), &["hint: 3 skills fail only `strict`", "--target agents", "init"]);
+    assert_has(&stdout, &["skills/trip-0/SKILL.md", "skills/trip-2/SKILL.md"]);
+}
+
+#[test]
+fn past_three_skills_the_fallback_is_counted_and_real_errors_are_printed() {
+    let repo = for_agents(4);
+    let stdout = repo.broken("bad").run("").exits(1).stdout;
+    assert!(stdout.starts_with("hint: 4 skills"), "{stdout}");
+    assert_has(&stdout, &["\n4  error    missing-field  "]);
+    assert_lacks(&stdout, &["trip-0", "--fix"]);
+    assert_eq!(titles(&stdout), ["error[missing-frontmatter"]);
+    for args in ["--target strict", "--format concise"] {
+        assert_has(&repo.run(args).exits(1).stdout, &["trip-0", "trip-3"]);
+    }
+}

@@ -17,6 +17,7 @@ mod github;
 mod hostile;
 mod layout;
 mod long_reports;
+mod new;
 mod outputs;
 mod safety;
 mod strict_fields;

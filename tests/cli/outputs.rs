@@ -72,9 +72,18 @@ fn sarif_has_what_code_scanning_needs() {
         result["locations"],
         json!([{"physicalLocation": {"artifactLocation": {"uri": DEMO}, "region": region}}])
     );
-    assert_eq!(result["partialFingerprints"].as_object().unwrap().keys().collect::<Vec<_>>(), ["skillcomb/v1"]);
+    assert_eq!(
+        result["partialFingerprints"].as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["primaryLocationLineHash", "skillcomb/v1"]
+    );
     // It would override the category of the upload.
     assert_eq!(run.get("automationDetails"), None);
+}
+
+#[test]
+fn sarif_has_the_line_hash_that_githubs_upload_would_add() {
+    let sarif = output(&Repo::demo(" a\r\nb\r\n  \t\tc\r\n d"), "sarif").json();
+    assert_eq!(results(&sarif)[0]["partialFingerprints"]["primaryLocationLineHash"], "271789c17abda88f:1");
 }
 
 #[test]
@@ -171,7 +180,8 @@ fn code_hosts_get_paths_from_the_root_and_people_from_here() {
 
 fn fingerprints(repo: &Repo) -> Vec<String> {
     let (sarif, gitlab) = (output(repo, "sarif").json(), output(repo, "gitlab").json());
-    let from_sarif = results(&sarif).iter().map(|result| format!("sarif {}", result["partialFingerprints"]));
+    let from_sarif =
+        results(&sarif).iter().map(|result| format!("sarif {}", result["partialFingerprints"]["skillcomb/v1"]));
     from_sarif.chain(items(&gitlab).iter().map(|issue| format!("gitlab {}", issue["fingerprint"]))).collect()
 }
 

@@ -3,6 +3,7 @@
 use crate::discover::Entry;
 use crate::rules::model::*;
 use crate::skill::SourceError;
+use crate::text::encoding::wide_encoding_of;
 use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[
@@ -110,9 +111,9 @@ fn encoding(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let (Some(SourceError::NotUtf8 { offset, byte }), Entry::Skill) = (skill.source_error, skill.location.entry) else {
         return;
     };
-    let what = match (offset, byte) {
-        (0, 0xFE | 0xFF) => "The file is UTF-16, not UTF-8".to_owned(),
-        _ => format!("The byte 0x{byte:02X} is not valid UTF-8"),
+    let what = match wide_encoding_of(skill.text) {
+        Some(encoding) => format!("The file is {encoding}, not UTF-8"),
+        None => format!("The byte 0x{byte:02X} is not valid UTF-8"),
     };
     let message = format!("{what}. Readers skip the skill, or garble its text.");
     context.report(Span::char_at(skill.text, offset), || {

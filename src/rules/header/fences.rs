@@ -5,6 +5,7 @@ use super::support::faults;
 use crate::parse::defect::Cause;
 use crate::parse::strict::FaultKind;
 use crate::rules::model::*;
+use crate::text::encoding::wide_encoding_of;
 use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[
@@ -71,6 +72,9 @@ fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
             words("This is a typographic dash, not `---`", "Type three hyphens on both fences.", "")
         }
         Cause::NoHeader => {
+            if let Some(encoding) = wide_encoding_of(skill.text) {
+                return words(&format!("The file is {encoding}, so no header is found"), "Save the file as UTF-8.", "");
+            }
             let name = code(&format!("name: {}", skill.folder_name()));
             words(
                 if skill.text.trim().is_empty() { "The file is empty" } else { "The file has no header" },
