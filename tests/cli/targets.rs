@@ -80,7 +80,7 @@ fn the_summary_names_the_targets() {
 fn one_hint_is_given_when_only_the_fallback_fails() {
     let stdout = Repo::new().skill("one").skill("two").run("").exits(1).stdout;
     assert_eq!(stdout.matches("--target agents").count(), 1);
-    assert_has(stdout.lines().last().unwrap(), &["--target agents", "init"]);
+    assert_has(stdout.lines().next().unwrap(), &["--target agents", "init"]);
 }
 
 #[test]
