@@ -11,7 +11,7 @@ if [[ $(cat "$tools/installed" 2>/dev/null) != "$wanted" ]]; then
   python3 -m venv "$tools/python"
   "$tools/python/bin/pip" install --quiet --disable-pip-version-check --requirement .ci/requirements.txt
   "$(command -v micromamba || echo "${CONDA:+$CONDA/bin/}conda")" create --quiet --yes --prefix "$tools/conda" \
-    --override-channels --channel conda-forge act=0.2.87 actionlint=1.7.12 shellcheck=0.11.0 jq
+    --override-channels --channel conda-forge act=0.2.87 actionlint=1.7.12 nvim=0.12.0 shellcheck=0.11.0 jq
   npm install --loglevel error --ignore-scripts --no-audit --no-fund --prefix "$tools/npm" \
     @microsoft/sarif-multitool-linux@5.7.0
   chmod +x "$multitool/Sarif.Multitool"

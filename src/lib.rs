@@ -19,6 +19,7 @@ mod policy;
 mod report;
 mod rules;
 mod scaffold;
+mod server;
 mod skill;
 mod targets;
 #[cfg(any(test, fuzzing))]

@@ -50,9 +50,28 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  extension:
+    name: Package the VS Code extension
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+
+      - run: .ci/editors
+
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: extension
+          path: editors/vscode/*.vsix
+          if-no-files-found: error
+
   publish:
     name: Publish
-    needs: build
+    needs: [build, extension]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:

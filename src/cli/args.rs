@@ -81,6 +81,14 @@ pub(super) enum Command {
         #[command(flatten)]
         targets: TargetList,
     },
+    /// Run the language server, on standard input and output
+    Server {
+        #[command(flatten)]
+        targets: TargetList,
+        /// Changes nothing. Editors pass it, so that a folder called `server` is never checked instead
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -169,6 +177,9 @@ pub(super) struct Check {
     /// Turn these rules off
     #[arg(long, value_name = "RULE[,RULE...]", value_delimiter = ',', value_parser = rule_id, help_heading = "Selection")]
     pub ignore: Vec<&'static str>,
+    /// Check standard input as the text of this file; with --fix, print the mended text
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["changed_since", "prefer_changed", "pre_commit", "write_baseline"], help_heading = "Selection")]
+    pub stdin_filename: Option<PathBuf>,
     /// Leave out matching files and folders
     #[arg(long, value_name = "GLOB", value_parser = PathFilter::glob, help_heading = "Selection")]
     pub exclude: Vec<Glob>,

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::args::Check;
+use super::stdin::Piped;
 use super::{Done, Verdict, deliver, progress, streams};
 use crate::config::FailOn;
 use crate::disk;
@@ -21,7 +22,17 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
     let threads = args.threads.map_or(0, |threads| threads.get().min(MAX_THREADS));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
     pool.build_global().map_err(|error| format!("cannot start threads: {error}"))?;
-    let mut workspace = Workspace::open(Arc::new(Disk), cwd, options(args)).map_err(|error| error.to_string())?;
+    if args.stdin_filename.is_some() && args.paths.iter().any(|path| path != Path::new("-")) {
+        return Err("--stdin-filename names the one file to check; leave out the PATH".to_owned());
+    }
+    let piped = args.stdin_filename.as_ref().map(|name| Piped::read(name, cwd)).transpose()?;
+    let (files, options): (Arc<dyn FileSystem>, _) = match &piped {
+        Some(piped) => {
+            (piped.files.clone(), Options { selection: Selection::File(piped.file.clone()), ..options(args) })
+        }
+        None => (Arc::new(Disk), options(args)),
+    };
+    let mut workspace = Workspace::open(files, cwd, options).map_err(|error| error.to_string())?;
     deliver::check_destinations(args, &workspace.root, cwd)?;
     let mut report = progress::show(|done| workspace.check(done)).map_err(|error| error.to_string())?;
     if args.write_baseline && report.failures.is_empty() {
@@ -32,7 +43,10 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
     }
     let complete = streams::note_failures(&report.failures, cwd);
     let verdict = verdict(args, &workspace, &report, complete);
-    deliver::all(args, &mut report, verdict)?;
+    match &piped {
+        Some(piped) => piped.deliver(args, &mut report, verdict)?,
+        None => deliver::all(args, &mut report, verdict)?,
+    }
     // The process ends here, and freeing a large report takes time.
     std::mem::forget(report);
     Ok(verdict)

@@ -9,6 +9,7 @@ mod init;
 mod new;
 mod progress;
 mod show;
+mod stdin;
 mod streams;
 
 use std::path::Path;
@@ -17,7 +18,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use crate::output::{escape, rule_docs};
-use crate::{rules, workspace};
+use crate::{rules, server, workspace};
 use args::{Cli, Command};
 use command_line::Refusal;
 
@@ -60,6 +61,11 @@ fn dispatch(command: Command, cwd: &Path) -> Done {
         Command::Read { name, root } => catalogue::read(&root.folder, &name, cwd),
         Command::Init { targets } => init::run(targets.chosen(), cwd),
         Command::New { name, root, targets } => new::run(&name, root.as_deref(), targets.chosen(), cwd),
+        Command::Server { targets, .. } => {
+            let was_shut_down = server::run(workspace::Options { targets: targets.chosen(), ..Default::default() });
+            // The protocol asks for status 1 if the client leaves without a `shutdown`.
+            Ok(if was_shut_down { Verdict::Pass } else { Verdict::Findings })
+        }
         Command::Rule { id: None } => print(&rule_docs::index()),
         Command::Rule { id: Some(id) } => print(&format!("# {id}\n\n{}", rule_docs::explain(rules::find(&id)?))),
         Command::Completions { shell } => {

@@ -39,7 +39,7 @@ pub(crate) struct Finished {
 impl Finish<'_> {
     /// For all that the file's own rules found. The rules about other findings run here.
     pub(crate) fn file(&self, file: &Skill<'_>, collected: Collected) -> Finished {
-        let mut suppressions = Suppressions::new(file.suppressions());
+        let mut suppressions = Suppressions::of(file);
         let mut diagnostics = self.settle(file, collected, &mut suppressions);
         let mut about_others = Collected::default();
         let ledger = Ledger { diagnostics: &diagnostics, unused_suppressions: &suppressions.unused() };
@@ -55,7 +55,7 @@ impl Finish<'_> {
     /// For what the project rules found in the file, whose text need reach no further than those findings.
     pub(crate) fn project(&self, file: &Skill<'_>, diagnostics: Vec<Diagnostic>) -> Finished {
         let collected = Collected { diagnostics, undescribed: Vec::new() };
-        self.shown(self.settle(file, collected, &mut Suppressions::new(file.suppressions())))
+        self.shown(self.settle(file, collected, &mut Suppressions::of(file)))
     }
 
     /// Gives each diagnostic its severity, its fingerprint and its visibility.

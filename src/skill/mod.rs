@@ -143,12 +143,14 @@ impl<'a> Skill<'a> {
     }
 
     /// The `skillcomb: ignore` comments.
-    pub(crate) fn suppressions(&self) -> Vec<Suppression> {
-        if !self.kind.is_markdown() || self.is_too_large() {
+    pub(crate) fn suppressions(&self, is_rule: fn(&str) -> bool) -> Vec<Suppression> {
+        if self.is_too_large() {
             return Vec::new();
+        } else if !self.kind.is_markdown() {
+            return suppression::in_plain_text(self.text, is_rule);
         }
         let in_value = |offset| self.intended().fields.scalar_holds(offset);
-        suppression::find(self.text, &self.frame, in_value, || self.markdown())
+        suppression::in_markdown(self.text, &self.frame, in_value, || self.markdown(), is_rule)
     }
 
     /// Which limit the header is past, and where.

@@ -4,6 +4,7 @@ use std::path::Path;
 /// Each module may import only from those after it.
 const LAYERS: &[&str] = &[
     "cli",
+    "server",
     "output",
     "workspace",
     "scaffold",

@@ -54,6 +54,32 @@ impl Workspace {
         self.analyse_found(self.discover(files), scope)
     }
 
+    /// After a unit has been replaced.
+    pub(super) fn check_project_again(&self, analysis: &mut Analysis, scope: &Scope<'_>) {
+        analysis.others = self.check_project(&analysis.tree, &analysis.units, scope);
+    }
+
+    /// Lints one file, and its skill. The other skills leave only their summaries, for the project rules.
+    pub(super) fn analyse_file(&self, file: &Path, progress: &AtomicUsize) -> Analysis {
+        let holds = |location: &Location| *location.file == *file || file.starts_with(location.folder());
+        let scope = Scope {
+            is_linted: &holds,
+            is_changed: &holds,
+            may_fix: &|_, path| path == file,
+            ..Scope::everything(progress)
+        };
+        let mut analysis = self.analyse(self.files.clone(), &scope);
+        for units in [&mut analysis.units, &mut analysis.others] {
+            units.retain(|unit| holds(&unit.location));
+            for unit in units {
+                unit.findings.retain(|finding| *finding.file == *file);
+                unit.failures.retain(|failure| failure.path == file);
+            }
+        }
+        analysis.failures.retain(|failure| file.starts_with(&failure.path));
+        Analysis { may_be_empty: true, ..analysis }
+    }
+
     pub(super) fn analyse_found(&self, found: Discovered, scope: &Scope<'_>) -> Analysis {
         let Discovered { locations, failures, tree } = found;
         let check = |location| {

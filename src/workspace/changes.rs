@@ -75,7 +75,7 @@ impl Changes {
 impl Workspace {
     pub(super) fn changes(&self, notices: &mut Vec<String>) -> Result<Option<Changes>, Error> {
         match &self.options.selection {
-            Selection::All => Ok(None),
+            Selection::All | Selection::File(_) => Ok(None),
             Selection::ChangedSince(reference) => self.changes_since(reference, notices).map(Some),
             Selection::Commit { range } => self.changes_of_commit(range.as_ref()).map(Some),
             Selection::RankedSince(reference) => {

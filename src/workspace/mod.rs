@@ -8,6 +8,7 @@ mod changes;
 mod guard;
 mod options;
 mod project;
+mod session;
 mod settings;
 mod unit;
 
@@ -19,6 +20,7 @@ use std::sync::atomic::AtomicUsize;
 pub(crate) use analysis::{Analysis, Scope};
 pub(crate) use guard::{guarded, silence_panics};
 pub(crate) use options::{BaselineUse, Error, Fixing, Options, Selection};
+pub(crate) use session::Session;
 
 use crate::config::Config;
 use crate::discover::Failure;
@@ -57,9 +59,10 @@ impl Workspace {
     /// `progress` counts the skills that are done.
     pub(crate) fn check(&self, progress: &AtomicUsize) -> Result<Report, Error> {
         let mut notices = self.notices.clone();
-        let analysis = match self.changes(&mut notices)? {
-            Some(changes) => self.analyse_changes(&changes, progress),
-            None => self.analyse(self.files.clone(), &Scope::everything(progress)),
+        let analysis = match (self.changes(&mut notices)?, &self.options.selection) {
+            (Some(changes), _) => self.analyse_changes(&changes, progress),
+            (None, Selection::File(file)) => self.analyse_file(file, progress),
+            (None, _) => self.analyse(self.files.clone(), &Scope::everything(progress)),
         };
         let mut report = self.report(analysis);
         notices.append(&mut report.notices);

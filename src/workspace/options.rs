@@ -31,8 +31,6 @@ pub(crate) struct Options {
     /// Whether a person reads the report, and wants excerpts and hints.
     pub excerpts: bool,
     pub hints: bool,
-    /// Whether to leave each fix unproven, for a caller that proves the one that it is asked for.
-    pub lazy_fixes: bool,
     /// The root of a checkout that has no `.git`.
     pub checkout: Option<PathBuf>,
 }
@@ -54,6 +52,8 @@ pub(crate) enum Selection {
     /// All, ranked by how close they are to what changed since this reference.
     RankedSince(String),
     ChangedSince(String),
+    /// Those in one file, by its real path, as a run on its repository would make them.
+    File(PathBuf),
     /// Those of a commit. The paths are its changed files, and `range` is what a push holds.
     Commit {
         range: Option<(String, String)>,
@@ -80,4 +80,16 @@ pub(crate) enum Error {
     NotInGit,
     #[error("--exclude: {0}")]
     Exclude(String),
+}
+
+impl Error {
+    /// The file at fault, as seen from the working directory, and the line.
+    pub(crate) fn place(&self) -> (&str, usize) {
+        match self {
+            Self::Config(ConfigError::Invalid { shown, mistake }) => (shown, mistake.line),
+            Self::Config(ConfigError::Unreadable { shown, .. } | ConfigError::StrayLink { shown })
+            | Self::Baseline { shown, .. } => (shown, 1),
+            Self::Git(_) | Self::NotInGit | Self::Exclude(_) => (".", 1),
+        }
+    }
 }

@@ -14,10 +14,11 @@ use crate::text::paths::{normalize, relative};
 impl Workspace {
     /// `cwd` must be free of links.
     pub(crate) fn open(files: Arc<dyn FileSystem>, cwd: &Path, options: Options) -> Result<Self, Error> {
-        let paths = if options.paths.is_empty() || matches!(options.selection, Selection::Commit { .. }) {
-            vec![cwd.to_owned()]
-        } else {
-            options.paths.iter().map(|path| cwd.join(path)).collect()
+        let mut paths = match &options.selection {
+            Selection::File(file) => vec![file.clone()],
+            Selection::Commit { .. } => vec![cwd.to_owned()],
+            _ if options.paths.is_empty() => vec![cwd.to_owned()],
+            _ => options.paths.iter().map(|path| cwd.join(path)).collect(),
         };
         let folder = common_folder(&*files, &paths, cwd);
         let mut config = match &options.config {
@@ -35,6 +36,12 @@ impl Workspace {
         // Outside a repository, only a config fixes what the baseline's paths are relative to.
         let config_folder = config.path.as_deref().and_then(Path::parent).filter(|above| folder.starts_with(above));
         let baseline_root = repository.or(config_folder).unwrap_or(root).to_owned();
+
+        if let Selection::File(file) = &options.selection {
+            // A skill may clash with others, and only a walk tells whether any target reads a manifest.
+            let is_manifest = file.extension().is_some_and(|extension| extension == "json");
+            paths.extend(config_folder.or(repository).or(is_manifest.then_some(root)).map(Path::to_owned));
+        }
 
         let mut scanned: Vec<_> = paths.iter().filter_map(|path| files.canonicalize(path).ok()).collect();
         scanned.sort();

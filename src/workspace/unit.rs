@@ -150,7 +150,7 @@ impl Workspace {
 
     fn lint(&self, linter: &Linter<'_>, file: &Skill<'_>, scope: &Scope<'_>, unit: &mut Unit) {
         let mut finished = linter.check(file);
-        if scope.is_reported && !self.options.lazy_fixes {
+        if scope.is_reported {
             linter.prove(file, &mut finished.shown);
         }
         unit.baselined += finished.baselined;

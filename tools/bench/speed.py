@@ -1,107 +1,114 @@
 #!/usr/bin/env python3
-"""Measures skillcomb beside the floor and its peers, and prints each ratio with its goal.
+"""Measures skillcomb beside ripgrep, its peer and itself, as ratios within one run.
 
-    speed.py --binary target/release/skillcomb CORPUS
-    speed.py --binary target/release/skillcomb --generate 2500
+    speed.py --binary target/release/skillcomb [REPOSITORY...]
 
-Needs hyperfine and rg on the PATH. agnix and skilo are measured too if they are there.
+Needs Linux, git and rg. agnix is measured too if it is on the PATH. The rows that need a known size use 2,500 made-up
+skills.
 """
 
 import argparse
-import json
 import os
-import random
-import shlex
 import shutil
 import statistics
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
-FLOOR = "rg --hidden -g SKILL.md -c zzzzqq ."
-PEERS = {"agnix": "agnix --format json .", "skilo": "skilo --format json lint ."}
-WORDS = ["read", "the", "schema", "then", "check", "each", "table", "and", "report", "what", "changed", "`code`"]
-# The commands take turns, so that a slow spell of the machine costs them all alike.
-ROUNDS = 7
+from editor import Editor
+from generated import generate
+
+FLOOR = ["rg", "--hidden", "--glob=!.git", "--count", "zzzzqq", "."]
+PEER = ["agnix", "--format", "json", "."]
+SKILLS = 2500
+KEYSTROKES = 10_000
 
 
-def generate(folder: Path, count: int) -> None:
-    """Skills of about 7 KB with a dozen files each, as in public repositories. One in 50 has a fault."""
-    rng = random.Random(1)
-    for index in range(count):
-        skill = folder / f"repository-{index % 15}" / "skills" / f"skill-{index}"
-        (skill / "references").mkdir(parents=True)
-        for part in range(14):
-            (skill / "references" / f"part-{part}.md").touch()
-        description = " ".join(rng.choices(WORDS[:-1], k=30)) + (": slowly" if index % 50 == 0 else "")
-        prose = (" ".join(rng.choices(WORDS, k=115)) for _ in range(10))
-        sections = (f"## Step\n\n{text}\n\n```sh\nmake\n```\n" for text in prose)
-        header = f"---\nname: {skill.name}\ndescription: {description}\nlicense: MIT\n---\n"
-        (skill / "SKILL.md").write_text(header + "\n".join(sections) + "\nSee [more](references/part-1.md).\n")
-
-
-def times(folder: Path, *commands: str, runs: int = 8) -> list[float]:
-    """The median seconds of each command."""
+def times(folder: Path, *commands: list[str], rounds: int = 11) -> list[float]:
+    """The median seconds of each command. They take turns, so that a slow spell of the machine costs all alike."""
     samples: list[list[float]] = [[] for _ in commands]
-    with tempfile.NamedTemporaryFile() as report:
-        for _ in range(ROUNDS):
-            options = ["-N", "-i", "--warmup=1", f"--runs={runs}", f"--export-json={report.name}"]
-            subprocess.run(["hyperfine", *options, *commands], cwd=folder, check=True, capture_output=True)
-            for taken, result in zip(samples, json.loads(Path(report.name).read_text())["results"], strict=True):
-                taken += result["times"]
-    return [statistics.median(taken) for taken in samples]
+    for _ in range(1 + rounds):
+        for taken, command in zip(samples, commands, strict=True):
+            began = time.perf_counter()
+            done = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+            taken.append(time.perf_counter() - began)
+            if done.returncode not in (0, 1):
+                raise SystemExit(f"{command[0]} failed in {folder}: {done.stderr.decode()[:500]}")
+    return [statistics.median(taken[1:]) for taken in samples]
 
 
-def peak_megabytes(folder: Path, command: str) -> float:
-    process = subprocess.Popen(shlex.split(command), cwd=folder, stdout=subprocess.DEVNULL)
+def peak_megabytes(folder: Path, command: list[str]) -> float:
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
     return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
 
 
-def row(what: str, pair: list[float], goal: str) -> None:
-    first, second = pair
-    print(f"| {what} | {first * 1000:.1f} ms / {second * 1000:.1f} ms | {first / second:.2f} | {goal} |", flush=True)
+def row(what: str, first: float, second: float) -> None:
+    print(f"| {what} | {first * 1000:.1f} ms / {second * 1000:.1f} ms | {first / second:.2f} |", flush=True)
 
 
-def measure(ours: str, corpus: Path, scratch: Path) -> None:
-    skills = sorted(path for path in corpus.rglob("SKILL.md") if path.is_file() and not path.is_symlink())
-    print(f"{len(skills)} skills\n\n| Ratio | Times | Reached | Goal |\n|---|---|--:|---|")
-    alone = scratch / "alone"
-    for index, skill in enumerate(skills):
-        (alone / str(index) / skill.parent.name).mkdir(parents=True)
-        shutil.copy(skill, alone / str(index) / skill.parent.name)
-    row("skills alone: ours / floor", times(alone, ours, FLOOR), goal="")
-    for peer, goal in (("agnix", "10 or more"), ("skilo", "1 or more")):
-        if shutil.which(peer):
-            row(f"skills alone: {peer} / ours", times(alone, PEERS[peer], ours, runs=4), goal=goal)
+def measure_real(binary: str, repositories: list[Path]) -> None:
+    check = [binary, "--format=json", "--target=agents"]
+    everywhere = [binary, "--format=json", "--target=everywhere"]
+    commands = [check, FLOOR, everywhere, [*check, "--threads=1"], [*check, "--threads=2"]]
+    each = [times(repository, *commands, rounds=5) for repository in repositories]
+    for repository, (ours, floor, *_) in zip(repositories, each, strict=True):
+        row(f"{repository.name}: check / ripgrep", ours, floor)
+    ours, floor, widest, serial, parallel = (sum(column) for column in zip(*each, strict=True))
+    row("all repositories: check / ripgrep", ours, floor)
+    row("all repositories: everywhere / agents", widest, ours)
+    row("all repositories: one thread / two", serial, parallel)
+    if shutil.which(PEER[0]):
+        pairs = [times(repository, PEER, check, rounds=1) for repository in repositories]
+        row("all repositories: agnix / check", sum(pair[0] for pair in pairs), sum(pair[1] for pair in pairs))
 
-    one = shlex.quote(str(skills[len(skills) // 2].relative_to(corpus)))
-    whole, floor, single, serial, parallel = times(
-        corpus, ours, FLOOR, f"{ours} {one}", f"{ours} --threads 1", f"{ours} --threads 2"
-    )
-    row("corpus: ours / floor", [whole, floor], "1.5 or less")
-    row("one skill / corpus", [single, whole], "0.1 or less")
-    row("1 thread / 2 threads", [serial, parallel], "1.7 or more")
+
+def measure_editor(binary: str, root: Path, skill: Path, full_check: float) -> None:
+    editor = Editor(binary, root)
+    editor.open(skill)
+    # In the name, the description and the body.
+    places = [(1, 8), (2, 20), (7, 0)]
+    seconds, memory = [], []
+    for index in range(KEYSTROKES // 2):
+        seconds += editor.type_and_erase(skill, *places[index % len(places)])
+        if index % 500 == 499:
+            memory.append(editor.megabytes())
+    editor.close()
+    row("keystroke, 99th percentile / check", statistics.quantiles(seconds, n=100)[98], full_check)
+    print(f"| server after 1,000 and {KEYSTROKES:,} keystrokes | {memory[0]:.0f} MB, {memory[-1]:.0f} MB | |")
+
+
+def measure_generated(binary: str, scratch: Path) -> None:
+    root, check = scratch / "one", [binary, "--format=json"]
+    skill = generate(root, SKILLS)[SKILLS // 2 + 1]
+    skill.write_text(skill.read_text().replace("description: ", "description: Now "))
+    subprocess.run(["git", "add", "--all"], cwd=root, check=True)
+    hook = [*check, "--pre-commit", str(skill.relative_to(root))]
+    full, on_commit, changes = times(root, check, hook, [binary, "changes", "HEAD"])
+    row("hook on one skill / check", on_commit, full)
+    row("changes / check", changes, full)
+    measure_editor(binary, root, skill, full)
 
     for copy in range(10):
-        shutil.copytree(corpus, scratch / "ten" / str(copy), symlinks=True)
-    row("ten copies / one", times(scratch / "ten", ours, f"{ours} 0", runs=2), goal="11 or less")
-    print(f"| ten copies: peak memory | | {peak_megabytes(scratch / 'ten', ours):.0f} MB | under 150 MB |")
+        shutil.copytree(root, scratch / "ten" / str(copy), copy_function=os.link, ignore=shutil.ignore_patterns(".git"))
+        (scratch / "ten" / str(copy) / ".git").mkdir()
+    row("ten copies / one", *times(scratch / "ten", check, [*check, "0"], rounds=3))
+    print(f"| ten copies: peak memory | {peak_megabytes(scratch / 'ten', check):.0f} MB | |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--binary", type=Path, required=True, help="a release build")
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("corpus", type=Path, nargs="?", help="a folder of repositories")
-    source.add_argument("--generate", type=int, metavar="SKILLS", help="make up a corpus of this size")
+    parser.add_argument("repositories", type=Path, nargs="*", metavar="REPOSITORY", help="a whole checkout")
     args = parser.parse_args()
-    if missing := [tool for tool in ("hyperfine", "rg", args.binary.resolve()) if not shutil.which(tool)]:
+    binary = str(args.binary.resolve())
+    if missing := [tool for tool in ("git", "rg", binary) if not shutil.which(tool)]:
         parser.error(f"cannot run {missing[0]}")
+    print("| Ratio | Times | Value |\n|---|---|--:|")
+    if args.repositories:
+        measure_real(binary, args.repositories)
     with tempfile.TemporaryDirectory(prefix="skillcomb-bench-") as name:
-        corpus = (args.corpus or Path(name) / "generated").resolve()
-        if args.generate:
-            generate(corpus, args.generate)
-        measure(f"{shlex.quote(str(args.binary.resolve()))} --target agents --format json", corpus, Path(name))
+        measure_generated(binary, Path(name).resolve())
 
 
 if __name__ == "__main__":

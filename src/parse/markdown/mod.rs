@@ -50,7 +50,6 @@ impl Markdown {
     }
 
     /// The outermost block that starts first at or after `offset`.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn block_after(&self, offset: usize) -> Option<Span> {
         self.blocks.get(self.blocks.partition_point(|block| block.start < offset)).copied()
     }

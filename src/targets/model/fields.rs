@@ -12,7 +12,7 @@ use crate::text::words::{code, list};
 pub(crate) struct Field {
     /// A dotted path.
     pub key: &'static str,
-    wanted: Wanted,
+    pub wanted: Wanted,
     required: bool,
     may_be_blank: bool,
     nullable: bool,

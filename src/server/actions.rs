@@ -1,0 +1,110 @@
+//! Quick fixes, fix-all and "suppress this". Each is tried on the text before it is offered.
+
+use serde_json::{Value, json};
+
+use super::diagnostics::diagnostic;
+use super::documents::Query;
+use crate::report::Finding;
+use crate::skill::Skill;
+use crate::text::{Edit, Patched, Span, ceil_boundary, floor_boundary, line_at, newline};
+
+pub(super) const FIX_ALL: &str = "source.fixAll.skillcomb";
+/// Of the findings in a selection, since each suppression is tried by a check of its own.
+const MAX_SUPPRESSIONS_OFFERED: usize = 8;
+
+pub(super) fn offer(mut query: Query<'_>) -> Option<Value> {
+    let only = query.params["context"]["only"].as_array();
+    let is_wanted = |kind: &str| {
+        only.is_none_or(|only| only.iter().filter_map(Value::as_str).any(|wanted| kind.starts_with(wanted)))
+    };
+    let selection = query.positions.span(&query.params["range"])?;
+    // Editors ask for the cursor alone, and a finding may be one character of the line.
+    let lines = line_at(query.text, selection.start).span().union(line_at(query.text, selection.end).span());
+    let is_selected = |finding: &Finding, query: &Query<'_>| {
+        let start = query.positions.span_of(finding.region).start;
+        lines.start <= start && start <= lines.end
+    };
+    let mut actions = Vec::new();
+    if is_wanted("quickfix") && query.session.findings_in(query.file).iter().any(|finding| is_selected(finding, &query))
+    {
+        let mut findings = query.session.proven(query.file);
+        findings.retain(|finding| is_selected(finding, &query));
+        actions.extend(findings.iter().filter_map(|finding| quick_fix(&query, finding)));
+        for finding in findings.iter().take(MAX_SUPPRESSIONS_OFFERED) {
+            actions.extend(suppression(&mut query, finding));
+        }
+    }
+    if is_wanted(FIX_ALL)
+        && !query.session.findings_in(query.file).is_empty()
+        && let Some(fixed) = query.session.fixed(query.file)
+    {
+        actions.push(action(&query, "skillcomb: apply all safe fixes", FIX_ALL, &[difference(query.text, &fixed)]));
+    }
+    Some(actions.into())
+}
+
+fn action(query: &Query<'_>, title: &str, kind: &str, edits: &[Edit]) -> Value {
+    let edit = |edit: &Edit| json!({"range": query.positions.range(edit.span), "newText": edit.text});
+    let edits: Vec<_> = edits.iter().map(edit).collect();
+    json!({"title": title, "kind": kind, "edit": {"changes": {query.uri: edits}}})
+}
+
+fn quick_fix(query: &Query<'_>, finding: &Finding) -> Option<Value> {
+    let fix = finding.suggestion.as_ref()?;
+    let caution = if fix.safe { "" } else { " (unsafe: this guesses at what was meant)" };
+    let edits: Vec<_> = fix.edits.iter().map(|(_, edit)| edit.clone()).collect();
+    let mut action = action(query, &format!("{}{caution}", fix.title), "quickfix", &edits);
+    action["diagnostics"] = json!([diagnostic(&query.positions, finding)]);
+    action["isPreferred"] = fix.safe.into();
+    Some(action)
+}
+
+fn suppression(query: &mut Query<'_>, finding: &Finding) -> Option<Value> {
+    let (rule, at) = (finding.rule.id, query.positions.span_of(finding.region).start);
+    let candidates = query.session.with_document(query.file, |document| comments(document, rule, at))?;
+    let edit = candidates.into_iter().find(|edit| hides_only(query, edit, rule))?;
+    let mut action = action(query, &format!("Suppress {rule} here"), "quickfix", &[edit]);
+    action["diagnostics"] = json!([diagnostic(&query.positions, finding)]);
+    Some(action)
+}
+
+/// The places where a comment could cover `offset`, the narrowest first.
+fn comments(document: &Skill<'_>, rule: &str, offset: usize) -> Vec<Edit> {
+    let (text, end) = (document.text, newline(document.text));
+    if let Some(header) = document.frame.header.filter(|_| offset < document.body_start) {
+        return vec![Edit::insert(header.start, format!("# skillcomb: ignore {rule}{end}"))];
+    }
+    let comment = format!("<!-- skillcomb: ignore {rule} -->");
+    let blocks = document.markdown().blocks.iter().rev().filter(|block| block.contains(offset));
+    let above = |block: &Span| {
+        let line = line_at(text, block.start);
+        let margin = &text[line.start..block.start];
+        margin.chars().all(|c| " \t>".contains(c)).then(|| Edit::insert(line.start, format!("{margin}{comment}{end}")))
+    };
+    let line = line_at(text, offset);
+    let on_its_line = Edit::insert(line.start + line.text.trim_end().len(), format!(" {comment}"));
+    [on_its_line].into_iter().chain(blocks.filter_map(above).take(2)).collect()
+}
+
+/// Whether the edit leaves fewer findings of `rule`, and as many of the others.
+fn hides_only(query: &mut Query<'_>, edit: &Edit, rule: &str) -> bool {
+    let mut count_with = |text: &str| {
+        query.overlay.set(query.file, Some(text.into()));
+        query.session.edited(query.file);
+        let findings = query.session.findings_in(query.file);
+        let ours = findings.iter().filter(|finding| finding.rule.id == rule).count();
+        (ours, findings.len() - ours)
+    };
+    let after = count_with(&Patched::new(query.text, [edit]).text);
+    let before = count_with(query.text);
+    after.0 < before.0 && after.1 == before.1
+}
+
+/// The one edit that turns `old` into `new`, in whole lines so that no CRLF is split.
+fn difference(old: &str, new: &str) -> Edit {
+    let same = |(a, b): &(u8, u8)| a == b;
+    let start = line_at(old, floor_boundary(old, old.bytes().zip(new.bytes()).take_while(same).count())).start;
+    let common_end = old[start..].bytes().rev().zip(new[start..].bytes().rev()).take_while(same).count();
+    let end = line_at(old, ceil_boundary(old, old.len() - common_end)).next;
+    Edit::replace(Span::new(start, end), &new[start..new.len() - (old.len() - end)])
+}

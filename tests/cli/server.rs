@@ -1,0 +1,225 @@
+//! The language server, driven as an editor drives it.
+
+use std::collections::HashMap;
+use std::io::{BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+struct Editor<'a> {
+    repo: &'a Repo,
+    server: Child,
+    output: BufReader<ChildStdout>,
+    /// The last that were published for each URI.
+    published: HashMap<String, Vec<Value>>,
+}
+
+impl<'a> Editor<'a> {
+    fn start(repo: &'a Repo, capabilities: Value) -> Self {
+        let mut server = repo.command("server").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(server.stdout.take().unwrap());
+        let mut editor = Self { repo, server, output, published: HashMap::new() };
+        editor.ask("initialize", json!({"capabilities": capabilities}));
+        editor.tell("initialized", json!({}));
+        editor
+    }
+
+    fn with_open(repo: &'a Repo, path: &str, text: &str) -> Self {
+        let mut editor = Self::start(repo, json!({}));
+        editor.open(path, text);
+        editor
+    }
+
+    fn uri(&self, path: &str) -> String {
+        let path = self.repo.path(path).display().to_string().replace('\\', "/").replace(':', "%3A");
+        format!("file:///{}", path.trim_start_matches('/'))
+    }
+
+    fn send(&mut self, message: impl Into<Message>) {
+        message.into().write(self.server.stdin.as_mut().unwrap()).unwrap();
+    }
+
+    fn tell(&mut self, method: &str, params: Value) {
+        self.send(Notification::new(method.into(), params));
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(Request::new(7.into(), method.into(), params));
+        loop {
+            match Message::read(&mut self.output) {
+                Ok(Some(Message::Response(response))) => return response.response_result.unwrap_or_default(),
+                Ok(Some(Message::Notification(note))) => {
+                    assert_eq!(note.method, "textDocument/publishDiagnostics", "{note:?}");
+                    let uri = note.params["uri"].as_str().unwrap().to_owned();
+                    self.published.insert(uri, items(&note.params["diagnostics"]).to_vec());
+                }
+                Ok(None) => panic!("the server has ended"),
+                Err(error) => assert_has(&error.to_string(), &["-32700"]),
+                Ok(Some(Message::Request(_))) => {}
+            }
+        }
+    }
+
+    fn open(&mut self, path: &str, text: &str) {
+        self.tell("textDocument/didOpen", json!({"textDocument": {"uri": self.uri(path), "version": 1, "text": text}}));
+    }
+
+    fn change(&mut self, path: &str, change: Value) {
+        let document = json!({"uri": self.uri(path), "version": 2});
+        self.tell("textDocument/didChange", json!({"textDocument": document, "contentChanges": [change]}));
+    }
+
+    /// An answer comes only after the diagnostics of all that was sent before its request.
+    fn diagnostics(&mut self, path: &str) -> Vec<Value> {
+        self.ask("$/nothing", json!({}));
+        self.published.get(&self.uri(path)).cloned().unwrap_or_default()
+    }
+
+    fn rules(&mut self, path: &str) -> Vec<String> {
+        self.diagnostics(path).iter().map(|one| one["code"].as_str().unwrap_or("none").to_owned()).collect()
+    }
+
+    fn at(&mut self, method: &str, line: usize, character: usize) -> Value {
+        let position = json!({"line": line, "character": character});
+        let range = json!({"start": position, "end": position});
+        let params = json!({"textDocument": {"uri": self.uri(DEMO)}, "position": position, "range": range});
+        self.ask(&format!("textDocument/{method}"), params)
+    }
+
+    fn labels(&mut self, line: usize, character: usize) -> Vec<String> {
+        items(&self.at("completion", line, character))
+            .iter()
+            .map(|item| item["label"].as_str().unwrap().into())
+            .collect()
+    }
+
+    fn apply(&mut self, line: usize, title: &str) {
+        let actions = self.at("codeAction", line, 0);
+        let action = items(&actions).iter().find(|action| action["title"].as_str().unwrap().contains(title));
+        let edits = &action.unwrap_or_else(|| panic!("{title} is not in {actions}"))["edit"]["changes"][self.uri(DEMO)];
+        for edit in items(edits).iter().rev() {
+            self.change(DEMO, json!({"range": edit["range"], "text": edit["newText"]}));
+        }
+    }
+}
+
+impl Drop for Editor<'_> {
+    fn drop(&mut self) {
+        _ = self.server.kill();
+        _ = self.server.wait();
+    }
+}
+
+fn repo() -> Repo {
+    let repo = Repo::demo(skill("demo"));
+    repo.config("targets = ['agents']");
+    repo
+}
+
+#[test]
+fn a_buffer_gets_the_findings_of_check_and_its_fixes_mend_them() {
+    let (repo, text) = (repo(), extra("license: a: b").replace("Plans a", "Plans: a") + "[a](gone.md)\n");
+    let mut editor = Editor::with_open(&repo, DEMO, &text);
+    let rules = editor.rules(DEMO);
+    assert_eq!(rules, ["unquoted-colon", "unquoted-colon", "broken-link"]);
+    assert_eq!(repo.write(DEMO, &text).findings("").iter().map(|one| one.rule.clone()).collect::<Vec<_>>(), rules);
+    editor.apply(2, "Quote the value");
+    assert_eq!(editor.rules(DEMO), ["unquoted-colon", "broken-link"]);
+    editor.apply(0, "all safe fixes");
+    assert_eq!(editor.rules(DEMO), ["broken-link"]);
+    editor.apply(6, "Suppress broken-link");
+    assert_eq!(editor.rules(DEMO), [""; 0]);
+}
+
+#[test]
+fn a_header_finding_can_be_suppressed() {
+    let repo = repo();
+    let mut editor = Editor::with_open(&repo, DEMO, &skill("other").replace('\n', "\r\n"));
+    editor.apply(1, "Suppress name-folder");
+    assert_eq!(editor.rules(DEMO), [""; 0]);
+}
+
+#[test]
+fn positions_are_in_the_agreed_encoding() {
+    let repo = repo();
+    for (offered, column) in [(json!(null), 18), (json!(["utf-8", "utf-16"]), 21), (json!(["utf-32"]), 17)] {
+        let mut editor = Editor::start(&repo, json!({"general": {"positionEncodings": offered}}));
+        editor.open(DEMO, &described("é 🚀a: b"));
+        assert_eq!(editor.diagnostics(DEMO)[0]["range"]["start"], json!({"line": 2, "character": column}));
+    }
+}
+
+#[test]
+fn a_change_refreshes_the_other_files_that_it_affects() {
+    let (repo, first, second) = (Repo::new(), ".github/skills/a/SKILL.md", ".github/skills/b/SKILL.md");
+    repo.config("targets = ['copilot']").write(".github/skills/b/r.md", "").write(second, skill("b") + "[r](r.md)\n");
+    let mut editor = Editor::with_open(&repo, first, &skill("a"));
+    editor.change(first, json!({"text": skill("b")}));
+    assert_eq!([editor.rules(first), editor.rules(second)].concat(), ["duplicate-name"]);
+    editor.change(first, json!({"text": skill("a")}));
+    assert_eq!([editor.rules(first), editor.rules(second)].concat(), [""; 0]);
+
+    std::fs::remove_file(repo.path(".github/skills/b/r.md")).unwrap();
+    let deleted = json!({"uri": editor.uri(".github/skills/b/r.md"), "type": 3});
+    editor.tell("workspace/didChangeWatchedFiles", json!({"changes": [deleted]}));
+    assert_eq!(editor.rules(second), ["broken-link"]);
+    editor.open("skillcomb.toml", "targets = ['copilot']\nrules.broken-link = 'off'");
+    assert_eq!(editor.rules(second), [""; 0]);
+}
+
+#[test]
+fn hover_shows_each_reading_and_what_a_key_is_for() {
+    let repo = repo();
+    let mut editor = Editor::with_open(&repo, DEMO, &described("Use when: asked."));
+    let value = editor.at("hover", 2, 16);
+    assert_has(
+        value["contents"]["value"].as_str().unwrap(),
+        &["claude-code", "\"Use when: asked.\"", "copilot", "skips"],
+    );
+    assert_has(editor.at("hover", 2, 3)["contents"]["value"].as_str().unwrap(), &["when to use it", "Read by spec"]);
+    assert_eq!(editor.at("hover", 4, 1), Value::Null);
+}
+
+#[test]
+fn keys_values_and_paths_are_completed() {
+    let repo = repo();
+    repo.write("skills/demo/references/a.md", "");
+    let mut editor = Editor::with_open(&repo, DEMO, &(extra("effort: \nuser") + "[a](ref"));
+    assert_eq!(editor.labels(3, 8), ["high", "low", "max", "medium", "xhigh"]);
+    let keys = editor.labels(4, 4).join(" ");
+    assert_has(&keys, &["user-invocable"]);
+    assert_lacks(&keys, &["description", "alwaysApply"]);
+    assert_eq!(editor.labels(7, 7), ["references/a.md"]);
+}
+
+#[test]
+fn it_is_silent_on_files_that_are_not_ours() {
+    let repo = repo();
+    let mut editor = Editor::with_open(&repo, "README.md", "---\na: b: c\n---\n[a](gone.md)");
+    editor.open("app/plugin.json.bak", "{");
+    editor.open("package.json", "{");
+    editor.diagnostics(DEMO);
+    assert_eq!(editor.published, HashMap::new());
+}
+
+#[test]
+fn it_outlives_bad_messages_a_broken_config_and_a_deleted_file() {
+    let repo = repo();
+    let mut editor = Editor::with_open(&repo, DEMO, "No header.");
+    editor.server.stdin.as_mut().unwrap().write_all(b"Content-Length: 3\r\n\r\n{{{noise\r\n\r\n").unwrap();
+    editor.tell("textDocument/didChange", json!({"contentChanges": 1}));
+    assert_eq!(editor.at("hover", 99, 99), Value::Null);
+    editor.open("skillcomb.toml", "\ntargets = ['agnets']");
+    assert_eq!(editor.diagnostics("skillcomb.toml")[0]["range"]["start"]["line"], 1);
+    std::fs::remove_dir_all(repo.path("skills")).unwrap();
+    editor.tell("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": editor.uri("skills"), "type": 3}]}));
+    assert_eq!(editor.rules(DEMO), ["missing-frontmatter"]);
+    editor.tell("textDocument/didClose", json!({"textDocument": {"uri": editor.uri(DEMO)}}));
+    assert_eq!(editor.rules(DEMO), [""; 0]);
+    editor.ask("shutdown", Value::Null);
+    editor.tell("exit", Value::Null);
+    assert!(editor.server.wait().unwrap().success());
+}
