@@ -17,6 +17,7 @@ mod output;
 mod parse;
 mod policy;
 mod report;
+mod routes;
 mod rules;
 mod scaffold;
 mod server;

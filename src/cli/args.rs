@@ -37,6 +37,16 @@ pub(super) enum Command {
         #[arg(long, value_enum, default_value = "text")]
         format: Listing,
     },
+    /// Show which skills each agent gets from the repository, and what they cost
+    Matrix {
+        /// The repository, or a part of it
+        #[arg(value_name = "PATH", default_value = ".")]
+        path: PathBuf,
+        #[command(flatten)]
+        targets: TargetList,
+        #[arg(long, value_enum, default_value = "text")]
+        format: super::matrix::Format,
+    },
     /// List skills, as the forgiving parser reads them
     List {
         #[command(flatten)]

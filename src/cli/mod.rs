@@ -6,6 +6,7 @@ mod check;
 mod command_line;
 mod deliver;
 mod init;
+mod matrix;
 mod new;
 mod progress;
 mod show;
@@ -56,6 +57,7 @@ fn dispatch(command: Command, cwd: &Path) -> Done {
     match command {
         Command::Check(args) => check::run(&args, cwd),
         Command::Show { paths, targets, format } => show::run(&paths, targets.chosen(), format, cwd),
+        Command::Matrix { path, targets, format } => matrix::run(&path, targets.chosen(), format, cwd),
         Command::List { root, format } => catalogue::list(&root.folder, None, format, cwd),
         Command::Match { files, root, format } => catalogue::list(&root.folder, Some(&files), format, cwd),
         Command::Read { name, root } => catalogue::read(&root.folder, &name, cwd),

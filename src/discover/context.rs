@@ -8,8 +8,6 @@ use super::{SKILL_FILE, Tree};
 use crate::fs::Kind;
 use crate::text::paths::relative;
 
-const PLUGIN_MARKERS: [&str; 4] = [".claude-plugin", ".codex-plugin", ".cursor-plugin", "gemini-extension.json"];
-
 #[derive(Clone)]
 pub(super) struct Context {
     /// The repository's root or, outside one, the folder that paths are relative to.
@@ -17,6 +15,7 @@ pub(super) struct Context {
     /// Links may not leave it.
     pub boundary: Arc<Path>,
     pub in_git: bool,
+    /// The nearest plugin, marketplace or extension.
     pub plugin: Option<Arc<Path>>,
     /// The nearest folder, this one included, that has a SKILL.md, and the next one above that.
     pub skills: [Option<Arc<Path>>; 2],
@@ -40,7 +39,7 @@ impl Context {
     pub(super) fn enter(&self, tree: &Tree, folder: &Path, kind_of: impl Fn(&str) -> Option<Kind>) -> Self {
         let is_repository = kind_of(".git").is_some();
         let mut inner = if is_repository { Self { in_git: true, ..Self::new(folder) } } else { self.clone() };
-        if PLUGIN_MARKERS.iter().any(|marker| kind_of(marker).is_some()) {
+        if super::markers::has_manifest_among(tree, folder, &kind_of) {
             inner.plugin = Some(folder.into());
         }
         // A skill at the root does not make every other skill of the repository a nested one.

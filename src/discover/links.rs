@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::location::{Entry, Location, Place, is_skill_file};
 use super::walk::Found;
-use super::{Options, Tree};
+use super::{Options, Tree, link_as_text};
 use crate::fs::Kind;
 
 /// Links that lead through each other give a skill endless paths. A few say all there is to know.
@@ -46,17 +46,19 @@ pub(super) fn resolve(tree: &Tree, mut found: Found, walked: &[PathBuf], options
         }
     }
     sort(&mut locations);
-    // A run on part of a repository has not seen the agents' folders, whose links choose the targets.
-    let roots: BTreeSet<_> = locations
-        .chunk_by(|a, b| a.root == b.root)
-        .map(|group| &group[0])
-        .filter(|first| first.in_git)
-        .map(|first| first.root.clone())
-        .collect();
-    for root in roots.iter().filter(|root| !walked.iter().any(|folder| root.starts_with(folder))) {
-        found.folder_links.extend(links_in_homes(tree, root));
+    // A run on part of a repository has not seen the agents' folders, whose links choose the targets, and no walk
+    // takes a text file for a link.
+    let mut roots = BTreeSet::new();
+    for first in locations.chunk_by(|a, b| a.root == b.root).map(|group| &group[0]) {
+        roots.insert((first.root.clone(), first.in_git));
     }
-    add_places(&mut locations, found.folder_links);
+    for (root, in_git) in roots {
+        if in_git || walked.iter().any(|folder| root.starts_with(folder)) {
+            found.folder_links.extend(links_in_homes(tree, &root));
+        }
+    }
+    add_places(tree, &mut locations, found.folder_links);
+    super::markers::mark_shipped(tree, &mut locations);
     locations
 }
 
@@ -71,18 +73,31 @@ fn sort(locations: &mut Vec<Location>) {
     });
 }
 
+/// Each link that is, or is in, a `.NAME/skills` at the root, with its folder. One that was checked out as text counts.
 fn links_in_homes(tree: &Tree, root: &Path) -> Vec<(PathBuf, PathBuf)> {
     let mut links = Vec::new();
-    for (name, _) in tree.listing(root).iter().filter(|(name, _)| name.as_encoded_bytes().starts_with(b".")) {
+    for (name, kind) in tree.listing(root).iter() {
+        if !name.as_encoded_bytes().starts_with(b".") || kind == Kind::File || name == ".git" {
+            continue;
+        }
         let home = root.join(name).join("skills");
-        let Some(real) = tree.files().canonicalize(&home).ok().filter(|real| real.starts_with(root)) else { continue };
-        for (name, _) in tree.listing(&real).iter().filter(|&(_, kind)| kind == Kind::Link) {
-            let link = real.join(name);
-            if let Ok(target) = tree.files().canonicalize(&link)
-                && !link.starts_with(&target)
-            {
-                links.push((link, target));
+        let real = match tree.files().resolve(&home) {
+            Ok((real, _)) if !real.starts_with(root) => continue,
+            Ok((real, Kind::Folder)) => real,
+            Ok((file, Kind::File)) => {
+                links.extend(link_as_text(tree, &file, root).map(|real| (home, real)));
+                continue;
             }
+            _ => continue,
+        };
+        for (name, kind) in tree.listing(&real).iter() {
+            let target = match kind {
+                Kind::Link => tree.files().canonicalize(&real.join(name)).ok(),
+                Kind::File if !name.as_encoded_bytes().contains(&b'.') => link_as_text(tree, &real.join(name), root),
+                _ => continue,
+            };
+            let link = real.join(name);
+            links.extend(target.filter(|target| !link.starts_with(target)).map(|target| (link, target)));
         }
         if real != home {
             links.push((home, real));
@@ -91,7 +106,7 @@ fn links_in_homes(tree: &Tree, root: &Path) -> Vec<(PathBuf, PathBuf)> {
     links
 }
 
-fn add_places(locations: &mut [Location], mut links: Vec<(PathBuf, PathBuf)>) {
+fn add_places(tree: &Tree, locations: &mut [Location], mut links: Vec<(PathBuf, PathBuf)>) {
     if links.is_empty() {
         return;
     }
@@ -109,9 +124,10 @@ fn add_places(locations: &mut [Location], mut links: Vec<(PathBuf, PathBuf)>) {
                     let path = link.join(place.path.strip_prefix(real).unwrap_or(&place.path));
                     if location.places.len() < MAX_PLACES && location.places.iter().all(|known| *known.path != path) {
                         let root = location.in_git.then_some(&*location.root);
+                        let plugin = link.parent().and_then(|folder| tree.context(folder).plugin.clone());
                         location.places.push(Place {
                             is_linked_file: place.is_linked_file,
-                            ..Place::new(path.into(), root, None)
+                            ..Place::new(path.into(), root, plugin)
                         });
                     }
                 }

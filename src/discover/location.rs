@@ -39,7 +39,10 @@ pub(crate) struct Place {
     pub path: Arc<Path>,
     pub is_linked_file: bool,
     pub home: Option<SkillsFolder>,
+    /// The nearest plugin, marketplace or extension.
     pub plugin: Option<Arc<Path>>,
+    /// Whether that one ships it, though it lies in an agent's own folder.
+    pub is_shipped: bool,
 }
 
 /// An agent's `.NAME/skills` folder.
@@ -47,8 +50,6 @@ pub(crate) struct Place {
 pub(crate) struct SkillsFolder {
     pub name: String,
     pub folder: PathBuf,
-    /// 1 for `skills/SKILL/SKILL.md`.
-    pub depth: usize,
 }
 
 impl Location {
@@ -77,9 +78,14 @@ impl Location {
         self.in_git && self.folder() == &*self.root
     }
 
+    pub(crate) fn is_only_in_plugin(&self) -> bool {
+        self.places.iter().all(|place| place.home.is_none()) && self.places.iter().any(|place| place.plugin.is_some())
+    }
+
     /// The targets that its places name, if any.
     pub(crate) fn implied_targets(&self) -> Targets {
         let implied = |place: &Place| match (&place.home, &place.plugin) {
+            (Some(home), _) if place.is_shipped => home.owners() | Targets::agents(),
             (Some(home), _) => Some(home.owners()).filter(|owners| !owners.is_empty()).unwrap_or(Target::SPEC.into()),
             (None, Some(_)) => Targets::agents(),
             (None, None) => Targets::NONE,
@@ -91,13 +97,13 @@ impl Location {
 impl Place {
     /// Only folders inside `repository` count.
     pub(super) fn new(path: Arc<Path>, repository: Option<&Path>, plugin: Option<Arc<Path>>) -> Self {
-        let home = path.ancestors().skip(1).enumerate().find_map(|(depth, folder)| {
+        let home = path.ancestors().skip(1).find_map(|folder| {
             let name = home_name(folder)?;
             let inside = repository
                 .is_none_or(|root| folder.ancestors().nth(2).is_some_and(|project| project.starts_with(root)));
-            inside.then(|| SkillsFolder { name: name.to_owned(), folder: folder.to_owned(), depth })
+            inside.then(|| SkillsFolder { name: name.to_owned(), folder: folder.to_owned() })
         });
-        Self { path, is_linked_file: false, home, plugin }
+        Self { path, is_linked_file: false, home, plugin, is_shipped: false }
     }
 }
 
@@ -108,7 +114,7 @@ impl SkillsFolder {
     }
 
     pub(crate) fn readers(&self) -> Targets {
-        self.owners() | Targets::all().filter(|target| target.discovery.also_reads.contains(&self.name.as_str()))
+        Targets::all().filter(|target| target.discovery.project.iter().any(|root| root.home() == Some(&self.name)))
     }
 }
 
@@ -116,8 +122,9 @@ impl SkillsFolder {
 pub(super) fn home_name(folder: &Path) -> Option<&str> {
     let last = folder.file_name().filter(|&last| last == "skills" || last == "skill")?;
     let name = folder.parent()?.file_name()?.to_str()?.strip_prefix('.')?;
-    let is_read =
-        |target: Target| target.discovery.reads_singular_folder && target.discovery.homes.first() == Some(&name);
+    let is_read = |target: Target| {
+        target.discovery.project.iter().any(|root| folder.ends_with(root.folder) && root.home() == Some(name))
+    };
     (last == "skills" || Targets::all().iter().any(is_read)).then_some(name)
 }
 

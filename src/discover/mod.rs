@@ -6,6 +6,7 @@ mod links;
 mod listing;
 mod location;
 mod lookup;
+mod markers;
 mod tree;
 mod walk;
 
@@ -13,8 +14,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use location::{Entry, Location, Place, is_skill_file};
+pub(crate) use location::{Entry, Location, Place, SkillsFolder, is_skill_file};
 pub(crate) use lookup::Lookup;
+pub(crate) use markers::{has_manifest, is_agent_manifest, link_as_text};
 pub(crate) use tree::Tree;
 
 use crate::fs::{FileSystem, Kind};

@@ -107,6 +107,24 @@ impl Tree {
         self.listing(path.parent()?).kind_of(path.file_name()?)
     }
 
+    /// The links that a clone has in the walked folders below `folder`.
+    pub(crate) fn links_below(&self, folder: &Path) -> Vec<PathBuf> {
+        let (mut links, mut pending) = (Vec::new(), vec![folder.to_owned()]);
+        while let Some(folder) = pending.pop() {
+            let Some(Folder { listing, context: Some(_) }) = self.remembered(&folder) else { continue };
+            for (name, kind) in listing.iter() {
+                match kind {
+                    Kind::Folder => pending.push(folder.join(name)),
+                    Kind::Link => links.push(folder.join(name)),
+                    Kind::File | Kind::Special => {}
+                }
+            }
+        }
+        links.retain(|link| self.is_in_clone(link));
+        links.sort();
+        links
+    }
+
     /// Where `file` is, for one that the walk did not take for a skill.
     pub(crate) fn locate(&self, file: &Path, entry: Entry) -> Location {
         Location::new(file.to_owned(), entry, &self.context(file.parent().unwrap_or(file)))

@@ -82,6 +82,14 @@ impl Baseline {
         found.inspect(|matched| matched.store(true, Relaxed)).is_some()
     }
 
+    pub(super) fn accepts_regraded(&self, diagnostic: &Diagnostic, text: &str) -> bool {
+        if !diagnostic.regraded || self.entries.is_empty() {
+            return false;
+        }
+        let former = Diagnostic { downgraded: !diagnostic.downgraded, ..diagnostic.clone() };
+        self.has(diagnostic, Fingerprint::of(&former, text, 0).with("0"))
+    }
+
     pub(super) fn accepts(&self, diagnostic: &Diagnostic) -> bool {
         if self.entries.is_empty() {
             return false;

@@ -85,7 +85,7 @@ impl Finish<'_> {
             let identity = Fingerprint::of(diagnostic, &masked, 0);
             let occurrence = occurrences.entry(identity).and_modify(|count| *count += 1).or_insert(0);
             diagnostic.identify(identity, *occurrence, &masked);
-            if self.baseline.accepts(diagnostic) {
+            if self.baseline.accepts(diagnostic) || self.baseline.accepts_regraded(diagnostic, &masked) {
                 diagnostic.visibility = Visibility::Baselined;
             }
         }

@@ -8,6 +8,7 @@ mod gitlab;
 pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod markup;
+pub(crate) mod matrix;
 mod rdjson;
 pub(crate) mod readings;
 pub(crate) mod rule_docs;

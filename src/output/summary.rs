@@ -27,6 +27,7 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
 /// The verdict, then what was or can be fixed, and whether the run is complete.
 pub(super) fn outcome(report: &Report) -> Vec<String> {
     let mut lines = vec![verdict(report)];
+    lines.extend(lost_skills(report));
     let fixed: usize = report.rewrites.iter().map(|rewrite| rewrite.findings).sum();
     let previewed = report.rewrites.iter().any(|rewrite| rewrite.preview.is_some());
     if fixed > 0 {
@@ -46,6 +47,15 @@ pub(super) fn outcome(report: &Report) -> Vec<String> {
         lines.push(format!("The run is incomplete: {} failed.", count(report.failures.len(), "path")));
     }
     lines
+}
+
+/// One line for each route that loses skills.
+fn lost_skills(report: &Report) -> Vec<String> {
+    // A loss that the user has accepted, or did not cause, is no news.
+    let routes = report.routes.iter().filter(|tally| tally.lost() > 0 && !report.findings.is_empty());
+    routes
+        .map(|tally| format!("{} loses {} of {}.", tally.route, tally.lost(), count(tally.total(), "skill")))
+        .collect()
 }
 
 pub(super) fn hint(report: &Report) -> Option<String> {

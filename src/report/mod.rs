@@ -30,6 +30,8 @@ pub(crate) struct Report {
     pub baselined: usize,
     /// The warnings that `hide_warnings` took away.
     pub hidden_warnings: usize,
+    /// For each route that is offered or borrowed, what becomes of the skills that are meant for it.
+    pub routes: Vec<crate::routes::Tally>,
     pub rewrites: Vec<Rewrite>,
     /// The run is incomplete if there is any.
     pub failures: Vec<Failure>,

@@ -11,6 +11,7 @@ macro_rules! family {
 mod body;
 mod files;
 mod header;
+mod manifest;
 mod meta;
 mod model;
 mod project;
@@ -20,7 +21,7 @@ use std::sync::LazyLock;
 
 pub(crate) use model::{
     Check, Collected, DefaultLevel, Diagnostic, Fingerprint, Fix, Fragment, Ledger, Project, Related, Rule, Severity,
-    SkillSummary, Visibility,
+    Visibility,
 };
 
 use crate::skill::FileKind;
@@ -29,7 +30,8 @@ use crate::text::words::quoted;
 
 /// In the order of the manual.
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> + Clone {
-    let families = [files::FAMILY, safety::FAMILY, header::FAMILY, body::FAMILY, project::FAMILY, meta::FAMILY];
+    let families =
+        [files::FAMILY, safety::FAMILY, header::FAMILY, body::FAMILY, manifest::FAMILY, project::FAMILY, meta::FAMILY];
     families.into_iter().flatten().copied().flatten()
 }
 

@@ -209,6 +209,15 @@ impl<'a> Skill<'a> {
 
     fn read(&self, text: &str, target: Target, is_utf8: bool) -> Reading {
         let (folder, folder_to_match) = (self.folder_name(), self.folder_to_match());
-        target.read(&Input { text, bytes: self.text.len(), is_utf8, folder, folder_to_match, parses: &self.parses })
+        let is_in_plugin = self.location.is_only_in_plugin();
+        target.read(&Input {
+            text,
+            bytes: self.text.len(),
+            is_utf8,
+            folder,
+            folder_to_match,
+            is_in_plugin,
+            parses: &self.parses,
+        })
     }
 }

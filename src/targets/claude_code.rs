@@ -45,7 +45,8 @@ pub(super) static MODEL: TargetModel = TargetModel {
     }),
     discovery: Discovery {
         homes: &["claude"],
-        depth: 1,
+        project: &[Search::ONE_LEVEL.of(".claude/skills")],
+        install: Some(Install::Plugins(&super::installers::claude_code::PLUGINS)),
         max_bytes: 1_000_000,
         // The last two are skills that come with it, and win.
         reserved_folders: &["synced", "claude-api", "workflow-authoring"],
@@ -74,7 +75,6 @@ pub(super) static MODEL: TargetModel = TargetModel {
             "usage",
         ],
         expands_body: true,
-        loads_nested_skills: false,
         // 1% of a context window of 200,000 tokens, at four characters a token.
         listing_budget: Some(8_000),
         ..Discovery::ANYWHERE

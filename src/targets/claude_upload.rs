@@ -33,7 +33,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
         needs_utf8: true,
         read: YamlFormat::read_plainly,
     }),
-    discovery: Discovery { loads_nested_skills: false, ..Discovery::ANYWHERE },
+    discovery: Discovery { refuses_nested_skills: true, ..Discovery::ANYWHERE },
 };
 
 fn name(name: &str, _folder: Option<&str>) -> Option<ViolationKind> {

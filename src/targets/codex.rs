@@ -1,5 +1,6 @@
 //! Codex, which reads three keys into a typed record with serde_yaml.
 
+use super::installers::codex::{PLUGINS, SEARCH};
 use super::model::*;
 use crate::parse::keys::before_comment;
 use crate::parse::yaml::{self, Node};
@@ -26,9 +27,12 @@ pub(super) static MODEL: TargetModel = TargetModel {
     }),
     discovery: Discovery {
         homes: &["codex", "agents"],
-        depth: 6,
-        loads_linked_files: false,
-        loads_dot_folders: false,
+        project: &[SEARCH.of(".codex/skills"), SEARCH.of(".agents/skills")],
+        install: Some(Install::Plugins(&PLUGINS)),
+        reads_openai_yaml: true,
+        // 2% of a context window of 272,000 tokens, at four characters a token.
+        listing_budget: Some(21_760),
+        lists_descriptions: false,
         ..Discovery::ANYWHERE
     },
 };

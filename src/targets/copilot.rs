@@ -1,5 +1,6 @@
 //! GitHub Copilot CLI: no repairs, and one value of the wrong type skips the whole skill.
 
+use super::installers::copilot::{PLUGINS, SEARCH};
 use super::model::*;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
 use crate::parse::yaml::Feature;
@@ -36,10 +37,9 @@ pub(super) static MODEL: TargetModel = TargetModel {
     }),
     discovery: Discovery {
         homes: &["github", "agents"],
-        also_reads: &["claude"],
+        project: &[SEARCH.of(".github/skills"), SEARCH.of(".agents/skills"), SEARCH.of(".claude/skills")],
+        install: Some(Install::Plugins(&PLUGINS)),
         max_bytes: 1 << 20,
-        loads_dot_folders: false,
-        loads_nested_skills: false,
         keeps_namesakes: false,
         ..Discovery::ANYWHERE
     },

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::installers::gemini::{EXTENSION, SEARCH};
 use super::model::*;
 
 pub(super) static MODEL: TargetModel = TargetModel {
@@ -22,9 +23,8 @@ pub(super) static MODEL: TargetModel = TargetModel {
     }),
     discovery: Discovery {
         homes: &["gemini", "agents"],
-        depth: 1,
-        loads_dot_folders: false,
-        loads_nested_skills: false,
+        project: &[SEARCH.of(".agents/skills"), SEARCH.of(".gemini/skills")],
+        install: Some(Install::Extension(&EXTENSION)),
         keeps_namesakes: false,
         ..Discovery::ANYWHERE
     },

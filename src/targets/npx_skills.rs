@@ -23,7 +23,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
     }),
     discovery: Discovery {
         hidden_by: Some(INTERNAL),
-        loads_nested_skills: false,
+        install: Some(Install::Scan(&super::installers::npx_skills::SCAN)),
         keeps_namesakes: false,
         ..Discovery::ANYWHERE
     },

@@ -24,12 +24,20 @@ pub(super) static MODEL: TargetModel = TargetModel {
     }),
     discovery: Discovery {
         homes: &["opencode", "agents"],
-        also_reads: &["claude"],
-        reads_singular_folder: true,
+        // Which of two namesakes wins is a race.
+        project: &[
+            OWN_SEARCH.of(".opencode/skills"),
+            OWN_SEARCH.of(".opencode/skill"),
+            SEARCH.of(".agents/skills"),
+            SEARCH.of(".claude/skills"),
+        ],
         keeps_namesakes: false,
         ..Discovery::ANYWHERE
     },
 };
+
+const SEARCH: Search = Search { top: discovery::Top::Loads, nested: true, ..Search::ANY_DEPTH };
+const OWN_SEARCH: Search = Search { dot_folders: false, ..SEARCH };
 
 /// The repair finds the header by a stricter pattern than the first try does.
 const REPAIR_FENCE: Fence = Fence { skips_bom: false, opener: Opener::Exact, closer: Closer::LinePrefix };

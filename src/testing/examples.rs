@@ -53,6 +53,7 @@ fn lay_out(rule: &Rule, root: &Path, line: &str) {
     match (note.strip_prefix("-> "), note) {
         #[cfg(unix)]
         (Some(target), _) => std::os::unix::fs::symlink(target, path).unwrap(),
+        _ if note.starts_with("= ") => write(&path, &note["= ".len()..]),
         (_, "(FIFO)") => assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success()),
         _ => {
             let folder = path.parent().unwrap().file_name().unwrap().to_str().unwrap();
@@ -62,7 +63,7 @@ fn lay_out(rule: &Rule, root: &Path, line: &str) {
 }
 
 fn findings(rule: &Rule, text: &str) -> Vec<(&'static str, Severity)> {
-    let (example, scratch) = (&rule.example, tempfile::tempdir().unwrap());
+    let (example, scratch) = (&rule.example, tempfile::TempDir::with_prefix("repository").unwrap());
     let root = dunce::canonicalize(scratch.path()).unwrap();
     let folder = root.join("skills").join(example.folder);
     match example.fragment {

@@ -15,6 +15,7 @@ const LAYERS: &[&str] = &[
     "report",
     "rules",
     "policy",
+    "routes",
     "skill",
     "discover",
     "targets",

@@ -11,6 +11,8 @@ mod layers;
 mod properties;
 #[cfg(test)]
 mod recordings;
+#[cfg(test)]
+mod trees;
 
 use std::path::Path;
 use std::sync::Arc;

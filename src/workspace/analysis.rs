@@ -10,6 +10,7 @@ use super::Workspace;
 use super::unit::Unit;
 use crate::discover::{self, Discovered, Failure, Location, Tree};
 use crate::fs::FileSystem;
+use crate::routes::{Matrix, Routes, SkillSummary};
 
 /// How much is done for each skill. Every skill leaves its summary in any case.
 #[derive(Clone, Copy)]
@@ -35,12 +36,32 @@ pub(crate) struct Analysis {
     pub units: Vec<Unit>,
     /// One for each manifest, and for each file in which the project rules found something.
     pub others: Vec<Unit>,
+    /// Over `summaries()`.
+    pub routes: Routes,
     pub failures: Vec<Failure>,
     /// Whether finding no skill is a pass.
     pub may_be_empty: bool,
 }
 
+impl Analysis {
+    pub(crate) fn summaries(&self) -> Vec<&SkillSummary> {
+        self.units.iter().filter_map(|unit| unit.summary.as_ref()).collect()
+    }
+
+    /// For the skills below `within`. A status is sound only for a target that the workspace's options name.
+    pub(crate) fn matrix(&self, root: &Path, within: &Path) -> Matrix {
+        let is_within = |skill: &SkillSummary| skill.location.places.iter().any(|place| place.path.starts_with(within));
+        self.routes.matrix(root, &self.summaries(), |skill| is_within(skill) || skill.location.file.starts_with(within))
+    }
+}
+
 impl Workspace {
+    /// The summaries and routes, without the rules about single files.
+    pub(crate) fn survey(&self, files: Arc<dyn FileSystem>) -> Analysis {
+        let progress = AtomicUsize::new(0);
+        self.analyse(files, &Scope { is_linted: &|_| false, is_reported: false, ..Scope::everything(&progress) })
+    }
+
     pub(crate) fn discover(&self, files: Arc<dyn FileSystem>) -> Discovered {
         let options = discover::Options {
             excluded: &|path| self.is_excluded(path),
@@ -56,7 +77,7 @@ impl Workspace {
 
     /// After a unit has been replaced.
     pub(super) fn check_project_again(&self, analysis: &mut Analysis, scope: &Scope<'_>) {
-        analysis.others = self.check_project(&analysis.tree, &analysis.units, scope);
+        (analysis.others, analysis.routes) = self.check_project(&analysis.tree, &analysis.units, scope);
     }
 
     /// Lints one file, and its skill. The other skills leave only their summaries, for the project rules.
@@ -88,7 +109,7 @@ impl Workspace {
             unit
         };
         let units: Vec<_> = locations.into_par_iter().map(check).collect();
-        let others = self.check_project(&tree, &units, scope);
-        Analysis { tree, units, others, failures, may_be_empty: false }
+        let (others, routes) = self.check_project(&tree, &units, scope);
+        Analysis { tree, units, others, routes, failures, may_be_empty: false }
     }
 }

@@ -74,6 +74,7 @@ impl Workspace {
             cwd: self.cwd.clone(),
             root: self.root.clone(),
             notices: analysis.tree.notices(),
+            routes: analysis.routes.tallies(&analysis.summaries()),
             failures: std::mem::take(&mut analysis.failures),
             ..Report::default()
         };

@@ -1,6 +1,6 @@
 //! Runs the rules about the whole repository, and finishes what they find in each file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,9 +10,10 @@ use super::unit::{Choice, Unit};
 use super::{Scope, Workspace, guarded};
 use crate::discover::{Entry, Tree};
 use crate::lint::{Fixed, Linter};
-use crate::rules::{self, Check, Diagnostic, Project, SkillSummary};
+use crate::routes::{self, Routes, SkillId, SkillSummary, Way};
+use crate::rules::{self, Check, Diagnostic, Project};
 use crate::skill::{FileKind, Manifests, Source, Subject};
-use crate::targets::Targets;
+use crate::targets::{Target, Targets};
 use crate::text::Patched;
 
 /// Each trial of a fix runs the project rules again.
@@ -21,6 +22,16 @@ const MAX_TRIALS: usize = 32;
 const MAX_ROUNDS: usize = 4;
 
 type ByFile = BTreeMap<Arc<Path>, Vec<Diagnostic>>;
+
+/// Each skill that a user of each route gets.
+type Delivered = HashSet<(Target, Way, SkillId)>;
+
+struct Diagnosis {
+    by_file: ByFile,
+    /// Those that some target read.
+    manifests: BTreeMap<Arc<Path>, Arc<Source>>,
+    routes: Routes,
+}
 
 /// The project rules over one set of skills.
 struct Stage<'a> {
@@ -31,7 +42,7 @@ struct Stage<'a> {
 }
 
 impl Workspace {
-    pub(crate) fn check_project(&self, tree: &Tree, units: &[Unit], scope: &Scope<'_>) -> Vec<Unit> {
+    pub(crate) fn check_project(&self, tree: &Tree, units: &[Unit], scope: &Scope<'_>) -> (Vec<Unit>, Routes) {
         let stage = Stage {
             workspace: self,
             skills: units.iter().filter_map(|unit| unit.summary.as_ref()).collect(),
@@ -42,42 +53,42 @@ impl Workspace {
         guarded(|| Ok(stage.check(tree))).unwrap_or_else(|why| {
             let mut unit = Unit::new(tree.locate(&self.root, Entry::Other), Targets::NONE, true);
             unit.fail(&self.root, why);
-            vec![unit]
+            (vec![unit], Routes::default())
         })
     }
 }
 
 impl Stage<'_> {
-    fn check(&self, tree: &Tree) -> Vec<Unit> {
+    fn check(&self, tree: &Tree) -> (Vec<Unit>, Routes) {
         let mut done = Vec::new();
-        let (mut by_file, mut manifests) = self.diagnose(tree);
+        let mut found = self.diagnose(tree);
         if self.workspace.options.fixing.is_some() && self.scope.is_reported {
-            done = manifests.iter().filter_map(|(file, source)| self.fix(tree, file, source, &by_file)).collect();
+            done = found.manifests.iter().filter_map(|(file, source)| self.fix(tree, file, source, &found)).collect();
             if done.iter().any(|unit| !unit.rewrites.is_empty()) {
-                (by_file, manifests) = self.diagnose(tree);
+                found = self.diagnose(tree);
             }
         }
+        let Diagnosis { mut by_file, manifests, routes } = found;
         for file in manifests.keys() {
             by_file.entry(file.clone()).or_default();
         }
         by_file.retain(|file, _| self.is_wanted(file));
-        self.prove(tree, &manifests, &mut by_file);
+        self.prove(tree, &manifests, &routes, &mut by_file);
         let finish = |(file, diagnostics): (Arc<Path>, _)| self.finish(tree, &file, manifests.get(&file), diagnostics);
         done.par_extend(by_file.into_par_iter().map(finish));
-        done
+        (done, routes)
     }
 
-    /// What the rules find, and the manifests that they read.
-    fn diagnose(&self, tree: &Tree) -> (ByFile, BTreeMap<Arc<Path>, Arc<Source>>) {
-        let Workspace { options, config, .. } = self.workspace;
+    fn diagnose(&self, tree: &Tree) -> Diagnosis {
+        let Workspace { options, config, scanned, .. } = self.workspace;
+        let named_targets = if options.targets.is_empty() { config.targets } else { options.targets };
+        // A manifest implies `agents`, even if it ships no skill.
+        let of_manifests = if named_targets.is_empty() { Targets::agents() } else { named_targets };
+        let targets = self.skills.iter().fold(of_manifests, |all, skill| all | skill.targets);
         let manifests = Manifests::default();
-        let project = Project {
-            skills: &self.skills,
-            tree,
-            manifests: &manifests,
-            named_targets: if options.targets.is_empty() { config.targets } else { options.targets },
-            policy: &config.policy,
-        };
+        let routes =
+            routes::resolve(&routes::Input { tree, manifests: &manifests, skills: &self.skills, scanned, targets });
+        let project = Project { skills: &self.skills, tree, routes: &routes, named_targets };
         let mut by_file = ByFile::new();
         for rule in rules::all() {
             let Check::Project(check) = rule.check else { continue };
@@ -85,7 +96,17 @@ impl Stage<'_> {
                 by_file.entry(diagnostic.file.clone()).or_default().push(diagnostic.of(rule));
             }
         }
-        (by_file, manifests.opened())
+        Diagnosis { by_file, manifests: manifests.opened(), routes }
+    }
+
+    fn delivered(&self, routes: &Routes) -> Delivered {
+        let mut delivered = Delivered::new();
+        for route in routes.open() {
+            let found = route.arrivals.iter().filter(|(_, arrival)| arrival.is_found()).map(|(&id, _)| id);
+            let meant = found.filter(|&id| routes.is_meant_for(route, &self.skills, id));
+            delivered.extend(meant.map(|id| (route.target, route.way, id)));
+        }
+        delivered
     }
 
     fn is_wanted(&self, file: &Path) -> bool {
@@ -147,7 +168,7 @@ impl Stage<'_> {
     }
 
     /// Takes away each fix that does not hold up. Only manifests are fixed here.
-    fn prove(&self, tree: &Tree, manifests: &BTreeMap<Arc<Path>, Arc<Source>>, by_file: &mut ByFile) {
+    fn prove(&self, tree: &Tree, manifests: &BTreeMap<Arc<Path>, Arc<Source>>, routes: &Routes, by_file: &mut ByFile) {
         let mut trials = 0;
         for (file, diagnostics) in by_file {
             let fixable: Vec<_> = diagnostics.iter().filter(|diagnostic| diagnostic.fix.is_some()).collect();
@@ -157,22 +178,23 @@ impl Stage<'_> {
             trials += 1;
             let holds = self.scope.is_reported
                 && trials <= MAX_TRIALS
-                && manifests
-                    .get(file)
-                    .is_some_and(|source| self.try_fixes(tree, file, source, diagnostics, &fixable).is_some());
+                && manifests.get(file).is_some_and(|source| {
+                    self.try_fixes(tree, file, source, (diagnostics, routes), &fixable).is_some()
+                });
             if !holds {
                 diagnostics.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
             }
         }
     }
 
-    /// The text with the `chosen` fixes, and what is found in it, if that lacks as many findings as they claim.
+    /// The text with the `chosen` fixes, and what is found in it, if that lacks as many findings as they claim
+    /// and no route loses a skill by it.
     fn try_fixes(
         &self,
         tree: &Tree,
         file: &Arc<Path>,
         old: &Source,
-        before: &[Diagnostic],
+        (before, routes): (&[Diagnostic], &Routes),
         chosen: &[&Diagnostic],
     ) -> Option<(Source, Vec<Diagnostic>)> {
         if old.source_error.is_some() {
@@ -183,7 +205,11 @@ impl Stage<'_> {
         edits.sort_by_key(|edit| edit.span);
         edits.dedup();
         let text = Patched::new(&old.text, edits).text;
-        let after = self.diagnose(&tree.with_text(file, &text)).0.remove(file).unwrap_or_default();
+        let mut trial = self.diagnose(&tree.with_text(file, &text));
+        if !self.delivered(routes).is_subset(&self.delivered(&trial.routes)) {
+            return None;
+        }
+        let after = trial.by_file.remove(file).unwrap_or_default();
         let mut surplus: HashMap<&str, isize> = chosen.iter().map(|diagnostic| (diagnostic.rule.id, 0)).collect();
         let weighted = after.iter().chain(chosen.iter().copied()).map(|diagnostic| (diagnostic, 1));
         for (diagnostic, weight) in weighted.chain(before.iter().map(|diagnostic| (diagnostic, -1))) {
@@ -192,10 +218,10 @@ impl Stage<'_> {
         surplus.values().all(|&count| count <= 0).then(|| (text.into(), after))
     }
 
-    fn fix(&self, tree: &Tree, file: &Arc<Path>, old: &Source, by_file: &ByFile) -> Option<Unit> {
+    fn fix(&self, tree: &Tree, file: &Arc<Path>, old: &Source, diagnosis: &Diagnosis) -> Option<Unit> {
         let unsafe_fixes = self.workspace.options.fixing?.unsafe_fixes;
         let is_wanted = |diagnostic: &&Diagnostic| diagnostic.fix.as_ref().is_some_and(|fix| fix.safe || unsafe_fixes);
-        let mut found = by_file.get(file).filter(|found| found.iter().any(|one| is_wanted(&one)))?.clone();
+        let mut found = diagnosis.by_file.get(file).filter(|found| found.iter().any(|one| is_wanted(&one)))?.clone();
         Some(self.with_linter(tree, file, |linter, unit| {
             if !self.is_wanted(file) || !(self.scope.may_fix)(&unit.location, file) {
                 return;
@@ -208,7 +234,10 @@ impl Stage<'_> {
                 if chosen.is_empty() {
                     break;
                 }
-                let Some((source, after)) = self.try_fixes(tree, file, source, &found, &chosen) else { break };
+                let Some((source, after)) = self.try_fixes(tree, file, source, (&found, &diagnosis.routes), &chosen)
+                else {
+                    break;
+                };
                 let findings = fixed.map_or(0, |fixed| fixed.findings) + chosen.len();
                 (fixed, found) = (Some(Fixed { source, findings }), after);
             }

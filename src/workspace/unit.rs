@@ -8,7 +8,8 @@ use crate::finish::Finish;
 use crate::lint::{Fixed, Linter};
 use crate::policy::Policy;
 use crate::report::{Finding, Report, Rewrite};
-use crate::rules::{Diagnostic, Severity, SkillSummary};
+use crate::routes::{SkillContext, SkillSummary};
+use crate::rules::{Diagnostic, Severity};
 use crate::skill::{Skill, Source, Subject};
 use crate::targets::{Target, Targets};
 
@@ -122,8 +123,16 @@ impl Workspace {
         let source = if is_linted { self.fix(linter, source, scope, unit, is_in_vain) } else { source };
         let skill = linter.skill(&source);
         unit.is_skill = unit.location.entry == Entry::Skill;
+        if unit.is_skill {
+            let context = SkillContext {
+                listing_budget: linter.finish.policy.budgets.listing,
+                changed: unit.changed,
+                targets_are_named: choice == Choice::Named,
+                needs_readings: is_linted || !matches!(self.options.selection, super::Selection::Commit { .. }),
+            };
+            unit.summary = Some(SkillSummary::new(&skill, context));
+        }
         if skill.is_readable() {
-            unit.summary = Some(SkillSummary::new(&skill, linter.finish.policy, unit.changed, choice == Choice::Named));
             unit.head = skill.head();
         }
         if !is_linted {

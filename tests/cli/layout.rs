@@ -84,14 +84,18 @@ cases! { pair:
     namesakes_in_two_categories_collide(
         ["skills/a/demo", "skills/b/demo"], "--target agents", &["error duplicate-name"]);
     mirrors_do_not_collide([".claude/skills/demo", ".agents/skills/demo"], "--target agents", &[]);
-    translations_do_not_collide(["skills/en/demo", "skills/zh-CN/demo"], "--target agents", &[]);
+    translations_beside_the_skills_do_not_collide(["skills/demo", "docs/zh-CN/skills/demo"], "--target agents", &[]);
+    a_folder_named_like_a_language_is_a_category(
+        ["skills/it-ops/a", "skills/it-ops/b"], "--target npx-skills", &["error duplicate-name"]);
     separate_packages_do_not_collide(["a/.claude/skills/demo", "b/.claude/skills/demo"], "", &[]);
 }
 
 #[test]
 fn separate_plugins_do_not_collide() {
     let repo = namesakes(["plugins/a/skills/demo", "plugins/b/skills/demo"]);
-    repo.write("plugins/a/.claude-plugin/plugin.json", "{}").write("plugins/b/.claude-plugin/plugin.json", "{}");
+    for name in ["a", "b"] {
+        repo.write(format!("plugins/{name}/.claude-plugin/plugin.json"), format!(r#"{{"name": "{name}"}}"#));
+    }
     repo.expect("", &[]);
 }
 

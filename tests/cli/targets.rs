@@ -33,7 +33,7 @@ cases! { place:
 fn a_plugin_is_for_all_agents() {
     for marker in [".claude-plugin/a.json", ".codex-plugin/a.json", ".cursor-plugin/a.json", "gemini-extension.json"] {
         let repo = Repo::new();
-        repo.write(format!("kit/{marker}"), "{}");
+        repo.write(format!("kit/{marker}"), r#"{"name": "kit", "version": "1"}"#);
         for args in ["", "kit/skills/demo/SKILL.md"] {
             assert_eq!(chosen(&repo, "kit/skills", args), AGENTS, "{marker} {args}");
         }

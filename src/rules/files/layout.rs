@@ -1,179 +1,38 @@
 //! Skills that lie where their target does not look.
 
-use crate::discover::{Entry, Location, Place, SKILL_FILE};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::discover::{Entry, SKILL_FILE};
+use crate::routes::CauseKind;
 use crate::rules::model::*;
+use crate::rules::project::{causes, unrouted::unrouted_targets};
 use crate::text::paths::relative;
 use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "file-name-case",
-        level: DefaultLevel::Error,
-        summary: "The file is not called exactly SKILL.md.",
-        explanation: "`skill.md` may work on macOS and Windows, and is not found on Linux.",
-        basis: basis::DISCOVERY,
-        example: Example::tree("skills/demo/skill.md", "skills/demo/SKILL.md"),
-        check: Check::Entry(file_name),
-    },
-    Rule {
-        id: "flat-skill-file",
-        level: DefaultLevel::Error,
-        summary: "A skill is a Markdown file directly in an agent's skills folder.",
-        explanation: "Agents look only for a SKILL.md in a folder. A file without a `description` in its header, such as a \
-            README, is not taken for a skill.",
-        basis: basis::DISCOVERY,
-        example: Example::tree(".claude/skills/demo.md", ".claude/skills/demo/SKILL.md"),
-        check: Check::Entry(flat),
-    },
-    Rule {
-        id: "skill-too-deep",
-        level: DefaultLevel::Error,
-        summary: "The skill lies deeper than the folder's own reader looks.",
-        explanation: "Claude Code and Gemini CLI look one folder deep, and Codex six. A category folder hides the skills in it.",
-        basis: basis::DISCOVERY,
-        example: Example::tree(".claude/skills/office/demo/SKILL.md", ".claude/skills/demo/SKILL.md"),
-        check: Check::Entry(|skill, context| {
-            blocked(
-                skill,
-                context,
-                Obstacle::TooDeep,
-                "lies too deep",
-                "Move its folder directly into the skills folder, or link it there.",
-            );
-        }),
-    },
-    Rule {
-        id: "dot-folder",
-        level: DefaultLevel::Error,
-        summary: "The skill is in a folder whose name starts with a dot.",
-        explanation: "Codex, Gemini CLI and Copilot pass over such folders inside their skills folder.",
-        basis: basis::DISCOVERY,
-        example: Example::tree(".codex/skills/.drafts/demo/SKILL.md", ".codex/skills/drafts/demo/SKILL.md"),
-        check: Check::Entry(|skill, context| {
-            _ = blocked(
-                skill,
-                context,
-                Obstacle::DotFolder,
-                "is in a hidden folder",
-                "Rename the folder without the dot.",
-            )
-        }),
-    },
-    Rule {
-        id: "linked-skill-file",
-        level: DefaultLevel::Error,
-        summary: "SKILL.md is itself a link, which Codex does not follow.",
-        explanation: "A link to the skill's folder works in every agent.",
-        basis: basis::DISCOVERY,
-        example: Example::tree(
-            "skills/demo/SKILL.md\n.codex/skills/demo/SKILL.md -> ../../../skills/demo/SKILL.md",
-            "skills/demo/SKILL.md\n.codex/skills/demo -> ../../skills/demo",
-        ),
-        check: Check::Entry(linked),
-    },
-    Rule {
-        id: "nested-skill",
-        level: DefaultLevel::Error,
-        summary: "A skill lies inside another skill.",
-        explanation: "Codex and OpenCode load it as a skill of its own, the other agents do not, and upload refuses the outer \
-            one. It is an error in the folder of a reader that misses it, and elsewhere a warning.",
-        basis: basis::DISCOVERY,
-        example: Example::tree(
-            "skills/demo/SKILL.md\nskills/demo/inner/SKILL.md",
-            "skills/demo/SKILL.md\nskills/inner/SKILL.md",
-        ),
-        check: Check::Entry(nested),
-    },
+    FILE_NAME_CASE,
+    FLAT_SKILL_FILE,
+    MISSING_SKILL_FILE,
+    SKILL_TOO_DEEP,
+    DOT_FOLDER,
+    LINKED_SKILL_FILE,
+    NESTED_SKILL,
+    FOLDER_LINK_AS_TEXT,
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Obstacle {
-    Nested,
-    TooDeep,
-    DotFolder,
-    LinkedFile,
-}
+const FILE_NAME_CASE: Rule = Rule {
+    id: "file-name-case",
+    level: DefaultLevel::Error,
+    summary: "The file is not called exactly SKILL.md.",
+    explanation: "`skill.md` may work on macOS and Windows, and is not found on Linux.",
+    basis: basis::DISCOVERY,
+    example: Example::tree("skills/demo/skill.md", "skills/demo/SKILL.md"),
+    check: Check::Entry(file_name_case),
+};
 
-fn obstacle(location: &Location, place: &Place, target: Target) -> Option<Obstacle> {
-    let (home, looks) = (place.home.as_ref()?, &target.discovery);
-    let is_nested = location.outer_skill.as_ref().is_some_and(|outer| {
-        place.path.starts_with(outer) && outer.starts_with(&home.folder) && **outer != *home.folder
-    });
-    let is_hidden =
-        || place.path.iter().rev().skip(1).take(home.depth).any(|name| name.as_encoded_bytes().starts_with(b"."));
-    match () {
-        () if is_nested && !looks.loads_nested_skills => Some(Obstacle::Nested),
-        () if home.depth > looks.depth => Some(Obstacle::TooDeep),
-        () if !looks.loads_dot_folders && is_hidden() => Some(Obstacle::DotFolder),
-        () => (place.is_linked_file && !looks.loads_linked_files).then_some(Obstacle::LinkedFile),
-    }
-}
-
-/// The selected targets that `kind` keeps from the skill in their own folders, and a place where it does.
-fn blocked_by<'a>(skill: &Skill<'a>, kind: Obstacle) -> Option<(Targets, &'a Place)> {
-    let location = skill.location;
-    if location.entry != Entry::Skill || location.places.iter().all(|place| place.home.is_none()) {
-        return None;
-    }
-    let mut shown = None;
-    let targets = skill.targets.filter(|target| {
-        let places = || {
-            location
-                .places
-                .iter()
-                .filter(|place| place.home.as_ref().is_some_and(|home| home.readers().contains(target)))
-        };
-        let first = places().next().filter(|place| obstacle(location, place, target) == Some(kind));
-        let first = first.filter(|_| places().all(|place| obstacle(location, place, target).is_some()));
-        shown = shown.or(first);
-        first.is_some()
-    });
-    Some((targets, shown?))
-}
-
-fn path_of(skill: &Skill<'_>, place: &Place) -> String {
-    code(&relative(&place.path, &skill.location.root))
-}
-
-fn blocked(skill: &Skill<'_>, context: &mut LintContext<'_>, kind: Obstacle, what: &str, help: &str) -> bool {
-    let Some((targets, place)) = blocked_by(skill, kind) else { return false };
-    let subject = if place.path == skill.location.file { "This skill".to_owned() } else { path_of(skill, place) };
-    context.report(skill.frame.opener, || {
-        Diagnostic::new(format!("{subject} {what}. {} it.", targets.doing("skip")), help).on(targets)
-    });
-    true
-}
-
-fn linked(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    const HELP: &str = "Link the skill's folder instead, or copy the file.";
-    let places = &skill.location.places;
-    let Some(link) = places.iter().find(|place| place.is_linked_file) else { return };
-    let targets = skill.targets.filter(|target| !target.discovery.loads_linked_files);
-    if !blocked(skill, context, Obstacle::LinkedFile, "is a link to this file", HELP)
-        && link.home.is_none()
-        && !targets.is_empty()
-    {
-        let message = format!("{} is a link to this file. {} it.", path_of(skill, link), targets.doing("skip"));
-        context.report(skill.frame.opener, || {
-            Diagnostic::new(message, HELP).on(targets).warning_if(!places[0].is_linked_file)
-        });
-    }
-}
-
-fn nested(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    const HELP: &str = "Move it beside the outer skill. If it is only reference material, give the file another name.";
-    let Some(outer) = skill.location.outer_skill.as_ref().filter(|_| skill.location.entry == Entry::Skill) else {
-        return;
-    };
-    let what = format!("lies inside the skill {}", code(&outer.file_name().unwrap_or_default().to_string_lossy()));
-    if !blocked(skill, context, Obstacle::Nested, &what, HELP) {
-        let message =
-            format!("This skill {what}. Some agents load it as a skill of its own, and others never find it.");
-        context.report(skill.frame.opener, || Diagnostic::new(message, HELP).warning_if(true));
-    }
-}
-
-fn file_name(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn file_name_case(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let name = skill.location.places[0].path.file_name().unwrap_or_default();
     if skill.location.entry == Entry::Skill && name != SKILL_FILE {
         let message = format!(
@@ -186,7 +45,18 @@ fn file_name(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
-fn flat(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+const FLAT_SKILL_FILE: Rule = Rule {
+    id: "flat-skill-file",
+    level: DefaultLevel::Error,
+    summary: "A skill is a Markdown file directly in an agent's skills folder.",
+    explanation: "Agents look only for a SKILL.md in a folder. A file without a `description` in its header, such as a \
+        README, is not taken for a skill.",
+    basis: basis::DISCOVERY,
+    example: Example::tree(".claude/skills/demo.md", ".claude/skills/demo/SKILL.md"),
+    check: Check::Entry(flat_skill_file),
+};
+
+fn flat_skill_file(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     if skill.location.entry == Entry::Flat && skill.over_limit().is_none() && skill.field("description").is_some() {
         let stem = skill.location.file.file_stem().unwrap_or_default().to_string_lossy();
         let message = "This skill is a file of its own, not a SKILL.md in a folder, so no agent finds it.";
@@ -195,3 +65,120 @@ fn flat(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         });
     }
 }
+
+const MISSING_SKILL_FILE: Rule = Rule {
+    id: "missing-skill-file",
+    level: DefaultLevel::Error,
+    summary: "A skill's folder has no SKILL.md.",
+    explanation: "A file with a skill's header under a name such as `SKILLS.md` or `README.md` is never read. A folder that \
+        has only the `references`, `scripts` or `assets` of a skill is a warning.",
+    basis: basis::DISCOVERY,
+    example: Example::tree(".claude/skills/demo/SKILLS.md", ".claude/skills/demo/SKILL.md"),
+    check: Check::Project(|project| causes::report(project, CauseKind::NoSkillFile)),
+};
+
+const SKILL_TOO_DEEP: Rule = Rule {
+    id: "skill-too-deep",
+    level: DefaultLevel::Error,
+    summary: "The skill lies deeper than its reader looks.",
+    explanation: "Claude Code and Gemini CLI look one folder deep, `npx skills` three and Codex six. A category folder hides \
+        the skills in it.",
+    basis: basis::DISCOVERY,
+    example: Example::tree(".claude/skills/office/demo/SKILL.md", ".claude/skills/demo/SKILL.md").target("claude-code"),
+    check: Check::Project(|project| causes::report(project, CauseKind::TooDeep)),
+};
+
+const DOT_FOLDER: Rule = Rule {
+    id: "dot-folder",
+    level: DefaultLevel::Error,
+    summary: "The skill is in a folder whose name starts with a dot.",
+    explanation: "Codex, Gemini CLI and Copilot pass over such folders inside their skills folder, and so does OpenCode in its own.",
+    basis: basis::DISCOVERY,
+    example: Example::tree(".codex/skills/.drafts/demo/SKILL.md", ".codex/skills/drafts/demo/SKILL.md"),
+    check: Check::Project(|project| causes::report(project, CauseKind::DotFolder)),
+};
+
+const LINKED_SKILL_FILE: Rule = Rule {
+    id: "linked-skill-file",
+    level: DefaultLevel::Error,
+    summary: "SKILL.md is itself a link, which Codex does not follow.",
+    explanation: "In a project, a link to the skill's folder works in every agent. Codex and Gemini CLI install no link of either kind.",
+    basis: basis::DISCOVERY,
+    example: Example::tree(
+        "skills/demo/SKILL.md\n.codex/skills/demo/SKILL.md -> ../../../skills/demo/SKILL.md",
+        "skills/demo/SKILL.md\n.codex/skills/demo -> ../../skills/demo",
+    ),
+    check: Check::Project(linked_skill_file),
+};
+
+fn linked_skill_file(project: &Project<'_>) -> Vec<Diagnostic> {
+    let (mut diagnostics, reported) = on_routes(project, CauseKind::LinkedFile);
+    for (skill, unrouted) in project.skills.iter().zip(unrouted_targets(project)) {
+        let (location, places) = (&skill.location, &skill.location.places);
+        let Some(link) = places.iter().find(|place| place.is_linked_file) else { continue };
+        let targets = unrouted.filter(|target| target.discovery.project.iter().any(|root| !root.search.linked_files));
+        if !targets.is_empty() && !reported.contains(&location.file) {
+            let link = code(&relative(&link.path, &location.root));
+            let message = format!("{link} is a link to this file. {} it.", targets.doing("skip"));
+            let diagnostic = Diagnostic::new(message, "Link the skill's folder instead, or copy the file.").on(targets);
+            diagnostics.push(diagnostic.warning_if(!places[0].is_linked_file).at(&location.file, skill.opener));
+        }
+    }
+    diagnostics
+}
+
+const NESTED_SKILL: Rule = Rule {
+    id: "nested-skill",
+    level: DefaultLevel::Error,
+    summary: "A skill lies inside another skill.",
+    explanation: "Codex and OpenCode load it as a skill of its own, the other agents do not, and upload refuses the outer \
+        one. It is an error where a route was to deliver it, and elsewhere a warning.",
+    basis: basis::DISCOVERY,
+    example: Example::tree(
+        "skills/demo/SKILL.md\nskills/demo/inner/SKILL.md",
+        "skills/demo/SKILL.md\nskills/inner/SKILL.md",
+    ),
+    check: Check::Project(nested_skill),
+};
+
+fn nested_skill(project: &Project<'_>) -> Vec<Diagnostic> {
+    const HELP: &str = "Move it beside the outer skill. If it is only reference material, give the file another name.";
+    let (mut diagnostics, reported) = on_routes(project, CauseKind::Nested);
+    let loading = Targets::agents().filter(|target| target.discovery.project.iter().any(|root| root.search.nested));
+    for skill in project.skills.iter().filter(|skill| !reported.contains(&skill.location.file)) {
+        let Some(outer) = &skill.location.outer_skill else { continue };
+        let outer = code(&outer.file_name().unwrap_or_default().to_string_lossy());
+        let refusing = skill.targets.filter(|target| target.discovery.refuses_nested_skills);
+        let effect = match refusing {
+            Targets::NONE => {
+                format!("{} it as a skill of its own, and the other agents never find it", loading.doing("load"))
+            }
+            _ => format!("{} the outer one", refusing.doing("refuse")),
+        };
+        let diagnostic =
+            Diagnostic::new(format!("This skill lies inside the skill {outer}. {effect}."), HELP).on(refusing);
+        diagnostics.push(diagnostic.warning_if(refusing.is_empty()).regraded().at(&skill.location.file, skill.opener));
+    }
+    diagnostics
+}
+
+/// The findings that the routes give, and their files.
+fn on_routes(project: &Project<'_>, kind: CauseKind) -> (Vec<Diagnostic>, HashSet<Arc<Path>>) {
+    let diagnostics: Vec<_> = causes::report(project, kind).into_iter().map(Diagnostic::regraded).collect();
+    let files = diagnostics.iter().map(|diagnostic| diagnostic.file.clone()).collect();
+    (diagnostics, files)
+}
+
+const FOLDER_LINK_AS_TEXT: Rule = Rule {
+    id: "folder-link-as-text",
+    level: DefaultLevel::Error,
+    summary: "A link to a folder of skills is a text file that holds the folder's path.",
+    explanation: "Git for Windows checks a link out like this unless `core.symlinks` is on, and a copy may commit it so. The \
+        agent then finds no skill there, and says nothing. The skills keep the targets that the link would give them.",
+    basis: basis::DISCOVERY,
+    example: Example::tree(
+        "skills/demo/SKILL.md\n.claude/skills = ../skills",
+        "skills/demo/SKILL.md\n.claude/skills -> ../skills",
+    ),
+    check: Check::Project(|project| causes::report(project, CauseKind::LinkAsText)),
+};

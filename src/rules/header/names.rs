@@ -130,7 +130,7 @@ fn reserved(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         |_, diagnostic| Diagnostic { help: HELP.into(), ..diagnostic },
     );
     let targets = skill.targets.filter(|target| target.discovery.reserved_folders.contains(&skill.folder_name()));
-    if !targets.is_empty() {
+    if !targets.is_empty() && !skill.location.is_only_in_plugin() {
         let message =
             format!("The folder name {} is reserved. {} the skill.", code(skill.folder_name()), targets.doing("skip"));
         context.report(skill.name_span(), || Diagnostic::new(message, HELP).on(targets));

@@ -45,6 +45,8 @@ pub(crate) struct Diagnostic {
     pub facets: Vec<String>,
     /// The path that a baseline knows it by, if it may be shown on one of several files.
     pub filed_under: Option<Arc<Path>>,
+    /// Whether an entry that release 0.1.0 wrote accepts it, though that gave it the other severity.
+    pub regraded: bool,
 
     // The finishing pass sets the rest.
     pub severity: Severity,
@@ -110,6 +112,7 @@ impl Diagnostic {
             detail: None,
             facets: Vec::new(),
             filed_under: None,
+            regraded: false,
             severity: Severity::Error,
             visibility: Visibility::Shown,
             fingerprint: Fingerprint::default(),
@@ -128,6 +131,11 @@ impl Diagnostic {
 
     pub(crate) fn detail(self, detail: impl ToString) -> Self {
         Self { detail: Some(detail.to_string()), ..self }
+    }
+
+    /// The detail keeps today's entries apart from those of 0.1.0, so that a warning accepted today hides no error.
+    pub(crate) fn regraded(self) -> Self {
+        Self { regraded: true, ..self.detail("regraded") }
     }
 
     pub(crate) fn on(self, targets: impl Into<Targets>) -> Self {

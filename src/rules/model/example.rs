@@ -20,7 +20,7 @@ pub(crate) enum Fragment {
     Header,
     Body,
     File,
-    /// One path a line, each a sound skill, unless `-> TARGET`, `(FIFO)` or a header line in brackets follows it.
+    /// One path a line, each a sound skill, unless `= TEXT`, `-> TARGET`, `(FIFO)` or a header line in brackets follows it.
     Tree,
 }
 

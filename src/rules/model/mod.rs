@@ -5,15 +5,14 @@ mod diagnostic;
 mod example;
 mod fingerprint;
 mod project;
-mod summary;
 
 pub(crate) use context::{Collected, LintContext};
 pub(crate) use diagnostic::{Diagnostic, Fix, Related, Severity, Visibility};
 pub(crate) use example::{Example, Fragment};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use project::Project;
-pub(crate) use summary::SkillSummary;
 
+pub(super) use crate::routes::SkillSummary;
 pub(super) use crate::skill::{FileKind, Skill, SourceFile};
 pub(super) use crate::targets::{Target, Targets};
 pub(super) use crate::text::{Edit, Span};

@@ -1,7 +1,8 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use super::collection::collection;
+use super::unrouted::{skills_folder, unrouted_targets};
+use crate::routes::{SkillId, Standing, Way};
 use crate::rules::model::*;
 use crate::text::paths::relative;
 use crate::text::words::{code, quoted};
@@ -10,8 +11,8 @@ pub(super) const RULES: &[Rule] = &[Rule {
     id: "duplicate-name",
     level: DefaultLevel::Error,
     summary: "Two skills that one reader sees together have the same name.",
-    explanation: "Gemini CLI, Copilot, OpenCode and `npx skills` keep only one of them. Where both stay listed, this is a \
-        warning. Copies of a skill for several agents, translations, and skills of separate plugins are not reported.",
+    explanation: "Gemini CLI, Copilot, OpenCode and `npx skills` keep only one of them. Where both stay listed, or the route \
+        is only borrowed, this is a warning. Exact copies of a skill in several agents' folders are not reported.",
     basis: "What each real loader was seen to do with two skills of one name.",
     example: Example::tree(
         ".github/skills/demo/SKILL.md\n.github/skills/tidy/SKILL.md (name: demo)",
@@ -21,74 +22,106 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Project(check),
 }];
 
+#[derive(Default)]
+struct Clash {
+    keeping_one: Targets,
+    keeping_both: Targets,
+    is_error: bool,
+}
+
+/// By the two skills, in the order of their paths.
+type Clashes = BTreeMap<(SkillId, SkillId), Clash>;
+
 fn check(project: &Project<'_>) -> Vec<Diagnostic> {
-    let summaries = project.skills;
-    let mut by_name: HashMap<&str, Vec<usize>> = HashMap::with_capacity(summaries.len());
-    for (index, summary) in summaries.iter().enumerate() {
-        by_name.entry(&summary.name).or_default().push(index);
-    }
-    let mut diagnostics = Vec::new();
-    for namesakes in by_name.into_values().filter(|namesakes| namesakes.len() > 1) {
-        let mut firsts = HashMap::new();
-        for later in namesakes {
-            let mut collision: Option<(usize, Targets)> = None;
-            for (folder, reader, targets) in scopes(summaries[later]) {
-                let first = *firsts.entry((folder.as_os_str(), reader)).or_insert(later);
-                let is_mirror = reader.is_some()
-                    && summaries[first].location.folder_name() == summaries[later].location.folder_name();
-                let shared = targets & summaries[first].targets;
-                if first != later
-                    && !is_mirror
-                    && !shared.is_empty()
-                    && collision.is_none_or(|(other, _)| other == first)
-                {
-                    collision = Some((first, shared | collision.map_or(Targets::NONE, |(_, earlier)| earlier)));
-                }
+    let mut clashes = Clashes::new();
+    add_on_routes(project, &mut clashes);
+    add_in_folders(project, &mut clashes);
+    // Renaming a skill ends all its clashes, so only its worst is reported.
+    let mut worst: Vec<_> = clashes.iter().collect();
+    worst.sort_by_key(|&(&(_, later), clash)| (later, !clash.is_error, clash.keeping_one.is_empty()));
+    worst.dedup_by_key(|&mut (&(_, later), _)| later);
+    worst
+        .iter()
+        .map(|&(&(first, later), clash)| diagnostic(project.skills[first], project.skills[later], clash))
+        .collect()
+}
+
+fn add_on_routes(project: &Project<'_>, clashes: &mut Clashes) {
+    let skills = project.skills;
+    for route in project.routes.open() {
+        for (&id, arrival) in &route.arrivals {
+            let Some(other) = arrival.namesake.filter(|_| project.routes.is_meant_for(route, skills, id)) else {
+                continue;
+            };
+            let is_elsewhere = route.arrivals.get(&other).is_some_and(|winner| winner.folder != arrival.folder)
+                || own_folder(skills[id]) != own_folder(skills[other]);
+            let is_mirror = is_elsewhere && skills[id].location.folder_name() == skills[other].location.folder_name();
+            if is_mirror && (!arrival.is_shadowed || have_same_text(project, skills[id], skills[other])) {
+                continue;
             }
-            diagnostics.extend(collision.map(|(first, targets)| diagnostic(summaries, first, later, targets)));
+            let clash = clashes.entry((id.min(other), id.max(other))).or_default();
+            if arrival.is_shadowed {
+                clash.keeping_one |= route.target.into();
+                // A project may hold a variant for one agent on purpose.
+                let is_variant = is_mirror && route.way == Way::Project;
+                clash.is_error |= skills[id].targets_are_named || (route.standing == Standing::Offered && !is_variant);
+            } else {
+                clash.keeping_both |= route.target.into();
+            }
         }
     }
-    diagnostics
 }
 
-/// Where a skill meets others: in its collection, and in the project of each target that reads several folders.
-fn scopes<'a>(summary: &'a SkillSummary) -> Vec<(&'a Path, Option<Target>, Targets)> {
-    let mut scopes = Vec::new();
-    for place in &summary.location.places {
-        let readers = place.home.as_ref().map_or(Targets::NONE, |home| home.readers() & summary.targets);
-        let folder = collection(&summary.location, place);
-        scopes.push((folder, None, if readers.is_empty() { summary.targets } else { readers }));
-        scopes.extend(
-            readers.iter().filter_map(|reader| Some((folder.parent()?.parent()?, Some(reader), reader.into()))),
-        );
+fn own_folder(skill: &SkillSummary) -> &Path {
+    skills_folder(&skill.location, &skill.location.places[0])
+}
+
+fn have_same_text(project: &Project<'_>, a: &SkillSummary, b: &SkillSummary) -> bool {
+    let text = |skill: &SkillSummary| project.tree.files().read_text(&skill.location.file, 8).ok();
+    text(a).zip(text(b)).is_some_and(|(a, b)| a.trim_end().lines().eq(b.trim_end().lines()))
+}
+
+fn add_in_folders(project: &Project<'_>, clashes: &mut Clashes) {
+    let unrouted = unrouted_targets(project);
+    let mut firsts = HashMap::with_capacity(project.skills.len());
+    for (id, skill) in
+        project.skills.iter().enumerate().filter(|&(id, skill)| skill.is_readable && !unrouted[id].is_empty())
+    {
+        for place in &skill.location.places {
+            let first = *firsts.entry((skills_folder(&skill.location, place).as_os_str(), &skill.name)).or_insert(id);
+            let targets = unrouted[id] & unrouted[first];
+            if first != id && !targets.is_empty() {
+                let clash = clashes.entry((first, id)).or_default();
+                let keeping_one = targets.filter(|target| !target.discovery.keeps_namesakes);
+                clash.keeping_one |= keeping_one;
+                clash.keeping_both |= targets - keeping_one;
+                clash.is_error |= !keeping_one.is_empty();
+            }
+        }
     }
-    scopes
 }
 
-fn diagnostic(summaries: &[&SkillSummary], first: usize, later: usize, targets: Targets) -> Diagnostic {
-    let (shown, other) = if summaries[first].changed && !summaries[later].changed {
-        (first, &summaries[later])
-    } else {
-        (later, &summaries[first])
+fn diagnostic(first: &SkillSummary, later: &SkillSummary, clash: &Clash) -> Diagnostic {
+    let (shown, other) = if first.changed && !later.changed { (first, later) } else { (later, first) };
+    let (targets, effect) = match clash.keeping_one {
+        Targets::NONE => (clash.keeping_both, "Both load, and cannot be told apart".to_owned()),
+        targets => (targets, format!("{} only one of the two", targets.doing("keep"))),
     };
-    let dropping = targets.filter(|target| !target.discovery.keeps_namesakes);
-    let effect = match dropping.is_empty() {
-        true => "Both load, and cannot be told apart".to_owned(),
-        false => format!("{} only one of the two", dropping.doing("keep")),
+    let path = code(&relative(&other.location.file, &other.location.root));
+    let message = match shown.name == other.name {
+        true => format!("The name {} is also that of {path}. {effect}.", quoted(&other.name)),
+        false => format!("This skill is loaded under the same name, or folder name, as {path}. {effect}."),
     };
-    let path = relative(&other.location.file, &other.location.root);
-    let message = format!("The name {} is also that of {}. {effect}.", quoted(&other.name), code(&path));
-    let diagnostic = Diagnostic::new(message, "Rename one of them, and its folder.").on(if dropping.is_empty() {
-        targets
-    } else {
-        dropping
-    });
-    let related =
-        Some(Related { label: "the other skill", file: other.location.file.clone(), region: other.name_region });
+    let diagnostic =
+        Diagnostic::new(message, "Rename one of them, and its folder.").on(targets).warning_if(!clash.is_error);
+    let diagnostic = if clash.is_error || clash.keeping_one.is_empty() { diagnostic } else { diagnostic.regraded() };
     Diagnostic {
-        related,
-        filed_under: Some(summaries[later].location.file.clone()),
-        ..diagnostic.warning_if(dropping.is_empty()).about(&other.name)
+        related: Some(Related {
+            label: "the other skill",
+            file: other.location.file.clone(),
+            region: other.name_region,
+        }),
+        filed_under: Some(later.location.file.clone()),
+        ..diagnostic.about(&later.name).at(&shown.location.file, shown.name_span)
     }
-    .at(&summaries[shown].location.file, summaries[shown].name_span)
 }

@@ -1,6 +1,7 @@
 //! Rules that compare skills with each other.
 
-mod collection;
+pub(super) mod causes;
+pub(super) mod unrouted;
 
 family! {
     duplicate_name,

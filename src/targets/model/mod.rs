@@ -1,11 +1,15 @@
 //! The parts from which a target is put together.
 
 mod dialect;
+pub(crate) mod discovery;
 mod fence;
 mod fields;
+pub(crate) mod plugins;
 mod reading;
+pub(crate) mod schema;
 
 pub(crate) use dialect::{Dialect, Parses};
+pub(crate) use discovery::{Discovery, Install, Search};
 pub(crate) use fence::{Closer, Fence, Opener, Split};
 pub(crate) use fields::{Field, FieldViolation, Unit, ViolationKind, Wanted, portable_name};
 pub(crate) use reading::{Input, Loaded, Reading, Skip};
@@ -35,54 +39,6 @@ pub(crate) enum Format {
     Yaml(YamlFormat),
 }
 
-/// Where a target looks, and what it does with what it finds there.
-pub(crate) struct Discovery {
-    /// The `NAME` of each `.NAME/skills` folder that chooses this target.
-    pub homes: &'static [&'static str],
-    /// Other such folders that it reads.
-    pub also_reads: &'static [&'static str],
-    /// How many folders deep under `skills` it looks.
-    pub depth: usize,
-    pub max_bytes: usize,
-    /// Names of folders that it keeps for itself.
-    pub reserved_folders: &'static [&'static str],
-    /// Its own commands, which a skill of the same name replaces.
-    pub commands: &'static [&'static str],
-    /// The key by which a skill asks to be left out.
-    pub hidden_by: Option<&'static str>,
-    /// Whether it reads `.NAME/skill` as well.
-    pub reads_singular_folder: bool,
-    /// Whether it replaces `$1`, and runs `!` commands, in a body.
-    pub expands_body: bool,
-    pub loads_linked_files: bool,
-    pub loads_dot_folders: bool,
-    pub loads_nested_skills: bool,
-    /// Whether both of two skills with one name stay usable.
-    pub keeps_namesakes: bool,
-    /// Characters of names and descriptions that it lists in full, if it has such a limit.
-    pub listing_budget: Option<usize>,
-}
-
-impl Discovery {
-    /// For a target that is handed its files.
-    pub(crate) const ANYWHERE: Self = Self {
-        homes: &[],
-        also_reads: &[],
-        depth: usize::MAX,
-        max_bytes: usize::MAX,
-        reserved_folders: &[],
-        commands: &[],
-        hidden_by: None,
-        reads_singular_folder: false,
-        expands_body: false,
-        loads_linked_files: true,
-        loads_dot_folders: true,
-        loads_nested_skills: true,
-        keeps_namesakes: true,
-        listing_budget: None,
-    };
-}
-
 pub(crate) struct YamlFormat {
     pub fence: Fence,
     pub dialect: Dialect,
@@ -105,7 +61,7 @@ impl TargetModel {
     pub(crate) fn read(&self, input: &Input<'_>) -> Reading {
         match &self.format {
             _ if input.bytes > self.discovery.max_bytes => Err(Skip::from("the file is too large")),
-            _ if self.discovery.reserved_folders.contains(&input.folder) => {
+            _ if !input.is_in_plugin && self.discovery.reserved_folders.contains(&input.folder) => {
                 Err(Skip::from("the folder's name is reserved"))
             }
             Format::Lines(read) => read(input),

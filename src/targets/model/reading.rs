@@ -13,6 +13,8 @@ pub(crate) struct Input<'a> {
     pub folder: &'a str,
     /// `None` at a repository's root, since a clone's name is arbitrary.
     pub folder_to_match: Option<&'a str>,
+    /// Whether it comes only with a plugin, whose name is then put before its own.
+    pub is_in_plugin: bool,
     pub parses: &'a Parses,
 }
 

@@ -1,5 +1,6 @@
 """How each real agent is asked what it gets from a repository."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -34,13 +35,11 @@ def claude_code(visit: Visit) -> None:
     if visit.install:
         if (visit.tree / ".claude-plugin/marketplace.json").exists():
             market = plugin("marketplace", "add", URL)["marketplace"]
-            names = [p["name"] for p in plugin("list", "--available")["available"]]
+            entries = json.loads((visit.tree / ".claude-plugin/marketplace.json").read_bytes())["plugins"]
+            names = [p["name"] for p in entries if isinstance(p, dict) and isinstance(p.get("name"), str)]
             visit.install_all(names, lambda name: plugin("install", f"{name}@{market}"))
         else:
             flags, visit.answer["via"] = ["--plugin-dir", str(visit.tree)], "plugin-dir"
-        for entry in visit.run(CLAUDE, *flags, "plugin", "list", "--json"):
-            for problem in entry.get("errors", []):
-                visit.error(f"{entry['id']}: {problem}")
     stream = "-p --input-format stream-json --output-format stream-json --verbose --strict-mcp-config".split()
     with visit.talk(CLAUDE, *flags, *stream, "--settings", '{"disableAllHooks":true}') as send:
         menu, plugins, context, dialog = (

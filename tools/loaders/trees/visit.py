@@ -28,6 +28,10 @@ class Failed(Exception):
     """The route gives the user nothing."""
 
 
+def is_remote(source: Json) -> bool:
+    return isinstance(source, dict) and source.get("source", "local") != "local" and source.get("url") != "./"
+
+
 class Visit:
     """One route: a fresh HOME, and the answer as it grows. Installs start in an empty folder."""
 
@@ -100,7 +104,7 @@ class Visit:
         for file in self.tree.rglob("*marketplace.json"):
             with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
                 entries = json.loads(file.read_bytes())["plugins"]
-                remote |= {p["name"] for p in entries if isinstance(p.get("source"), dict) and p["source"].get("source", "local") != "local"}
+                remote |= {p["name"] for p in entries if is_remote(p.get("source"))}
         self.answer.update(via="marketplace", plugins=dict.fromkeys(names, "remote"))
         for name in (n for n in self.answer["plugins"] if n not in remote):
             self.answer["plugins"][name] = "installed"

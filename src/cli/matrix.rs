@@ -1,0 +1,48 @@
+//! `skillcomb matrix`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Done, streams};
+use crate::fs::{Disk, FileSystem};
+use crate::output::matrix;
+use crate::targets::Targets;
+use crate::workspace::{BaselineUse, Options, Workspace};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+pub(super) fn run(path: &Path, targets: Targets, format: Format, cwd: &Path) -> Done {
+    let within = Disk.canonicalize(&cwd.join(path)).map_err(|error| format!("{}: {error}", path.display()))?;
+    let folder = if within.is_dir() { &within } else { within.parent().unwrap_or(&within) };
+    // What becomes of one skill depends on all the others.
+    let root = Disk.repository_root(folder).unwrap_or(folder);
+    let options = Options { paths: vec![root.to_owned()], baseline: BaselineUse::Skip, ..Options::default() };
+    let mut workspace = Workspace::open(Arc::new(Disk), cwd, options).map_err(|error| error.to_string())?;
+    let with_routes = |targets: Targets| targets.filter(|target| target.discovery.has_routes());
+    if !targets.is_empty() && with_routes(targets).is_empty() {
+        return Err(format!("{} no route into a repository; `skillcomb show` has the readings", targets.doing("take")));
+    }
+    let choices = [targets, workspace.config.targets].map(with_routes);
+    workspace.options.targets = choices.into_iter().find(|targets| !targets.is_empty()).unwrap_or(Targets::agents());
+    let analysis = workspace.survey(Arc::new(Disk));
+    let failed = analysis.units.iter().chain(&analysis.others).flat_map(|unit| &unit.failures);
+    let failures: Vec<_> = analysis.failures.iter().chain(failed).cloned().collect();
+    let table = analysis.matrix(analysis.routes.main().next().map_or(root, |route| &route.site), &within);
+    if table.rows.is_empty() && failures.is_empty() {
+        return Err("no SKILL.md found".to_owned());
+    }
+    streams::to_stdout(false, |out| match format {
+        Format::Text => out.write_all(matrix::text(&table).as_bytes()),
+        Format::Json => matrix::write_json(&table, cwd, out),
+        Format::Markdown => out.write_all(matrix::markdown(&table).as_bytes()),
+    })?;
+    for notice in analysis.tree.notices() {
+        streams::note(&notice);
+    }
+    Ok(streams::note_failures(&failures, cwd))
+}

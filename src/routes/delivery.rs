@@ -1,0 +1,329 @@
+//! Builds one route: searches folders as its target does, and records how each skill arrives.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::candidates::Candidate;
+use super::files::Found;
+use super::manifest::Anchor;
+use super::plugin::PluginManifest;
+use super::published::{is_draft, is_fixture};
+use super::sites::Site;
+use super::snapshot::Snapshot;
+use super::{Arrival, Cause, CauseId, CauseKind, Extent, Route, SkillId, Standing, Way};
+use crate::discover::SKILL_FILE;
+use crate::targets::Target;
+use crate::targets::model::Search;
+use crate::targets::model::discovery::Top;
+use crate::text::Span;
+use crate::text::words::code;
+
+pub(super) struct Delivery<'s, 'a> {
+    pub snapshot: &'s mut Snapshot<'a>,
+    pub site: &'s Site,
+    pub route: Route,
+    /// By the plugin's root.
+    pub(super) plugins: HashMap<OsString, Rc<PluginManifest>>,
+    pub(super) lists: HashMap<OsString, Rc<super::lists::List>>,
+    /// Skills that no search takes.
+    pub(super) barred: HashMap<SkillId, CauseId>,
+    /// For work that many entries may share: the least weight of obstacles with which it was done.
+    done: HashMap<(&'static str, OsString), usize>,
+    names: HashMap<(Option<Arc<str>>, String), SkillId>,
+    folder_names: HashMap<(Option<Arc<str>>, OsString), SkillId>,
+}
+
+/// How one folder is to be searched, and what already stands in the way.
+#[derive(Clone)]
+pub(super) struct Request<'r> {
+    pub search: Search,
+    pub obstacles: Vec<CauseId>,
+    pub prefix: Option<Arc<str>>,
+    /// The manifest that ships the folder.
+    pub anchor: Option<&'r Anchor>,
+    /// What to blame, in place of its depth, for a skill that is not found.
+    pub left_off: Option<CauseId>,
+    /// The plugin's commands by name, if skills go by their folder's name.
+    pub commands: Option<&'r HashMap<OsString, PathBuf>>,
+    /// Whether a skill that the search misses was meant to be found. If not, it is not recorded.
+    pub expects_all: bool,
+}
+
+impl Request<'_> {
+    pub(super) fn new(search: Search) -> Self {
+        Self {
+            search,
+            obstacles: Vec::new(),
+            prefix: None,
+            anchor: None,
+            left_off: None,
+            commands: None,
+            expects_all: true,
+        }
+    }
+
+    pub(super) fn behind(&self, cause: impl Into<Option<CauseId>>) -> Self {
+        let mut request = self.clone();
+        request.obstacles.extend(cause.into().filter(|cause| !self.obstacles.contains(cause)));
+        request
+    }
+}
+
+impl<'s, 'a> Delivery<'s, 'a> {
+    pub(super) fn run(
+        snapshot: &'s mut Snapshot<'a>,
+        site: &'s Site,
+        target: Target,
+        way: Way,
+        work: impl FnOnce(&mut Self),
+    ) -> Route {
+        let route = Route {
+            target,
+            way,
+            site: site.folder.clone(),
+            is_main: site.is_main,
+            standing: Standing::Absent,
+            arrivals: BTreeMap::new(),
+            objections: BTreeMap::new(),
+            refusals: Vec::new(),
+            out_of_reach: String::new(),
+            list: None,
+        };
+        let (plugins, lists, barred, done, names, folder_names) = Default::default();
+        let mut delivery = Self { snapshot, site, route, plugins, lists, barred, done, names, folder_names };
+        work(&mut delivery);
+        delivery.route
+    }
+
+    /// A cause that counts only if a skill is lost to it.
+    pub(super) fn cause(&mut self, cause: Cause) -> CauseId {
+        self.snapshot.causes.add(cause)
+    }
+
+    /// A cause that counts in any case.
+    pub(super) fn object(&mut self, cause: Cause, extent: Extent) -> CauseId {
+        let id = self.cause(cause);
+        self.insist(id, extent);
+        id
+    }
+
+    pub(super) fn insist(&mut self, cause: CauseId, extent: Extent) {
+        let known = self.route.objections.entry(cause).or_insert(extent);
+        *known = extent.min(*known);
+    }
+
+    pub(super) fn raise_standing(&mut self, standing: Standing) {
+        self.route.standing = self.route.standing.max(standing);
+    }
+
+    /// False if `task` was done for `path` with no more against it. That keeps entries which share a folder linear.
+    pub(super) fn is_worth_doing(&mut self, task: &'static str, path: &Path, obstacles: &[CauseId]) -> bool {
+        let weight = self.snapshot.causes.weight(obstacles);
+        let least = self.done.entry((task, path.into())).or_insert(usize::MAX);
+        let is_better = weight < *least;
+        *least = weight.min(*least);
+        is_better
+    }
+
+    pub(super) fn search(&mut self, folder: &Found, request: &Request<'_>) {
+        let task = match (request.expects_all, folder.link.is_some()) {
+            (true, false) => "search",
+            (true, true) => "search through a link",
+            (false, _) if request.search.depth == 1 => "glance",
+            (false, _) => "look deep",
+        };
+        if !self.is_worth_doing(task, &folder.path, &request.obstacles) {
+            return;
+        }
+        let depth = if request.expects_all { usize::MAX } else { request.search.depth };
+        let candidates = self.snapshot.candidates(&folder.path, depth);
+        let top = candidates.first().filter(|first| first.way.depth == 0 && !first.way.is_ignored);
+        let searched: Arc<Path> = folder.path.as_path().into();
+        for candidate in candidates.iter() {
+            let mut obstacles = request.obstacles.clone();
+            if let Some(cause) = self.obstacle(folder, candidate, top, request) {
+                let is_sample =
+                    is_fixture(&candidate.categories().collect::<PathBuf>()) && self.route.way == Way::Install;
+                if !request.expects_all || is_sample || (candidate.way.is_ignored && request.anchor.is_none()) {
+                    continue;
+                }
+                let is_out_of_sight = matches!(cause.kind, CauseKind::TooDeep | CauseKind::DotFolder);
+                let cause = request.left_off.filter(|_| is_out_of_sight).unwrap_or_else(|| self.cause(cause));
+                if !obstacles.contains(&cause) {
+                    obstacles.push(cause);
+                }
+            }
+            obstacles.extend(self.barred.get(&candidate.skill));
+            obstacles.extend(self.command_in_the_way(candidate, request));
+            let folder_name = request.commands.map(|_| candidate.name().to_owned());
+            self.arrive(candidate.skill, &searched, request.prefix.clone(), folder_name, obstacles);
+        }
+    }
+
+    /// What keeps the search from `candidate`. `top` is the skill in the searched folder itself.
+    fn obstacle(
+        &self,
+        folder: &Found,
+        candidate: &Candidate,
+        top: Option<&Candidate>,
+        request: &Request<'_>,
+    ) -> Option<Cause> {
+        let (search, way, snapshot) = (&request.search, &candidate.way, &*self.snapshot);
+        let file = &snapshot.skill_files[candidate.skill];
+        let path = || snapshot.show(&candidate.folder.join(SKILL_FILE));
+        let subject = || if file.parent() == Some(&candidate.folder) { "This skill".to_owned() } else { path() };
+        // Whoever installs has one thing to change for all the skills of a folder.
+        let is_install = self.route.way == Way::Install;
+        let grouped = |kind, problem: String, help: &str| {
+            let is_draft = candidate.folder.iter().rev().take(way.depth).any(is_draft);
+            Cause::new(kind, &folder.path, problem, help)
+                .about(if is_draft { "drafts" } else { "skills" })
+                .deliberate_if(is_draft)
+        };
+        if let Some(link) = &way.text_link {
+            return Some(link_as_text(link));
+        }
+        if way.is_ignored {
+            let problem = format!("Git ignores {}, so a clone does not have it", path());
+            let help = "Change `.gitignore`, or add the file with `git add --force`.";
+            let cause = Cause::new(CauseKind::Ignored, file, problem, help).about(path());
+            return Some(
+                request
+                    .anchor
+                    .map_or_else(|| Cause::new(CauseKind::Ignored, file, "", ""), |anchor| anchor.place(cause)),
+            );
+        }
+        if way.depth == 0 && search.top == Top::Ignored {
+            let problem = format!("{} lies directly in the skills folder", subject());
+            return Some(Cause::new(CauseKind::Undelivered, file, problem, "Move it into a folder of its own."));
+        }
+        let hider = top.filter(|top| search.top == Top::HidesOthers && way.depth > 0 && top.folder.ends_with("skills"));
+        if let Some(top) = hider {
+            return Some(self.hidden_by(top.skill));
+        }
+        let outer = way
+            .outer
+            .as_deref()
+            .or(top.filter(|_| way.depth > 0 && search.top == Top::HidesOthers).map(|top| &*top.folder));
+        if let Some(outer) = outer.filter(|_| !search.nested) {
+            let problem = format!(
+                "{} lies inside the skill {}",
+                subject(),
+                code(&outer.file_name().unwrap_or_default().to_string_lossy())
+            );
+            let help = "Move it beside the outer skill. If it is only reference material, give the file another name.";
+            return Some(Cause::new(CauseKind::Nested, file, problem, help));
+        }
+        if way.depth > search.depth && is_install {
+            let problem = format!("Skills in {} lie too deep, in category folders", snapshot.show(&folder.path));
+            let help = match request.anchor.is_some_and(|anchor| anchor.takes_list) {
+                true => {
+                    "Move each directly into that folder, or list the category folders under `skills` in `plugin.json`."
+                }
+                false => "Move each directly into that folder.",
+            };
+            return Some(grouped(CauseKind::TooDeep, problem, help));
+        }
+        if way.depth > search.depth {
+            let help = "Move its folder directly into the skills folder, or link it there.";
+            return Some(Cause::new(CauseKind::TooDeep, file, format!("{} lies too deep", subject()), help));
+        }
+        if way.is_hidden && !search.dot_folders {
+            let help = "Rename the folder without the dot.";
+            return Some(match is_install {
+                true => grouped(
+                    CauseKind::DotFolder,
+                    format!("Skills in {} are in hidden folders", snapshot.show(&folder.path)),
+                    help,
+                ),
+                false => Cause::new(CauseKind::DotFolder, file, format!("{} is in a hidden folder", subject()), help),
+            });
+        }
+        if let Some(pruned) = candidate.categories().find(|name| search.pruned.iter().any(|pruned| name == pruned)) {
+            let problem = format!("No skill is looked for below a folder called {}", code(&pruned.to_string_lossy()));
+            return Some(grouped(CauseKind::Undelivered, problem, "Rename that folder."));
+        }
+        // An installer that passes over linked folders in a search still follows one that it is pointed at.
+        let outer_link = folder.link.as_ref().filter(|_| request.anchor.is_some());
+        if outer_link.or(way.link.as_ref()).is_some() && !search.linked_folders {
+            let place = outer_link.map_or(&*folder.path, |link| link);
+            let problem = format!("Skills in {} are reached through links to folders", snapshot.show(place));
+            return Some(
+                Cause::new(CauseKind::Undelivered, place, problem, "Move or copy the skills there.").about("links"),
+            );
+        }
+        if candidate.is_linked_file && !search.linked_files {
+            let help = if search.linked_folders {
+                "Link the skill's folder instead, or copy the file."
+            } else {
+                "Copy the file there."
+            };
+            return Some(Cause::new(CauseKind::LinkedFile, file, format!("{} is a link to this file", path()), help));
+        }
+        None
+    }
+
+    /// For a SKILL.md that ends the search.
+    pub(super) fn hidden_by(&self, skill: SkillId) -> Cause {
+        let span = self.snapshot.summary(skill).map_or(Span::default(), |summary| summary.opener);
+        let problem = "This SKILL.md makes its whole folder one skill, and hides the skills below it";
+        let help = "Move it into a folder of its own beside them, or give the file another name.";
+        Cause::new(CauseKind::Undelivered, &self.snapshot.skill_files[skill], problem, help).at(span).about("hides")
+    }
+
+    fn command_in_the_way(&mut self, candidate: &Candidate, request: &Request<'_>) -> Option<CauseId> {
+        let command = request.commands?.get(candidate.name())?;
+        if self
+            .snapshot
+            .summary(candidate.skill)
+            .is_some_and(|skill| candidate.name() != skill.name_in(self.route.target))
+        {
+            return None;
+        }
+        let problem = format!("This command takes the place of the skill {}", self.snapshot.show(&candidate.folder));
+        let help = "Delete the command, since a skill is a slash command already, or rename one of them.";
+        Some(self.cause(Cause::new(CauseKind::Command, command, problem, help).at(Span::default())))
+    }
+
+    /// Records one way to `skill`. `folder_name` is given if the target has one skill for each.
+    pub(super) fn arrive(
+        &mut self,
+        skill: SkillId,
+        folder: &Arc<Path>,
+        prefix: Option<Arc<str>>,
+        folder_name: Option<OsString>,
+        obstacles: Vec<CauseId>,
+    ) {
+        let target = self.route.target;
+        let mut arrival =
+            Arrival { prefix: prefix.clone(), folder: folder.clone(), obstacles, namesake: None, is_shadowed: false };
+        if let Some(summary) = self.snapshot.summary(skill)
+            && arrival.obstacles.is_empty()
+            && summary.loads_in(target)
+        {
+            let by_folder =
+                folder_name.map_or(skill, |name| *self.folder_names.entry((prefix.clone(), name)).or_insert(skill));
+            if by_folder != skill {
+                (arrival.namesake, arrival.is_shadowed) = (Some(by_folder), true);
+            } else {
+                let first = *self.names.entry((prefix, summary.name_in(target).to_owned())).or_insert(skill);
+                arrival.namesake = (first != skill).then_some(first);
+                arrival.is_shadowed = first != skill && !target.discovery.keeps_namesakes;
+            }
+        }
+        let weight =
+            |arrival: &Arrival| self.snapshot.causes.weight(&arrival.obstacles) + usize::from(arrival.is_shadowed);
+        if self.route.arrivals.get(&skill).is_none_or(|known| weight(&arrival) < weight(known)) {
+            self.route.arrivals.insert(skill, arrival);
+        }
+    }
+}
+
+pub(super) fn link_as_text(link: &Path) -> Cause {
+    let problem = "This is a link to a folder that was checked out, or committed, as a text file";
+    let help = "Check out with `git config core.symlinks true`, which on Windows needs Developer Mode, or copy the folder here.";
+    Cause::new(CauseKind::LinkAsText, link, problem, help).at(Span::default())
+}

@@ -1,0 +1,341 @@
+//! The route of a user who adds the repository as a marketplace, and installs every plugin in it.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::delivery::Delivery;
+use super::files::Found;
+use super::manifest::{Anchor, Manifest, opening};
+use super::paths::written;
+use super::plugin::{Entry, Plugin};
+use super::published::is_fixture;
+use super::{CauseId, CauseKind, Extent, Standing};
+use crate::discover::{SKILL_FILE, is_agent_manifest};
+use crate::parse::json::Json;
+use crate::targets::model::plugins::{PathStyle, PluginRoot, PluginSystem, Source, Use, WithoutMarketplace};
+use crate::text::paths::relative;
+use crate::text::words::{code, list, quoted};
+
+struct Marketplace<'m> {
+    system: &'static PluginSystem,
+    manifest: &'m Manifest,
+    source_paths: PathStyle,
+    /// The local plugins by the names that an entry might give them.
+    by_name: Option<HashMap<String, PathBuf>>,
+}
+
+impl Delivery<'_, '_> {
+    pub(super) fn install_marketplace(&mut self, system: &'static PluginSystem) {
+        let root = &self.site.folder;
+        let tree = self.snapshot.files.tree;
+        let first = system.marketplaces.iter().find(|file| self.snapshot.files.file(root, file.path).is_some());
+        // A bare `marketplace.json` may be another tool's. It matters only if it hides a real one.
+        let is_real = |path: &str| is_agent_manifest(tree, root, path);
+        let first = first.filter(|_| system.marketplaces.iter().any(|file| is_real(file.path)));
+        let Some((file, manifest)) = first.and_then(|file| Some((file, self.snapshot.manifest(root, file.path)?)))
+        else {
+            return self.install_alone(system);
+        };
+        self.route.standing =
+            if file.use_ == Use::Own && is_real(file.path) { Standing::Offered } else { Standing::Borrowed };
+        self.route.out_of_reach = format!("no plugin in {} delivers it", code(file.path));
+        let anchor = manifest.anchor("plugins", false);
+        self.route.list = Some(anchor.clone());
+        let entries = manifest.get("plugins").and_then(Json::as_list).unwrap_or_default();
+        self.route.refusals = self.check_marketplace(system, &manifest, entries);
+        let refusals = Vec::from_iter(self.route.refusals.first().copied());
+        let source_paths = PathStyle {
+            needs_dot: system.source_paths.needs_dot && file.use_ != Use::BorrowedLoosely,
+            ..system.source_paths
+        };
+        let mut market = Marketplace { system, manifest: &manifest, source_paths, by_name: None };
+        let names: HashSet<_> = entries.iter().filter_map(|entry| entry.text("name")).collect();
+        let (mut seen, mut listed, mut has_remote) = (HashSet::new(), BTreeSet::new(), false);
+        for json in entries.iter().filter(|entry| entry.is_object()) {
+            let mut obstacles = refusals.clone();
+            let source = json.get("source").and_then(system.source);
+            if matches!(source, Some(Source::Remote)) {
+                has_remote = true;
+                continue;
+            }
+            obstacles.extend(self.check_keys(&manifest, json, system.entry_keys, Extent::Plugin));
+            if !system.repeated_entry_is_fatal {
+                obstacles.extend(self.check_entry_name(&manifest, json, &mut seen, Extent::Plugin));
+            }
+            let Some((folder, is_guess)) = self.find_plugin(&mut market, json, &mut obstacles) else { continue };
+            let entry = Entry { manifest: &manifest, json, names: &names, is_guess };
+            self.install_plugin(system, Plugin { root: &folder.path, entry: Some(entry), obstacles });
+            listed.insert(folder.path);
+        }
+        if manifest.get("plugins").is_some_and(|plugins| plugins.as_list().is_some()) {
+            self.note_unlisted_plugins(system, &anchor, &listed, &names);
+        } else {
+            // A marketplace that is past reading was meant to list them all.
+            for plugin in self.local_plugins(system, &listed) {
+                let folder = Arc::from(plugin.join("skills"));
+                for (skill, _) in self.snapshot.skills_below(&folder) {
+                    self.arrive(skill, &folder, None, None, refusals.clone());
+                }
+                listed.insert(plugin);
+            }
+        }
+        self.snapshot.installed.extend(listed.into_iter().map(PathBuf::into_os_string));
+        // A remote source may well be this repository.
+        if has_remote {
+            self.route.list = None;
+        }
+    }
+
+    /// The causes for which the whole marketplace is refused.
+    fn check_marketplace(&mut self, system: &PluginSystem, manifest: &Manifest, entries: &[Json]) -> Vec<CauseId> {
+        const ALL: Extent = Extent::Marketplace;
+        let mut causes = self.check_syntax(manifest, system.takes_bom, ALL);
+        let Some(root) = manifest.object() else { return causes };
+        causes.extend(self.check_keys(manifest, root, system.marketplace_keys, ALL));
+        if !system.takes_repeated_keys {
+            causes.extend(self.check_repeats(manifest, root, system.marketplace_keys, ALL));
+        }
+        let owner = root.get("owner").map_or("", |owner| manifest.text(owner.span));
+        if let Some((name, span)) = root.get("name").and_then(|name| Some((name.as_str()?, name.span)))
+            && (system.is_reserved)(name, owner)
+        {
+            let problem = format!("The name {} is reserved", quoted(name));
+            let help = "Choose one that starts with your own or your team's name.";
+            causes.push(self.object(manifest.cause(CauseKind::Field, span, problem, help).about("name"), ALL));
+        }
+        let mut seen = HashSet::new();
+        for entry in entries {
+            if !entry.is_object() {
+                let cause = manifest.cause(
+                    CauseKind::Field,
+                    entry.span,
+                    "An entry must be an object",
+                    "Give it a `name` and a `source`.",
+                );
+                let is_fatal = !system.fatal_entry_keys.is_empty();
+                let cause = self.object(cause, if is_fatal { ALL } else { Extent::Plugin });
+                causes.extend(is_fatal.then_some(cause));
+                continue;
+            }
+            causes.extend(self.check_keys(manifest, entry, system.fatal_entry_keys, ALL));
+            if !system.takes_repeated_keys {
+                causes.extend(self.check_repeats(manifest, entry, system.fatal_entry_keys, ALL));
+            }
+            if system.repeated_entry_is_fatal {
+                causes.extend(self.check_entry_name(manifest, entry, &mut seen, ALL));
+            }
+            if system.unread_source_is_fatal {
+                causes.extend(self.check_source_form(system, manifest, entry, ALL));
+            }
+        }
+        causes
+    }
+
+    fn check_entry_name<'j>(
+        &mut self,
+        manifest: &Manifest,
+        entry: &'j Json,
+        seen: &mut HashSet<&'j str>,
+        extent: Extent,
+    ) -> Option<CauseId> {
+        let name = entry.get("name")?;
+        if seen.insert(name.as_str()?) {
+            return None;
+        }
+        let problem = format!("An earlier entry is called {} too", quoted(name.as_str()?));
+        Some(self.object(
+            manifest.cause(CauseKind::Field, name.span, problem, "Rename or remove one of them.").about("name"),
+            extent,
+        ))
+    }
+
+    fn check_source_form(
+        &mut self,
+        system: &PluginSystem,
+        manifest: &Manifest,
+        entry: &Json,
+        extent: Extent,
+    ) -> Option<CauseId> {
+        let source = entry.get("source").filter(|source| (system.source)(source).is_none())?;
+        let help = match source.text("path").filter(|_| source.get("url").is_none() && source.get("repo").is_none()) {
+            Some(path) => format!("Write the path alone: {}.", code(&format!("\"source\": \"{path}\""))),
+            None => "Write a path such as `\"./plugins/NAME\"`, or a `github`, `url` or `git-subdir` source.".into(),
+        };
+        let cause = manifest.cause(CauseKind::Field, opening(source), "This form of `source` is not understood", help);
+        Some(self.object(cause.about("source"), extent))
+    }
+
+    /// The folder of an entry's plugin, and whether that is only a guess at what was meant.
+    fn find_plugin(
+        &mut self,
+        market: &mut Marketplace<'_>,
+        entry: &Json,
+        obstacles: &mut Vec<CauseId>,
+    ) -> Option<(Found, bool)> {
+        let (system, manifest) = (market.system, market.manifest);
+        let path = match entry.get("source").and_then(system.source) {
+            Some(Source::Local(path)) => Some(path),
+            _ => {
+                if !system.unread_source_is_fatal {
+                    obstacles.extend(self.check_source_form(system, manifest, entry, Extent::Plugin));
+                }
+                entry
+                    .get("source.path")
+                    .filter(|_| entry.get("source.url").is_none() && entry.get("source.repo").is_none())
+            }
+        };
+        let Some((path, text)) = path.and_then(|path| Some((path, path.as_str()?))) else {
+            return entry.get("source").is_none().then(|| Some((self.plugin_named(market, entry)?, true)))?;
+        };
+        let (root, files) = (&self.site.folder, self.snapshot.files.clone());
+        let (mut base, mut style) = (root.to_path_buf(), market.source_paths);
+        if let Some(setting) = manifest.get("metadata.pluginRoot") {
+            let is_bare = !text.starts_with("./") && text != ".";
+            let is_joined =
+                system.plugin_root == PluginRoot::All || (system.plugin_root == PluginRoot::BareNames && is_bare);
+            let parent = setting.as_str().and_then(|parent| files.folder(root, parent));
+            let joined = parent.as_ref().and_then(|parent| files.folder(&parent.path, text));
+            let alone = files.folder(root, text);
+            let (used, other) =
+                if is_joined { (joined, alone) } else { (alone.filter(|_| !(is_bare && style.needs_dot)), joined) };
+            if let (None, Some(meant)) = (used, other) {
+                let problem = "Agents differ on which `source` paths start from `pluginRoot`";
+                let help =
+                    format!("Remove it, and write each `source` in full, such as {}.", code(&written(&meant, root)));
+                obstacles
+                    .push(self.object(manifest.cause(CauseKind::Path, setting.span, problem, help), Extent::Plugin));
+                return Some((meant, false));
+            }
+            if let Some(parent) = parent.filter(|_| is_joined) {
+                (base, style.needs_dot) = (parent.path, false);
+            }
+        }
+        let mut followed = self.snapshot.follow_path(manifest, path, &base, "marketplace", style);
+        let Some(mut fault) = followed.fault else { return Some((followed.folder?, false)) };
+        let is_guess = files.folder(&base, text).is_none();
+        if let Some(named) = is_guess.then(|| self.plugin_named(market, entry)).flatten() {
+            fault.help = format!("Did you mean {}?", code(&written(&named, &base)));
+            followed.folder = Some(named);
+        }
+        obstacles.push(self.object(fault, Extent::Plugin));
+        Some((followed.folder?, is_guess))
+    }
+
+    /// The local plugin whose folder or manifest has the entry's name.
+    fn plugin_named(&mut self, market: &mut Marketplace<'_>, entry: &Json) -> Option<Found> {
+        if market.by_name.is_none() {
+            let plugins = BTreeSet::from([self.site.folder.join("plugins").join("any")]);
+            let mut by_name = HashMap::new();
+            for folder in self.local_plugins(market.system, &plugins) {
+                by_name.extend(self.names_of(market.system, &folder).into_iter().map(|name| (name, folder.clone())));
+            }
+            market.by_name = Some(by_name);
+        }
+        market.by_name.as_ref()?.get(entry.text("name")?).map(|folder| Found::folder(folder))
+    }
+
+    fn names_of(&mut self, system: &PluginSystem, plugin: &Path) -> Vec<String> {
+        let manifests = system.manifests.iter().filter_map(|file| self.snapshot.manifest(plugin, file.path));
+        let mut names: Vec<_> =
+            manifests.filter_map(|manifest| Some(manifest.get("name")?.as_str()?.to_owned())).collect();
+        if *plugin != *self.site.folder {
+            names.extend(plugin.file_name().map(|name| name.to_string_lossy().into_owned()));
+        }
+        names
+    }
+
+    /// The folders that look like a plugin: those that hold the known skills, and those beside a `listed` one.
+    fn local_plugins(&self, system: &PluginSystem, listed: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+        let (site, files) = (&self.site.folder, &self.snapshot.files);
+        let has_manifest =
+            |folder: &Path| system.manifests.iter().any(|file| is_agent_manifest(files.tree, folder, file.path));
+        let holding = self.snapshot.skills_below(site);
+        let holding: BTreeSet<&Path> =
+            holding.iter().filter_map(|(_, skill)| skill.location.places[0].plugin.as_deref()).collect();
+        let mut plugins: BTreeSet<_> =
+            holding.into_iter().filter(|folder| has_manifest(folder)).map(Path::to_owned).collect();
+        let parents: BTreeSet<_> =
+            listed.iter().filter_map(|plugin| plugin.parent()).filter(|parent| parent.starts_with(site)).collect();
+        for parent in parents.into_iter().filter_map(|parent| files.folder(site, &relative(parent, site))) {
+            for folder in files.subfolders(&parent.path).into_iter().filter(|folder| !listed.contains(folder)) {
+                let is_hidden = folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+                let has_skills = *parent.path != **site && files.folder(&folder, "skills").is_some();
+                if !is_hidden && (has_skills || has_manifest(&folder)) && files.tree.is_in_clone(&folder) {
+                    plugins.insert(folder);
+                }
+            }
+        }
+        // A marketplace below this one answers for its own plugins.
+        let has_marketplace =
+            |folder: &Path| system.marketplaces.iter().any(|file| is_agent_manifest(files.tree, folder, file.path));
+        plugins.retain(|plugin| {
+            let Ok(below) = plugin.strip_prefix(site) else { return false };
+            !is_fixture(below) && !plugin.ancestors().take_while(|above| **above != **site).any(has_marketplace)
+        });
+        plugins
+    }
+
+    fn note_unlisted_plugins(
+        &mut self,
+        system: &PluginSystem,
+        anchor: &Anchor,
+        listed: &BTreeSet<PathBuf>,
+        names: &HashSet<&str>,
+    ) {
+        let (mut unlisted, mut lost) = (Vec::new(), Vec::new());
+        for plugin in self.local_plugins(system, listed).into_iter().filter(|plugin| !listed.contains(plugin)) {
+            if self.names_of(system, &plugin).iter().any(|name| names.contains(name.as_str())) {
+                continue;
+            }
+            let is_root = *plugin == *self.site.folder;
+            let mut skills = self.snapshot.skills_below(&if is_root { plugin.join("skills") } else { plugin.clone() });
+            let has_skills = !skills.is_empty()
+                || ["skills", SKILL_FILE].iter().any(|name| self.snapshot.files.child(&plugin, name).is_some());
+            skills.retain(|(id, _)| !self.route.arrivals.contains_key(id));
+            if !has_skills || !skills.is_empty() {
+                unlisted.push(relative(&plugin, &self.site.folder));
+                lost.extend(skills.into_iter().map(|(id, _)| (id, Arc::from(plugin.join("skills")))));
+            }
+            self.snapshot.installed.insert(plugin.into());
+        }
+        if unlisted.is_empty() {
+            return;
+        }
+        const SHOWN: usize = 3;
+        let mut shown: Vec<_> = unlisted.iter().take(SHOWN).map(|plugin| code(plugin)).collect();
+        shown.extend((unlisted.len() > SHOWN).then(|| format!("{} more", unlisted.len() - SHOWN)));
+        let problem = format!(
+            "No entry lists the plugin{} in {}",
+            if unlisted.len() == 1 { "" } else { "s" },
+            list(shown, "and")
+        );
+        let mut cause = anchor.cause(
+            CauseKind::UnlistedPlugin,
+            problem,
+            "Add an entry for each plugin that is meant to be installed.",
+        );
+        cause.items = unlisted;
+        let cause = self.object(cause, Extent::Nothing);
+        for (skill, folder) in lost {
+            self.arrive(skill, &folder, None, None, vec![cause]);
+        }
+    }
+
+    fn install_alone(&mut self, system: &'static PluginSystem) {
+        let (root, tree) = (&self.site.folder, self.snapshot.files.tree);
+        let is_read = |use_| !matches!(use_, Use::Validated | Use::IfStandard);
+        let file = system.manifests.iter().find(|file| is_read(file.use_) && is_agent_manifest(tree, root, file.path));
+        self.route.out_of_reach = "there is no marketplace".into();
+        match (system.without_marketplace, file) {
+            (WithoutMarketplace::Nothing, _) => return,
+            (WithoutMarketplace::Plugin, None) => {
+                return self.route.out_of_reach = "there is no marketplace or `plugin.json`".into();
+            }
+            (_, Some(_)) => self.route.standing = Standing::Borrowed,
+            (WithoutMarketplace::Folder, None) => {}
+        }
+        self.route.out_of_reach = "it is not among the skills of the plugin at the root".into();
+        self.install_plugin(system, Plugin { root, entry: None, obstacles: Vec::new() });
+    }
+}

@@ -1,0 +1,67 @@
+//! What is wrong in a `marketplace.json`, a `plugin.json` or a `gemini-extension.json`.
+
+use super::BASIS;
+use crate::routes::CauseKind;
+use crate::rules::model::*;
+use crate::rules::project::causes::report;
+
+pub(super) const RULES: &[Rule] = &[INVALID_MANIFEST, MANIFEST_FIELD, MANIFEST_PATH, VERSION_MISMATCH];
+
+const INVALID_MANIFEST: Rule = Rule {
+    id: "invalid-manifest",
+    level: DefaultLevel::Error,
+    summary: "A manifest is not valid JSON.",
+    explanation: "No agent takes a comment or a trailing comma, and only Claude Code a byte order mark. `--fix` removes \
+        the last two. A manifest may have 8 MiB and 512 levels.",
+    basis: BASIS,
+    example: Example::tree(
+        ".claude-plugin/plugin.json = {\"name\": \"kit\",}\nskills/demo/SKILL.md",
+        ".claude-plugin/plugin.json = {\"name\": \"kit\"}\nskills/demo/SKILL.md",
+    ),
+    check: Check::Project(|project| report(project, CauseKind::Syntax)),
+};
+
+const MANIFEST_FIELD: Rule = Rule {
+    id: "manifest-field",
+    level: DefaultLevel::Error,
+    summary: "A manifest lacks a key, or has a value, for which an agent refuses it.",
+    explanation: "The agents differ. An underscore in one entry's name costs Copilot the whole marketplace; Codex wants an \
+        entry and its `plugin.json` to agree on the name; Claude Code keeps marketplace names such as `agent-skills` for \
+        itself. What no agent minds, such as an unknown key, is not reported.",
+    basis: BASIS,
+    example: Example::tree(
+        "gemini-extension.json = {\"name\": \"kit\"}\nskills/demo/SKILL.md",
+        "gemini-extension.json = {\"name\": \"kit\", \"version\": \"1.0.0\"}\nskills/demo/SKILL.md",
+    ),
+    check: Check::Project(|project| report(project, CauseKind::Field)),
+};
+
+const MANIFEST_PATH: Rule = Rule {
+    id: "manifest-path",
+    level: DefaultLevel::Error,
+    summary: "A `source` or `skills` path leads nowhere, or is not written as an agent wants.",
+    explanation: "A path starts with `./`, from the root of its marketplace or plugin, stays inside it, and names a folder. \
+        `--fix` adds a missing `./`, and turns the path of a SKILL.md into that of its folder.",
+    basis: BASIS,
+    example: Example::tree(
+        ".claude-plugin/plugin.json = {\"name\": \"kit\", \"skills\": \"skills\"}\nskills/demo/SKILL.md",
+        ".claude-plugin/plugin.json = {\"name\": \"kit\", \"skills\": \"./skills\"}\nskills/demo/SKILL.md",
+    ),
+    check: Check::Project(|project| report(project, CauseKind::Path)),
+};
+
+const VERSION_MISMATCH: Rule = Rule {
+    id: "version-mismatch",
+    level: DefaultLevel::Warning,
+    summary: "Two manifests give one plugin different versions.",
+    explanation: "An agent updates an installed plugin when the version that it reads changes. If a release raises only one \
+        of them, some users keep the old skills, or are shown the wrong version.",
+    basis: "Claude Code's documentation, and public reports of installs that never update.",
+    example: Example::tree(
+        ".claude-plugin/plugin.json = {\"name\": \"kit\", \"version\": \"1.1.0\"}\n\
+         gemini-extension.json = {\"name\": \"kit\", \"version\": \"1.0.0\"}\nskills/demo/SKILL.md",
+        ".claude-plugin/plugin.json = {\"name\": \"kit\", \"version\": \"1.1.0\"}\n\
+         gemini-extension.json = {\"name\": \"kit\", \"version\": \"1.1.0\"}\nskills/demo/SKILL.md",
+    ),
+    check: Check::Project(|project| report(project, CauseKind::Version)),
+};

@@ -1,0 +1,140 @@
+//! Where a target looks for skills. The `routes` module applies this to a repository.
+
+use super::plugins::{Extension, PluginSystem};
+
+pub(crate) struct Discovery {
+    /// The `NAME` of each `.NAME/skills` folder that chooses this target.
+    pub homes: &'static [&'static str],
+    /// What it reads in the project that is open. Of two namesakes, the one that it meets first wins.
+    pub project: &'static [Root],
+    pub install: Option<Install>,
+    /// Whether both of two skills with one name stay usable.
+    pub keeps_namesakes: bool,
+    /// Whether it turns down a skill that has another inside it.
+    pub refuses_nested_skills: bool,
+    pub max_bytes: usize,
+    /// Names of folders that it keeps for itself, outside a plugin.
+    pub reserved_folders: &'static [&'static str],
+    /// Its own commands, which a skill of the same name replaces.
+    pub commands: &'static [&'static str],
+    /// The key by which a skill asks to be left out.
+    pub hidden_by: Option<&'static str>,
+    /// Whether it reads the `agents/openai.yaml` beside a SKILL.md.
+    pub reads_openai_yaml: bool,
+    /// Whether it replaces `$1`, and runs `!` commands, in a body.
+    pub expands_body: bool,
+    /// Characters of names and descriptions that it lists in full, if it has such a limit.
+    pub listing_budget: Option<usize>,
+    /// False if, by default, it shows the model only the names.
+    pub lists_descriptions: bool,
+}
+
+impl Discovery {
+    /// For a target that is handed its files.
+    pub(crate) const ANYWHERE: Self = Self {
+        homes: &[],
+        project: &[],
+        install: None,
+        keeps_namesakes: true,
+        refuses_nested_skills: false,
+        max_bytes: usize::MAX,
+        reserved_folders: &[],
+        commands: &[],
+        hidden_by: None,
+        reads_openai_yaml: false,
+        expands_body: false,
+        listing_budget: None,
+        lists_descriptions: true,
+    };
+
+    pub(crate) fn has_routes(&self) -> bool {
+        !self.project.is_empty() || self.install.is_some()
+    }
+
+    pub(crate) fn plugins(&self) -> Option<&'static PluginSystem> {
+        match self.install? {
+            Install::Plugins(system) => Some(system),
+            _ => None,
+        }
+    }
+
+    /// Whether `root` is a folder of its own, and not another agent's that it reads too.
+    pub(crate) fn owns(&self, root: &Root) -> bool {
+        root.home().is_some_and(|name| self.homes.contains(&name))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Install {
+    Plugins(&'static PluginSystem),
+    Extension(&'static Extension),
+    /// It needs no manifest, and so reads any repository.
+    Scan(&'static Scan),
+}
+
+/// A folder that is searched for skills.
+pub(crate) struct Root {
+    /// From the repository's root. A `*` stands for every folder at that level.
+    pub folder: &'static str,
+    pub search: Search,
+}
+
+impl Root {
+    /// The `NAME`, if this is `.NAME/skills`.
+    pub(crate) fn home(&self) -> Option<&'static str> {
+        Some(self.folder.strip_prefix('.')?.split_once('/')?.0)
+    }
+}
+
+/// How a folder is searched.
+#[derive(Clone, Copy)]
+pub(crate) struct Search {
+    /// 1 finds `FOLDER/SKILL/SKILL.md` and nothing deeper.
+    pub depth: usize,
+    pub top: Top,
+    /// Whether it finds a skill inside a skill.
+    pub nested: bool,
+    pub dot_folders: bool,
+    pub linked_folders: bool,
+    pub linked_files: bool,
+    /// Folders that it does not look below.
+    pub pruned: &'static [&'static str],
+}
+
+/// What becomes of a SKILL.md that lies directly in the searched folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Top {
+    Ignored,
+    Loads,
+    HidesOthers,
+}
+
+impl Search {
+    pub(crate) const ONE_LEVEL: Self = Self {
+        depth: 1,
+        top: Top::Ignored,
+        nested: false,
+        dot_folders: true,
+        linked_folders: true,
+        linked_files: true,
+        pruned: &[],
+    };
+    pub(crate) const ANY_DEPTH: Self = Self { depth: usize::MAX, ..Self::ONE_LEVEL };
+
+    pub(crate) const fn of(self, folder: &'static str) -> Root {
+        Root { folder, search: self }
+    }
+}
+
+/// An installer that looks in the usual places.
+pub(crate) struct Scan {
+    /// Whether a SKILL.md at the root is then the only skill.
+    pub root_skill_hides_others: bool,
+    pub roots: &'static [Root],
+    /// How it searches the places that the root's `.claude-plugin` manifests name, if it does.
+    pub claude_manifests: Option<Search>,
+    /// How it searches the whole repository, if it does when nothing else was found.
+    pub fallback: Option<Search>,
+    /// The file that lists the skills which it installed here. It does not offer those again.
+    pub lock_file: Option<&'static str>,
+}

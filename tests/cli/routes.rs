@@ -1,0 +1,228 @@
+//! Manifests, and the skills that each route loses.
+
+use crate::support::*;
+
+const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+const ONE: &str = "plugins/one/.claude-plugin/plugin.json";
+
+/// Each entry is on a line of its own, from line 2.
+pub(crate) fn marketplace(entries: &[&str]) -> String {
+    format!("{{\"name\": \"shelf\", \"owner\": {{\"name\": \"Docs\"}}, \"plugins\": [\n{}\n]}}\n", entries.join(",\n"))
+}
+
+fn entry(name: &str, source: &str) -> String {
+    format!(r#"{{"name": "{name}", "source": "{source}"}}"#)
+}
+
+/// The plugins `one`, with the skill `alpha`, and `two`, with `beta`.
+pub(crate) fn shelf() -> Repo {
+    let repo = Repo::new();
+    repo.write(MARKETPLACE, marketplace(&[&entry("one", "./plugins/one"), &entry("two", "./plugins/two")]));
+    repo.write(ONE, r#"{"name": "one"}"#).write("plugins/two/.claude-plugin/plugin.json", r#"{"name": "two"}"#);
+    repo.skill("plugins/one/skills/alpha").skill("plugins/two/skills/beta");
+    repo
+}
+
+pub(crate) fn edit(repo: &Repo, path: &str, old: &str, new: &str) {
+    let text = repo.read(path);
+    assert!(text.contains(old), "{text}");
+    repo.write(path, text.replacen(old, new, 1));
+}
+
+fn labels(repo: &Repo, args: &str) -> Vec<String> {
+    repo.findings(args).iter().map(Finding::label).collect()
+}
+
+#[test]
+fn a_borrowed_route_gives_a_warning_unless_its_target_is_named() {
+    let repo = shelf();
+    repo.expect("", &[]);
+    edit(&repo, MARKETPLACE, "\"shelf\"", "\"my_shelf\"");
+    let finding = repo.finding("");
+    assert_eq!((finding.label(), &finding.targets), ("warning manifest-field".into(), &vec!["copilot".to_owned()]));
+    assert_has(&finding.advice(), &["copilot refuses the whole marketplace: 2 skills.", "\"my-shelf\""]);
+    assert_has(&repo.run("").stdout, &["copilot/install loses 2 of 2 skills."]);
+    repo.expect("--target copilot", &[".claude-plugin/marketplace.json:1 error manifest-field"]);
+    repo.expect("--target claude-code,codex", &[]);
+}
+
+#[test]
+fn one_run_finds_every_cause_once() {
+    let repo = shelf();
+    edit(&repo, MARKETPLACE, "\n]}", ",\n]}");
+    edit(&repo, MARKETPLACE, "./plugins/two", "./plugin/two");
+    repo.write(ONE, r#"{"name": "one", "version": 1}"#);
+    assert_eq!(labels(&repo, ""), ["error manifest-path", "error invalid-manifest", "error manifest-field"]);
+    assert_has(&repo.findings("")[0].advice(), &["Did you mean `./plugins/two`?"]);
+}
+
+#[test]
+fn fixes_keep_the_format() {
+    let repo = shelf();
+    let sound = repo.read(MARKETPLACE).replace('\n', "\r\n");
+    repo.write(
+        MARKETPLACE,
+        format!("\u{feff}{}", sound.replace("./plugins/one", "plugins/one").replace("}\r\n]", "},\r\n]")),
+    );
+    repo.write(ONE, "{\n\t\"name\": \"one\",\n\t\"skills\": [\"skills/alpha/SKILL.md\"]\n}");
+    repo.run("--fix").exits(0);
+    assert_eq!(repo.read(MARKETPLACE), sound);
+    assert_eq!(repo.read(ONE), "{\n\t\"name\": \"one\",\n\t\"skills\": [\"./skills/alpha\"]\n}");
+    repo.expect("", &[]);
+}
+
+#[test]
+fn a_fix_that_would_cost_another_route_a_skill_is_not_made() {
+    let repo = shelf();
+    let manifest = r#"{"name": "one", "skills": "extra"}"#;
+    repo.write(ONE, manifest).skill("plugins/one/extra/gamma").run("--fix").exits(1);
+    assert_eq!(repo.read(ONE), manifest);
+}
+
+#[test]
+fn a_run_on_one_skill_blames_nothing_that_it_did_not_see() {
+    let repo = shelf();
+    for path in ["plugins/one", "plugins/one/skills/alpha", "plugins/two/skills/beta/SKILL.md"] {
+        repo.expect(path, &[]);
+    }
+    repo.expect("--exclude plugins/two/skills", &[]);
+}
+
+#[test]
+fn a_change_that_loses_an_unchanged_skill_fails() {
+    let repo = shelf();
+    repo.commit();
+    edit(&repo, MARKETPLACE, "./plugins/two", "./two");
+    repo.git(&["add", "-A"]);
+    for args in ["--changed-since HEAD", "--pre-commit .claude-plugin/marketplace.json"] {
+        assert_eq!(labels(&repo, args), ["error manifest-path"]);
+    }
+    edit(&repo, MARKETPLACE, "./two", "./plugins/two");
+    repo.commit().git(&["mv", "plugins/one", "plugins/uno"]);
+    assert_eq!(labels(&repo, "--changed-since HEAD"), ["error manifest-path"]);
+}
+
+#[test]
+fn a_baseline_hides_no_skill_that_is_lost_later() {
+    let repo = shelf();
+    repo.skill("plugins/one/skills/office/gamma").run("--write-baseline").exits(0);
+    repo.expect("", &[]);
+    assert_eq!(labels(repo.skill("plugins/one/skills/office/zeta"), ""), ["error skill-too-deep"]);
+}
+
+#[test]
+fn a_plugins_skill_may_have_a_name_that_a_projects_may_not() {
+    shelf().skill("plugins/one/skills/claude-api").expect("--target claude-code", &[]);
+    assert_eq!(labels(Repo::new().skill(".claude/skills/claude-api"), ""), ["error reserved-name"]);
+}
+
+#[test]
+fn any_agents_manifest_implies_agents() {
+    for path in [".github/plugin/marketplace.json", ".plugin/marketplace.json", "marketplace.json"] {
+        let repo = Repo::new();
+        repo.write(path, marketplace(&[&entry("one", "one")])).skill("one/skills/alpha").expect("", &[]);
+    }
+    let repo = Repo::new();
+    repo.write("plugin.json", r#"{"id": "panel", "type": "panel"}"#).skill("docs/demo");
+    assert_eq!(repo.finding("").targets, ["strict"]);
+}
+
+#[test]
+fn a_project_skill_that_a_manifest_ships_is_for_all_agents() {
+    let repo = Repo::new();
+    repo.write(".claude/skills/demo/SKILL.md", extra("argument-hint: [file]"));
+    repo.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    assert!(!labels(&repo, "").iter().any(|label| label.starts_with("error")));
+    repo.write(".claude-plugin/plugin.json", r#"{"name": "kit", "skills": "./.claude/skills"}"#);
+    assert!(repo.findings("").iter().any(|finding| finding.targets.contains(&"copilot".into())));
+}
+
+#[test]
+fn fixtures_templates_and_contributors_skills_are_left_alone() {
+    let repo = shelf();
+    repo.skill("tests/fixtures/broken/skills/demo").write("tests/fixtures/broken/.claude-plugin/plugin.json", "{");
+    repo.skill("templates/starter").skill(".claude/skills/release").skill("plugins/one/tests/sample");
+    repo.write("plugins/example-plugin/.claude-plugin/plugin.json", r#"{"name": "example"}"#).expect("", &[]);
+}
+
+#[test]
+fn a_remote_plugin_is_not_judged() {
+    let repo = Repo::new();
+    let remote = r#"{"name": "kit", "source": {"source": "github", "repo": "docs/kit"}}"#;
+    repo.write(MARKETPLACE, marketplace(&[remote])).write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    repo.skill("skills/demo").expect("", &[]);
+}
+
+#[test]
+fn a_tracked_skill_arrives_though_a_pattern_ignores_it() {
+    let repo = shelf();
+    repo.write(".gitignore", "build/\n").skill("plugins/one/skills/build").commit();
+    assert_eq!(labels(&repo, ""), ["error ignored-skill"]);
+    repo.git(&["add", "--force", "plugins/one/skills/build"]);
+    repo.expect("", &[]);
+}
+
+#[test]
+fn a_link_checked_out_as_text_keeps_the_target() {
+    for (link, target) in [(".claude/skills", "../skills"), (".claude/skills/demo", "../../skills/demo")] {
+        let repo = Repo::new();
+        repo.skill("skills/demo").write(link, target).expect("", &[&format!("{link}:1 error folder-link-as-text")]);
+    }
+}
+
+#[test]
+fn variants_in_two_folders_of_one_reader_are_not_mirrors() {
+    let repo = Repo::new();
+    repo.skill(".github/skills/demo").skill(".claude/skills/demo").expect("--target copilot", &[]);
+    repo.write(".claude/skills/demo/SKILL.md", body("Something else."));
+    assert_eq!(labels(&repo, "--target copilot"), ["error duplicate-name"]);
+}
+
+#[test]
+fn a_nested_skill_is_an_error_for_a_named_target_that_misses_it() {
+    let repo = Repo::new();
+    repo.skill("skills/demo").skill("skills/demo/inner");
+    for target in ["npx-skills", "claude-upload"] {
+        assert_eq!(labels(&repo, &format!("--target {target}")), ["error nested-skill"]);
+    }
+    assert_eq!(labels(&repo, "--target codex"), ["warning nested-skill"]);
+}
+
+#[test]
+fn a_manifest_past_reading_is_one_finding_and_skills_are_still_checked() {
+    let utf16: Vec<u8> = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let huge = format!("{{\"name\": \"{}\"}}", "a ".repeat(5 << 20));
+    for text in [b"[".repeat(100_000), utf16, b"{\"name\": \"caf\xe9\"}".to_vec(), Vec::new(), huge.into_bytes()] {
+        let repo = shelf();
+        repo.write(MARKETPLACE, text).broken("plugins/two/skills/beta");
+        let findings = repo.findings("");
+        assert_eq!((findings.len(), findings[0].label()), (2, "error invalid-manifest".into()), "{findings:#?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_path_in_a_manifest_is_followed_out_of_the_repository() {
+    let (repo, outside) = (shelf(), shelf());
+    outside.write(ONE, "not for you");
+    let far = outside.path("plugins/one");
+    repo.link("far", &far).link("loop", "loop");
+    let sources =
+        [far.to_str().unwrap(), &format!("./../../../../../..{}", far.display()), "./far", "./loop", "./.git"];
+    for source in sources {
+        let entries = [entry("one", "./plugins/one"), entry("two", "./plugins/two"), entry("three", source)];
+        repo.write(MARKETPLACE, marketplace(&entries.each_ref().map(String::as_str)));
+        repo.expect("", &[".claude-plugin/marketplace.json:4 error manifest-path"]);
+    }
+}
+
+#[test]
+fn entries_that_share_a_source_do_not_multiply_the_findings() {
+    let repo = Repo::new();
+    let names: Vec<_> = (0..300).map(|number| format!("s{number}")).collect();
+    let listing = |name| format!(r#"{{"name": "{name}", "source": "./", "skills": ["./skills/{name}"]}}"#);
+    let entries: Vec<_> = names.iter().map(listing).collect();
+    names.iter().for_each(|name| _ = repo.skill(&format!("skills/{name}")));
+    repo.write(MARKETPLACE, marketplace(&entries.iter().map(String::as_str).collect::<Vec<_>>()));
+    repo.expect("--target claude-code,codex,copilot", &[]);
+}
