@@ -21,6 +21,7 @@ mod long_reports;
 mod matrix;
 mod new;
 mod outputs;
+mod released;
 mod routes;
 mod safety;
 mod server;

@@ -1,0 +1,36 @@
+//! `tests/released` holds a config, and the baseline that commit cc43c79 wrote for some files. Never rewrite them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use regex::{Captures, Regex};
+use serde_json::Value;
+
+use crate::support::*;
+
+const BASELINE: &str = include_str!("../released/baseline.json");
+
+fn expand(text: &str) -> Vec<u8> {
+    let letters = Regex::new(r"\{(\d+) letters\}").unwrap();
+    let links: String = (0..150).map(|number| format!("[a](f{number}.md)\n")).collect();
+    let text = letters.replace_all(text, |found: &Captures<'_>| "a".repeat(found[1].parse().unwrap()));
+    let text = text.replace("{150 links}", &links);
+    text.split("{byte E9}").map(str::as_bytes).collect::<Vec<_>>().join(&0xE9)
+}
+
+#[test]
+fn a_released_config_and_baseline_still_hide_what_they_hid() {
+    let repo = Repo::new();
+    let files: BTreeMap<String, String> = serde_json::from_str(include_str!("../released/files.json")).unwrap();
+    for (path, text) in &files {
+        repo.write(path, expand(text));
+    }
+    repo.config(include_str!("../released/config.toml")).write(".skillcomb-baseline.json", BASELINE);
+    let stored: Value = serde_json::from_str(BASELINE).unwrap();
+    let rules: BTreeSet<_> = items(&stored["findings"]).iter().map(|entry| entry["rule"].as_str().unwrap()).collect();
+
+    let found = repo.findings("--no-baseline");
+    assert_eq!(rules.iter().find(|&&rule| found.iter().all(|finding| finding.rule != rule)), None);
+    let mut new = repo.findings("");
+    new.retain(|finding| rules.contains(finding.rule.as_str()));
+    assert!(new.is_empty(), "{new:#?}");
+}
