@@ -3,10 +3,12 @@
 
     hostile.py --binary target/release/skillcomb [CASE...]
 
-Exits 1 if a run breaks a limit, is incomplete, or loses the finding of the ordinary skill beside it. Linux only.
+Exits 1 if a run breaks a limit, is incomplete, loses the finding of the ordinary skill beside it, or takes more than
+15 times as long at full size. Linux only.
 """
 
 import argparse
+import json
 import os
 import resource
 import subprocess
@@ -16,10 +18,17 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from generated import git
+
 HEAD = "---\nname: bad\ndescription: Tidies notes.\n"
 BODY = HEAD + "---\n"
 MEGA = 1_000_000
-EVERY_TARGET = "agents,strict,forgiving,skills-ref,claude-upload"
+# A shorter run is mostly noise, so its growth is not judged.
+LEAST_JUDGED_SECONDS = 0.3
+MAX_GROWTH = 15
+MARKETPLACE = ".claude-plugin/marketplace.json"
+SHELF = '{"name": "shelf", "owner": {"name": "Docs"}, "plugins": ['
+EVERY_TARGET = "everywhere,strict,forgiving,skills-ref,claude-upload"
 CONFIG = '[rules]\nunmentioned-file = "warning"\nlink-leaves-skill = "warning"\ntoo-many-tokens = "warning"\n'
 
 Build = Callable[[Path, float], None]
@@ -30,13 +39,14 @@ def put(path: Path, text: str) -> None:
     path.write_text(text)
 
 
-def repeated(before: str, unit: str, size: int, after: str = "\n") -> Build:
+def repeated(before: str, unit: str, size: int, after: str = "\n", file: str = "bad/SKILL.md") -> Build:
     """`unit` over and over, with `{n}` counting, to `size` bytes."""
 
     def build(root: Path, scale: float) -> None:
         count = int(size * scale) // len(unit.replace("{n}", "999999").encode())
         middle = "".join(unit.replace("{n}", str(n)) for n in range(count)) if "{n}" in unit else unit * count
-        put(root / "bad/SKILL.md", before + middle + after)
+        put(root / "bad/SKILL.md", BODY + "See [more](page.md).\n")
+        put(root / file, before + middle + after)
         put(root / "bad/real.md", "")
 
     return build
@@ -78,6 +88,82 @@ def link_maze(root: Path, scale: float) -> None:
 def house_pattern(root: Path, scale: float) -> None:
     in_header("license: ", "a")(root, scale)
     put(root / "skillcomb.toml", 'exclude = ["*a*a*a*a*a*a*a*a*b"]\n[house.patterns]\nlicense = "(a*)*(a|aa){200}b"\n')
+
+
+def wide_tables(root: Path, scale: float) -> None:
+    table = "|a" * 500 + "\n" + "|-" * 500 + "\n" + "x\n" * 500 + "\n"
+    put(root / "bad/SKILL.md", BODY + "[a](b.md)\n\n" + table * int(2000 * scale) + "[c]: d\n")
+
+
+def nested(opener: str, middle: str, closer: str, count: int) -> Build:
+    def build(root: Path, scale: float) -> None:
+        times = int(count * scale)
+        put(root / "bad/SKILL.md", BODY + opener * times + middle + closer * times + "[a](b.md)\n")
+
+    return build
+
+
+def chain_of_pages(root: Path, scale: float) -> None:
+    put(root / "bad/SKILL.md", BODY + "[a](f0.md)\n")
+    for index in range(int(9000 * scale)):
+        put(root / f"bad/f{index}.md", f"# Page\n[next](f{index + 1}.md#page) [first](f0.md#gone)\n")
+
+
+def gigabyte_script(root: Path, scale: float) -> None:
+    put(root / "bad/SKILL.md", BODY + "Run `run.sh`.\n")
+    put(root / "bad/run.sh", "echo\n" * 9999)
+    os.truncate(root / "bad/run.sh", int(scale * (1 << 30)))
+
+
+def marketplace(own_folders: bool) -> Build:
+    """Many entries, each with a skill: in a folder of its own, or all from one source."""
+
+    def build(root: Path, scale: float) -> None:
+        entries = []
+        for index in range(int(4000 * scale)):
+            source = f"./plugins/p{index}" if own_folders else "."
+            put(root / source / f"skills/s{index}/SKILL.md", BODY.replace("bad", f"s{index}") + "Body\n")
+            entries.append(json.dumps({"name": f"p{index}", "source": f"{source}/", "skills": [f"./skills/s{index}"]}))
+        put(root / MARKETPLACE, SHELF + ",\n".join(entries) + "]}")
+
+    return build
+
+
+def looping_paths(root: Path, scale: float) -> None:
+    put(root / "skills/bad/SKILL.md", BODY + "Body\n")
+    (root / "loop").symlink_to(".")
+    (root / "knot").symlink_to("knot")
+    paths = [f"./{'loop/' * (index % 60)}{('skills', 'knot')[index % 2]}" for index in range(int(5000 * scale))]
+    put(root / ".claude-plugin/plugin.json", json.dumps({"name": "kit", "skills": paths}))
+
+
+def overrides(root: Path, scale: float) -> None:
+    count = int(4000 * scale)
+    put(root / "skillcomb.toml", "".join(f'[[overrides]]\npaths = ["s/s{index}"]\n' for index in range(count)))
+    for index in range(count):
+        put(root / f"s/s{index}/SKILL.md", BODY.replace("bad", f"s{index}") + "Body\n")
+
+
+def moved_namesakes(root: Path, scale: float) -> None:
+    namesakes(root, scale / 4)
+    commit(root)
+    (root / ".claude").rename(root / ".agents")
+
+
+def changed_powers(root: Path, scale: float) -> None:
+    for tool in ("Old", "New"):
+        tools = "".join(f"  - {tool}{index}(a:*)\n" for index in range(int(9000 * scale)))
+        commands = "".join(f"!`{tool} {index}`\n" for index in range(int(200_000 * scale)))
+        put(root / "skills/bad/SKILL.md", f"{HEAD}allowed-tools:\n{tools}---\n{commands}")
+        if tool == "Old":
+            commit(root)
+
+
+def commit(root: Path) -> None:
+    """Makes a base for `changes`, at which the ordinary skill is not there yet."""
+    git(root, "init", "--quiet")
+    git(root, "add", "--all", "--", ".", ":!.github")
+    git(root, "commit", "--quiet", "--message=Base")
 
 
 CASES: dict[str, Build] = {
@@ -123,6 +209,27 @@ CASES: dict[str, Build] = {
     "namesakes": namesakes,
     "deep-folders": deep_folders,
     "link-maze": link_maze,
+    "wide-tables": wide_tables,
+    "lazy-quote": nested(">", "x\n", "y\n", 2 * MEGA),
+    "nested-images": nested("![", "x", "](<a.md>)", 700_000),
+    "dashes": in_header("x: ", "--- "),
+    "gitignore": repeated("", "**/*a{n}*/b?\n", 5 * MEGA, file=".gitignore"),
+    "gitignore-below-limit": repeated("", "**/*a{n}*/b?\n", 250_000, file=".gitignore"),
+    "overrides": overrides,
+    "page-links": repeated("", "[a]({n}.md#b)\n", 8 * MEGA, file="bad/page.md"),
+    "page-anchors": repeated("", "# Same\n[a](#same-{n}x)\n", 8 * MEGA, file="bad/page.md"),
+    "chain-of-pages": chain_of_pages,
+    "script-credentials": repeated("", " AKIA" + "Q7W2ZP3L9XRB4NC8", 8 * MEGA, file="bad/run.sh"),
+    "gigabyte-script": gigabyte_script,
+    "load-time-commands": repeated(BODY, " !`a{n} $B`", 8 * MEGA),
+    "deep-manifest": repeated("", "[", MEGA, file=MARKETPLACE),
+    "huge-manifest": repeated(SHELF, "1,", 60 * MEGA, "1]}", file=MARKETPLACE),
+    "missing-sources": repeated(SHELF, '{"name": "p{n}", "source": "./p{n}"},', MEGA, "{}]}", file=MARKETPLACE),
+    "many-plugins": marketplace(own_folders=True),
+    "shared-source": marketplace(own_folders=False),
+    "looping-paths": looping_paths,
+    "changes-moved": moved_namesakes,
+    "changes-powers": changed_powers,
 }
 
 
@@ -135,12 +242,15 @@ def trial(binary: Path, build: Build, scale: float) -> tuple[float, str]:
     root = Path(tempfile.mkdtemp(prefix="skillcomb-hostile-"))
     try:
         put(root / "skillcomb.toml", CONFIG)
-        put(root / "witness/SKILL.md", "---\nname: witness\ndescription: Use when: asked.\n---\nBody\n")
+        put(root / ".github/skills/witness/SKILL.md", "---\nname: witness\ndescription: Use when: asked.\n---\nBody\n")
         build(root, scale)
         started = time.monotonic()
-        command = [str(binary), "--target", EVERY_TARGET, "--threads", "2"]
+        if (root / ".git").exists():
+            command, status, witness = [str(binary), "changes", "HEAD"], 0, b"witness/SKILL.md"
+        else:
+            command, status, witness = [str(binary), "--target", EVERY_TARGET, "--threads=2"], 1, b"witness/SKILL.md:3:22"
         done = subprocess.run(command, cwd=root, capture_output=True, timeout=10, preexec_fn=cap_memory)
-        whole = done.returncode == 1 and b"witness/SKILL.md:3:22" in done.stdout
+        whole = done.returncode == status and witness in done.stdout
         return time.monotonic() - started, "" if whole else f"exit {done.returncode} {done.stderr[:100]!r}"
     except subprocess.TimeoutExpired:
         return 10, "timed out"
@@ -157,8 +267,9 @@ def main() -> None:
     failed = False
     for name in args.cases:
         (tenth, early), (full, late) = (trial(args.binary.resolve(), CASES[name], scale) for scale in (0.1, 1))
-        print(f"{name:<20}{tenth:7.3f} s{full:7.3f} s{full / tenth:6.1f}x  {early or late}", flush=True)
-        failed |= bool(early or late)
+        steep = "grows too fast" if full > max(LEAST_JUDGED_SECONDS, MAX_GROWTH * tenth) else ""
+        print(f"{name:<24}{tenth:7.3f} s{full:7.3f} s{full / tenth:6.1f}x  {early or late or steep}", flush=True)
+        failed |= bool(early or late or steep)
     sys.exit(failed)
 
 
