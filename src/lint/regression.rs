@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
+use crate::parse::intended::same_keys;
 use crate::parse::strict::{Fault, KEYS, Value};
 use crate::parse::yaml::Node;
 use crate::skill::{Effect, Skill};
@@ -63,4 +64,13 @@ pub(super) fn loses_text(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 
 fn size(node: &Node) -> usize {
     1 + node.items().iter().chain(node.entries().iter().map(|(_, value)| value)).map(size).sum::<usize>()
+}
+
+/// Whether a header that was valid YAML no longer is or, unless `may_guess`, has other keys.
+pub(super) fn changes_valid_yaml(before: &Skill<'_>, after: &Skill<'_>, may_guess: bool) -> bool {
+    match (&before.intended().valid, &after.intended().valid) {
+        (None, _) => false,
+        (Some(_), None) => true,
+        (Some(old), Some(new)) => !may_guess && !same_keys(&old.root, &new.root),
+    }
 }

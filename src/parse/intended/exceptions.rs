@@ -72,8 +72,8 @@ pub(super) fn defects(header: &Header<'_>, root: &Node, has_loose_indent: bool) 
             loose_quotes(header, key, value, &mut defects);
         }
     }
-    if header.text[header.span].contains('\t') {
-        tabs(header, root, &mut defects);
+    if has_loose_indent || header.text[header.span].contains('\t') {
+        odd_indentation(header, root, &mut defects);
     }
     defects
 }
@@ -142,8 +142,8 @@ fn loose_quotes(header: &Header<'_>, key: &Node, value: &Node, defects: &mut Vec
     }
 }
 
-/// Tabs in indentation, which some libraries allow in some places. Within a block they are text.
-fn tabs(header: &Header<'_>, root: &Node, defects: &mut Vec<Defect>) {
+/// Tabs and other blanks in place of indentation, which some libraries allow in some places.
+fn odd_indentation(header: &Header<'_>, root: &Node, defects: &mut Vec<Defect>) {
     let mut passed_over: Vec<_> = defects.iter().flat_map(|defect| &defect.repair).map(|edit| edit.span).collect();
     blocks(root, &mut passed_over);
     passed_over.sort_unstable();
@@ -151,14 +151,17 @@ fn tabs(header: &Header<'_>, root: &Node, defects: &mut Vec<Defect>) {
     for line in header.lines(header.span) {
         while passed_over.next_if(|span| span.end <= line.start).is_some() {}
         let is_passed_over = passed_over.peek().is_some_and(|span| span.start < line.next);
-        if !is_passed_over && line.indent().contains('\t') && line.indent().is_ascii() {
+        if !is_passed_over && (line.indent().contains('\t') || !line.text.starts_with(' ')) {
             indentation::check(header, line, defects);
         }
     }
 }
 
+/// In a block a tab is text, once a first line has set the indentation.
 fn blocks(node: &Node, found: &mut Vec<Span>) {
-    if matches!(node.value, Value::Scalar(_, Style::Block | Style::FinalBlock)) {
+    if let Value::Scalar(text, Style::Block | Style::FinalBlock) = &node.value
+        && !text.starts_with('\t')
+    {
         found.push(node.span);
     }
     for child in node.items().iter().chain(node.entries().iter().map(|(_, value)| value)) {

@@ -51,6 +51,8 @@ impl Extent<'_, '_> {
                     || (is_indented && (is_open || (self.is_text && hash_word(content).is_some())))
             } else if is_indented {
                 is_open || self.is_indented_text(content)
+            } else if content.bytes().all(|byte| !byte.is_ascii_alphanumeric() && byte.is_ascii()) {
+                is_open && content.contains(['"', '\'', ']', '}'])
             } else {
                 (is_open || is_wrapped) && self.is_unindented_text(index, previous)
             };

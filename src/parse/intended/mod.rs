@@ -20,7 +20,7 @@ mod scan;
 mod tests;
 mod value;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use granit_parser::ErrorKind;
@@ -28,7 +28,7 @@ use granit_parser::ErrorKind;
 use super::defect::{Applicability, Cause, Defect};
 use super::frame::Frame;
 use super::yaml::{self, Document, Error, Feature, Node, Schema, Type, Value};
-use crate::text::{Edit, Patched, Span, line_at, lines_in};
+use crate::text::{BOM, Edit, Patched, Span, line_at, lines_in};
 use header::Header;
 
 /// Each fault that the scan cannot name costs another parse.
@@ -41,6 +41,8 @@ pub(crate) struct Intended {
     pub defects: Vec<Defect>,
     /// False if a part of the header could not be read, so that a key may be there though `fields` lacks it.
     pub complete: bool,
+    /// The header as YAML reads it, if that is a mapping. Spans start at the header.
+    pub valid: Option<Rc<Document>>,
     /// Which limit the header is past, and where.
     pub over_limit: Option<(&'static str, usize)>,
 }
@@ -76,12 +78,19 @@ impl Intended {
         if intended.uses(Feature::DuplicateKey) {
             intended.fields.visit_mut(&mut |node| remove_duplicates(text, node, &mut defects));
         }
+        intended.valid = as_is.as_ref().ok().filter(|document| document.root.kind(Schema::Core) == Type::Map).cloned();
+        if !defects.is_empty() && intended.valid.as_ref().is_some_and(|valid| !same_keys(&valid.root, &intended.fields)) {
+            // To give valid YAML other keys is always a guess.
+            for defect in defects.iter_mut().filter(|defect| defect.applicability == Applicability::Safe) {
+                defect.applicability = Applicability::Unsafe;
+            }
+        }
         intended.defects.append(&mut defects);
         intended
     }
 
     fn unread() -> Self {
-        Self { fields: Node::empty_map(), features: Vec::new(), defects: Vec::new(), complete: false, over_limit: None }
+        Self { fields: Node::empty_map(), features: Vec::new(), defects: Vec::new(), complete: false, valid: None, over_limit: None }
     }
 
     fn uses(&self, feature: Feature) -> bool {
@@ -136,6 +145,14 @@ impl Intended {
             ));
         }
     }
+}
+
+/// Whether two mappings have the same keys, in any order. A stray byte-order mark is no part of a key.
+pub(crate) fn same_keys(a: &Node, b: &Node) -> bool {
+    fn keys(map: &Node) -> HashSet<Option<&str>> {
+        map.entries().iter().map(|(key, _)| key.as_str().map(|key| key.trim_start_matches(BOM))).collect()
+    }
+    keys(a) == keys(b)
 }
 
 fn explain(kind: &ErrorKind) -> &'static str {

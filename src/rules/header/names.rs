@@ -2,6 +2,7 @@
 
 use super::support::{faults, violations};
 
+use crate::parse::prose::ends_sentence;
 use crate::parse::strict::FaultKind;
 use crate::parse::yaml;
 use crate::rules::model::*;
@@ -58,7 +59,14 @@ fn usable_folder<'a>(skill: &'a Skill<'_>) -> Option<&'a str> {
     (valid && !skill.location.is_repository_root()).then_some(folder)
 }
 
+/// Not in place of a value that may hold more than a name, such as a line that has run into it.
 fn use_folder(skill: &Skill<'_>, value: Span) -> Option<Fix> {
+    let typed = &skill.text[value];
+    let has_sentence = typed.split_whitespace().skip(1).any(|word| ends_sentence(word) || word.contains(':'));
+    let has_key = typed.split_whitespace().skip(1).any(|word| word == "description");
+    if typed.contains(['\n', '\r']) || has_sentence || has_key {
+        return None;
+    }
     Some(Fix::unsafe_edits("Use the folder's name", [Edit::replace(value, yaml::write_scalar(usable_folder(skill)?))]))
 }
 
