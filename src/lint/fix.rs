@@ -1,9 +1,16 @@
-//! Chooses the fixes that hold up when the result is read again.
+//! Chooses the fixes that hold up.
+//!
+//! A fix is first judged alone, by its text (`textual`). The rest are applied in memory, and the result is read and
+//! linted again (`regression`). Sets are tried before single fixes, since one can need another: with both
+//! `name:demo` and `description: a: b`, to mend either alone may only move a target from one misreading to the next.
 
-use super::{Linter, regression};
+use std::collections::HashMap;
+
+use super::{Linter, regression, textual};
+use crate::parse::defect::Applicability;
 use crate::rules::{Diagnostic, Fix};
 use crate::skill::{Skill, Source};
-use crate::text::{Edit, Patched};
+use crate::text::{Edit, Patched, Span};
 
 /// Each trial or round lints the file again, so a costly file gets fewer.
 const TRIAL_BYTES: usize = 4 << 20;
@@ -22,8 +29,9 @@ impl Linter<'_> {
         let mut fixed: Option<Fixed> = None;
         for _ in 0..(ROUND_BYTES / cost(&self.skill(source))).clamp(2, MAX_ROUNDS) {
             let skill = self.skill(fixed.as_ref().map_or(source, |fixed| &fixed.source));
-            let raised = self.lint(&skill);
-            let mut trials = Trials::new(self, &skill, &raised);
+            let mut diagnostics = self.lint(&skill);
+            judge_by_text(&skill, &mut diagnostics);
+            let mut trials = Trials::new(self, &skill, &diagnostics);
             let mut chosen = trials.choose(true);
             if chosen.is_empty() && guess {
                 chosen = trials.choose(false);
@@ -37,64 +45,83 @@ impl Linter<'_> {
         fixed
     }
 
-    /// Takes away each fix that does not hold up.
-    pub(crate) fn prove(&self, skill: &Skill<'_>, raised: &mut [Diagnostic]) {
-        if raised.iter().all(|raised| raised.fix.is_none()) {
+    /// Takes away each fix that does not hold up, and marks as unsafe each that turns out to be a guess.
+    pub(crate) fn prove(&self, skill: &Skill<'_>, diagnostics: &mut [Diagnostic]) {
+        if diagnostics.iter().all(|diagnostic| diagnostic.fix.is_none()) {
             return;
         }
-        let mut trials = Trials::new(self, skill, raised);
+        judge_by_text(skill, diagnostics);
+        let mut trials = Trials::new(self, skill, diagnostics);
         let mut proven = trials.choose(true);
-        if raised.iter().any(|raised| raised.fix.as_ref().is_some_and(|fix| !fix.safe)) {
-            proven.extend(trials.choose(false).into_iter().filter(|&index| !trials.fix(index).safe));
-        }
+        proven.extend(trials.choose(false).into_iter().filter(|&index| !trials.fix(index).safe));
         // One that cannot go with the others has its turn in a later round.
-        let waiting: Vec<_> = trials.candidates(false).filter(|index| !proven.contains(index)).collect();
-        proven.extend(waiting.into_iter().filter(|&index| trials.holds(&[index])));
-        for (_, raised) in raised.iter_mut().enumerate().filter(|(index, _)| !proven.contains(index)) {
-            raised.fix = None;
+        for index in trials.candidates(false) {
+            if !proven.contains(&index) && trials.holds(&[index]) {
+                proven.push(index);
+            }
+        }
+        for (index, diagnostic) in diagnostics.iter_mut().enumerate() {
+            if !proven.contains(&index) {
+                diagnostic.fix = None;
+            }
         }
     }
 }
 
-/// In bytes of body. Many targets parse the header, and each may repair it.
+fn judge_by_text(skill: &Skill<'_>, diagnostics: &mut [Diagnostic]) {
+    for diagnostic in diagnostics {
+        let Some(fix) = &mut diagnostic.fix else { continue };
+        match textual::applicability(skill.text, &skill.frame, &fix.edits) {
+            Applicability::Safe => {}
+            Applicability::Unsafe => fix.safe = false,
+            Applicability::RecoveryOnly => diagnostic.fix = None,
+        }
+    }
+}
+
+/// What linting it costs, counted in bytes of body. A byte of header costs more, since each target parses and repairs it.
 fn cost(skill: &Skill<'_>) -> usize {
     1 + skill.text.len() + 16 * skill.frame.body_start
 }
 
-/// Tries sets of fixes, which are indexes into `raised`, on one text.
+/// Tries sets of fixes, which are indexes into `diagnostics`, on one text.
 struct Trials<'a, 's> {
     linter: &'a Linter<'a>,
     skill: &'a Skill<'s>,
-    raised: &'a [Diagnostic],
-    left: usize,
+    diagnostics: &'a [Diagnostic],
+    verdicts: HashMap<Vec<usize>, bool>,
+    max_trials: usize,
 }
 
 impl<'a, 's> Trials<'a, 's> {
-    fn new(linter: &'a Linter<'a>, skill: &'a Skill<'s>, raised: &'a [Diagnostic]) -> Self {
-        Self { linter, skill, raised, left: (TRIAL_BYTES / cost(skill)).clamp(2, MAX_TRIALS) }
+    fn new(linter: &'a Linter<'a>, skill: &'a Skill<'s>, diagnostics: &'a [Diagnostic]) -> Self {
+        let max_trials = (TRIAL_BYTES / cost(skill)).clamp(2, MAX_TRIALS);
+        Self { linter, skill, diagnostics, verdicts: HashMap::new(), max_trials }
     }
 
     fn fix(&self, index: usize) -> &'a Fix {
-        self.raised[index].fix.as_ref().expect("a candidate has a fix")
+        self.diagnostics[index].fix.as_ref().expect("a candidate has a fix")
     }
 
-    fn candidates(&self, only_safe: bool) -> impl Iterator<Item = usize> + use<'a> {
-        let wanted = move |raised: &Diagnostic| raised.fix.as_ref().is_some_and(|fix| fix.safe || !only_safe);
-        self.raised.iter().enumerate().filter(move |(_, raised)| wanted(raised)).map(|(index, _)| index)
+    fn candidates(&self, only_safe: bool) -> Vec<usize> {
+        let is_wanted = |&index: &usize| self.diagnostics[index].fix.as_ref().is_some_and(|fix| fix.safe || !only_safe);
+        (0..self.diagnostics.len()).filter(is_wanted).collect()
     }
 
     /// Two findings may share one fix.
     fn clashes(&self, index: usize, chosen: &[usize]) -> bool {
+        let extent = |edits: &[Edit]| edits.iter().map(|edit| edit.span).reduce(Span::union).unwrap_or_default();
         let ours = &self.fix(index).edits;
-        let extent = |edits: &[Edit]| edits.iter().map(|edit| edit.span).reduce(|a, b| a.union(b)).unwrap_or_default();
+        let our_extent = extent(ours);
         let mut others = chosen.iter().map(|&other| &self.fix(other).edits);
-        others.any(|theirs| theirs != ours && extent(ours).overlaps(extent(theirs)))
+        others.any(|theirs| our_extent.overlaps(extent(theirs)) && theirs != ours)
     }
 
-    /// All together if possible, since a target's repair can make one defect hide another.
+    /// All that fit together; else all but one; else as many as hold up when added one by one.
     fn choose(&mut self, only_safe: bool) -> Vec<usize> {
+        let candidates = self.candidates(only_safe);
         let mut all = Vec::new();
-        for index in self.candidates(only_safe) {
+        for &index in &candidates {
             if !self.clashes(index, &all) {
                 all.push(index);
             }
@@ -102,13 +129,16 @@ impl<'a, 's> Trials<'a, 's> {
         if all.is_empty() || self.holds(&all) {
             return all;
         }
-        let without = |left_out| all.iter().copied().filter(|&index| index != left_out).collect::<Vec<_>>();
-        let all_but_one = all.iter().filter(|_| (3..=8).contains(&all.len())).map(|&index| without(index));
-        if let Some(most) = all_but_one.into_iter().find(|most| self.holds(most)) {
-            return most;
+        if (3..=8).contains(&all.len()) {
+            for left_out in 0..all.len() {
+                let most = [&all[..left_out], &all[left_out + 1..]].concat();
+                if self.holds(&most) {
+                    return most;
+                }
+            }
         }
         let mut chosen = Vec::new();
-        for index in self.candidates(only_safe).filter(|&index| all != [index]) {
+        for index in candidates {
             if !self.clashes(index, &chosen) && self.holds(&[&chosen[..], &[index]].concat()) {
                 chosen.push(index);
             }
@@ -117,33 +147,39 @@ impl<'a, 's> Trials<'a, 's> {
     }
 
     fn apply(&self, chosen: &[usize]) -> Source {
-        let first = |&(at, &index): &(usize, &usize)| {
-            chosen[..at].iter().all(|&earlier| self.fix(earlier).edits != self.fix(index).edits)
-        };
-        let edits = chosen.iter().enumerate().filter(first).flat_map(|(_, &index)| &self.fix(index).edits);
-        Patched::new(self.skill.text, edits).text.into()
+        let mut fixes: Vec<&[Edit]> = Vec::new();
+        for &index in chosen {
+            let edits = &self.fix(index).edits[..];
+            if !fixes.contains(&edits) {
+                fixes.push(edits);
+            }
+        }
+        Patched::new(self.skill.text, fixes.into_iter().flatten()).text.into()
     }
 
     fn holds(&mut self, chosen: &[usize]) -> bool {
-        let Some(left) = self.left.checked_sub(1) else { return false };
-        self.left = left;
-        let source = self.apply(chosen);
-        let after = self.linter.skill(&source);
-        let safe = chosen.iter().all(|&index| self.fix(index).safe);
-        if !after.is_readable()
-            || regression::hides_secret(self.skill, &after)
-            || regression::adds_defect(self.skill, &after)
-            || regression::reads_worse(self.skill, &after)
-            || safe && regression::loses_text(self.skill, &after)
-        {
+        if let Some(&verdict) = self.verdicts.get(chosen) {
+            return verdict;
+        } else if self.verdicts.len() >= self.max_trials {
             return false;
         }
-        let remaining = self.linter.lint(&after);
-        chosen.iter().all(|&index| {
-            let of_rule = |raised: &&Diagnostic| raised.rule.id == self.raised[index].rule.id;
-            let count = |all: &[Diagnostic]| all.iter().filter(of_rule).map(|raised| 1 + raised.omitted).sum::<usize>();
-            let claimed = chosen.iter().map(|&index| &self.raised[index]).filter(of_rule).count();
-            count(&remaining) + claimed <= count(self.raised)
+        let source = self.apply(chosen);
+        let after = self.linter.skill(&source);
+        let may_guess = chosen.iter().any(|&index| !self.fix(index).safe);
+        let verdict = !regression::is_worse(self.skill, &after, may_guess) && self.are_gone(chosen, &after);
+        self.verdicts.insert(chosen.to_vec(), verdict);
+        verdict
+    }
+
+    /// Whether each rule has as many findings fewer as it had fixes applied.
+    fn are_gone(&self, chosen: &[usize], after: &Skill<'_>) -> bool {
+        let remaining = self.linter.lint(after);
+        let rules: Vec<_> = chosen.iter().map(|&index| self.diagnostics[index].rule.id).collect();
+        rules.iter().all(|&rule| {
+            let count = |all: &[Diagnostic]| -> usize {
+                all.iter().filter(|found| found.rule.id == rule).map(|found| 1 + found.omitted).sum()
+            };
+            count(&remaining) + rules.iter().filter(|&&other| other == rule).count() <= count(self.diagnostics)
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod fix;
 mod regression;
+mod textual;
 
 use crate::finish::{Finish, Finished};
 use crate::rules::{self, Check, Collected, DefaultLevel, Diagnostic, Severity};

@@ -4,13 +4,23 @@ use std::collections::HashSet;
 use std::mem::discriminant;
 
 use crate::parse::intended::same_keys;
-use crate::parse::strict::{Fault, KEYS, Value};
+use crate::parse::strict::{KEYS, Value};
 use crate::parse::yaml::Node;
 use crate::skill::{Effect, Skill};
 use crate::text::words::same_words;
 
+/// Whether the edit has done harm. Unless it `may_guess`, it must also keep the keys and the words.
+pub(super) fn is_worse(before: &Skill<'_>, after: &Skill<'_>, may_guess: bool) -> bool {
+    !after.is_readable()
+        || hides_secret(before, after)
+        || changes_valid_yaml(before, after, may_guess)
+        || adds_defect(before, after)
+        || reads_worse(before, after)
+        || (!may_guess && loses_text(before, after))
+}
+
 /// Whether some selected target gets something wrong that it got right before.
-pub(super) fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     let is_new = |(target, effect): &(_, Effect)| {
         let mut earlier = before.outcome().iter().filter(|(affected, _)| affected == target);
         !earlier.any(|(_, old)| match (old, effect) {
@@ -25,7 +35,7 @@ pub(super) fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 }
 
 fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
-    let Some(((old, old_faults), (new, new_faults))) = before.strict().zip(after.strict()) else { return false };
+    let Some(((old, _), (new, _))) = before.strict().zip(after.strict()) else { return false };
     // It knows no escapes, so a value that is well quoted for YAML can be wrong for it.
     let misreads =
         |skill: &Skill<'_>, key| match (skill.strict().and_then(|(read, _)| read.get(key)), skill.field_text(key)) {
@@ -33,8 +43,7 @@ fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
             _ => false,
         };
     let is_new = |key| misreads(after, key) && (!misreads(before, key) || old.get(key) != new.get(key));
-    !old_faults.iter().any(Fault::is_error) && new_faults.iter().any(Fault::is_error)
-        || !old.entries.is_empty() && KEYS.iter().copied().any(is_new)
+    !old.entries.is_empty() && KEYS.iter().copied().any(is_new)
 }
 
 fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
@@ -43,19 +52,19 @@ fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 }
 
 /// An edit that breaks a credential's shape would end its finding and its masking, and leave it in the file.
-pub(super) fn hides_secret(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn hides_secret(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     after.secrets().len() < before.secrets().len()
 }
 
 /// A target that skipped the skill already cannot read it worse, so the header itself is compared too.
-pub(super) fn adds_defect(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn adds_defect(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     let (old, new) = (before.intended(), after.intended());
     let causes: HashSet<_> = old.defects.iter().map(|defect| discriminant(&defect.cause)).collect();
     old.complete && new.defects.iter().any(|defect| !causes.contains(&discriminant(&defect.cause)))
 }
 
 /// Whether a key, or the words of a value, went missing or changed. Only a spelling, such as `Yes`, may change.
-pub(super) fn loses_text(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn loses_text(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     let (old, new) = (&before.intended().fields, &after.intended().fields);
     let changed =
         |key| before.field_text(key).is_some_and(|old| !after.field_text(key).is_some_and(|new| same_words(old, new)));
@@ -67,7 +76,7 @@ fn size(node: &Node) -> usize {
 }
 
 /// Whether a header that was valid YAML no longer is or, unless `may_guess`, has other keys.
-pub(super) fn changes_valid_yaml(before: &Skill<'_>, after: &Skill<'_>, may_guess: bool) -> bool {
+fn changes_valid_yaml(before: &Skill<'_>, after: &Skill<'_>, may_guess: bool) -> bool {
     match (&before.intended().valid, &after.intended().valid) {
         (None, _) => false,
         (Some(_), None) => true,

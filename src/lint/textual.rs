@@ -77,7 +77,9 @@ fn absorbs_entry(keys: &KeyTable, above: &str, old: &str, new: &str) -> bool {
     let Some(first) = lines(old).next() else { return false };
     let first_value = KeyLine::parse_any(first.text.trim_start()).map(|entry| keys::before_comment(entry.rest));
     let in_block = first_value.is_some_and(keys::is_block_indicator);
-    let is_inlined_list = first_value == Some("") && new.contains(": [");
+    // A rule may write a key's own list in another form.
+    let is_own_list = first_value == Some("")
+        && lines(old).skip(1).find(|line| !line.is_blank()).is_some_and(|line| keys::is_list_item(line.text.trim()));
     let margin = if first_value.is_some() { first.indent().len() } else { 0 };
     let (mut remaining, mut previous) = (lines(new), above);
     for line in lines(old).filter(|line| !line.is_blank()) {
@@ -85,7 +87,7 @@ fn absorbs_entry(keys: &KeyTable, above: &str, old: &str, new: &str) -> bool {
         let is_entry = if is_indented && in_block {
             false
         } else if keys::is_list_item(content) {
-            !is_inlined_list
+            !is_own_list
         } else if is_indented {
             is_indented_entry(keys, previous, content)
         } else {
@@ -118,7 +120,8 @@ fn is_plainly_prose(keys: &KeyTable, previous: &str, line: &str) -> bool {
     if word.is_empty() {
         return true;
     }
-    let has_label = line.split_once([':', '：']).is_some_and(|(key, rest)| prose::is_label(key) && !rest.starts_with("//"));
+    let has_label =
+        line.split_once([':', '：']).is_some_and(|(key, rest)| prose::is_label(key) && !rest.starts_with("//"));
     let is_short = word_count(line) <= 4 && !ends_sentence(line);
     let lacks_colon = word.starts_with(|c: char| c.is_ascii_lowercase()) && (ends_sentence(previous) || is_short);
     !(has_label || lacks_colon || keys.is_known(word) || keys::is_assignment(line) || line.starts_with('-'))

@@ -18,6 +18,7 @@ use crate::text::{Patched, floor_boundary};
 /// With more defects or bytes than this, each is blamed for everything, since telling them apart costs a read per defect.
 const MAX_DEFECTS_TOLD_APART: usize = 12;
 const MAX_HEADER_TOLD_APART: usize = 16 << 10;
+const MAX_SENTENCES: usize = 4;
 /// Targets take at most a description from the body.
 const BODY_SAMPLE: usize = 8192;
 
@@ -104,11 +105,17 @@ impl fmt::Display for Outcome {
             }
         }
         groups.sort_by_key(|(targets, _)| (*targets & Targets::loaders()).is_empty());
-        groups.iter().try_for_each(|(targets, phrases)| {
-            let ending = if targets.len() == 1 { "s" } else { "" };
+        // One more group takes no more room than a count of it.
+        let spelt_out = if groups.len() > MAX_SENTENCES + 1 { MAX_SENTENCES } else { groups.len() };
+        for (targets, phrases) in &groups[..spelt_out] {
+            let ending = if targets.iter().count() == 1 { "s" } else { "" };
             let actions = list(phrases.iter().map(|(verb, object)| format!("{verb}{ending} {object}")), "and");
-            write!(f, " {} {actions}.", targets.names())
-        })
+            write!(f, " {} {actions}.", list(targets.ids(), "and"))?;
+        }
+        match groups[spelt_out..].iter().map(|(targets, _)| targets.iter().count()).sum() {
+            0 => Ok(()),
+            others => write!(f, " {others} more get it wrong in other ways."),
+        }
     }
 }
 

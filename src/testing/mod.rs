@@ -8,6 +8,8 @@ pub mod invariants;
 #[cfg(test)]
 mod layers;
 #[cfg(test)]
+mod mutants;
+#[cfg(test)]
 mod properties;
 #[cfg(test)]
 mod recordings;

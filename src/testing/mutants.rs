@@ -42,8 +42,8 @@ const ENTRIES: &[&str] = &[
     "# A comment.",
 ];
 const TYPED: &[&str] = &[
-    "", "", "", "", " ", "  ", "\t", "\n", "\n\n", "\n  ", ":", ": ", "#", " #", "-", "- ", "\"", "'", "[", "]", "{", ",",
-    "&", "*", "!", "?", "|", ">", "\\", ".", "x", "é", "\u{a0}", "\u{200b}",
+    "", "", "", "", " ", "  ", "\t", "\n", "\n\n", "\n  ", ":", ": ", "#", " #", "-", "- ", "\"", "'", "[", "]", "{",
+    ",", "&", "*", "!", "?", "|", ">", "\\", ".", "x", "é", "\u{a0}", "\u{200b}",
 ];
 
 /// A valid header, and the same with up to two slips. Most are at the edge of a key, a value or a line.
@@ -56,7 +56,8 @@ fn header() -> impl Strategy<Value = (String, String)> {
         let original = entries.join("\n");
         let mut text = original.clone();
         for (place, deletes, typed) in slips {
-            let is_edge = |&(at, c): &(usize, char)| !c.is_alphabetic() || at == 0 || text[..at].ends_with(['\n', ':', '"']);
+            let is_edge =
+                |&(at, c): &(usize, char)| !c.is_alphabetic() || at == 0 || text[..at].ends_with(['\n', ':', '"']);
             let (at, c) = *place.get(&text.char_indices().filter(is_edge).collect::<Vec<_>>());
             text.replace_range(at..at + if deletes || typed.is_empty() { c.len_utf8() } else { 0 }, typed);
         }

@@ -79,7 +79,8 @@ impl Intended {
             intended.fields.visit_mut(&mut |node| remove_duplicates(text, node, &mut defects));
         }
         intended.valid = as_is.as_ref().ok().filter(|document| document.root.kind(Schema::Core) == Type::Map).cloned();
-        if !defects.is_empty() && intended.valid.as_ref().is_some_and(|valid| !same_keys(&valid.root, &intended.fields)) {
+        if !defects.is_empty() && intended.valid.as_ref().is_some_and(|valid| !same_keys(&valid.root, &intended.fields))
+        {
             // To give valid YAML other keys is always a guess.
             for defect in defects.iter_mut().filter(|defect| defect.applicability == Applicability::Safe) {
                 defect.applicability = Applicability::Unsafe;
@@ -90,7 +91,14 @@ impl Intended {
     }
 
     fn unread() -> Self {
-        Self { fields: Node::empty_map(), features: Vec::new(), defects: Vec::new(), complete: false, valid: None, over_limit: None }
+        Self {
+            fields: Node::empty_map(),
+            features: Vec::new(),
+            defects: Vec::new(),
+            complete: false,
+            valid: None,
+            over_limit: None,
+        }
     }
 
     fn uses(&self, feature: Feature) -> bool {

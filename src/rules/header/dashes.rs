@@ -16,7 +16,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 }];
 
 fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    let Some(header) = skill.frame.header.filter(|&header| skill.text[header].contains("---")) else { return };
+    let Some(header) = skill.frame.header else { return };
     let mut reported = Targets::NONE;
     for (at, _) in skill.text[header].match_indices("---").take(100) {
         let start = header.start + at;

@@ -8,47 +8,18 @@ use crate::rules::model::*;
 use crate::text::encoding::wide_encoding_of;
 use crate::text::words::code;
 
-pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "missing-frontmatter",
-        level: DefaultLevel::Error,
-        summary: "The file does not start with a header.",
-        explanation: "Readers look for `---` on the very first line. After a blank line or a comment, most skip the \
-            skill, and Claude Code takes the first line that it finds as the description.",
-        basis: basis::STRICT_AND_LOADERS,
-        example: Example::file("<!-- generated -->\n---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
-        check: Check::Text(missing),
-    },
-    Rule {
-        id: "unterminated-frontmatter",
-        level: DefaultLevel::Error,
-        summary: "The header has no closing `---` line.",
-        explanation: "Without it, a reader skips the skill, loses its fields, or takes the whole body for header.",
-        basis: basis::STRICT_AND_LOADERS,
-        example: Example::file("---\nname: demo\ndescription: Tidies notes.\n\nSort them."),
-        check: Check::Text(unterminated),
-    },
-    Rule {
-        id: "byte-order-mark",
-        level: DefaultLevel::Error,
-        summary: "A byte-order mark hides the header from a selected target.",
-        explanation: "Some Windows editors put three invisible bytes at the start of a UTF-8 file. Readers that do not \
-            expect them find no header. Nothing is reported if every selected target accepts the mark.",
-        basis: basis::LOADERS,
-        example: Example::file("<U+FEFF>---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
-        check: Check::Text(byte_order_mark),
-    },
-    Rule {
-        id: "malformed-fence",
-        level: DefaultLevel::Error,
-        summary: "A `---` line has something else on it.",
-        explanation: "A space after the opening dashes makes Gemini CLI and `npx skills` skip the skill. After the \
-            closing dashes, it makes Gemini CLI load the skill with an empty body.",
-        basis: basis::LOADERS,
-        example: Example::file("---<U+0020>\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
-        check: Check::Text(malformed),
-    },
-];
+pub(super) const RULES: &[Rule] = &[MISSING_FRONTMATTER, UNTERMINATED_FRONTMATTER, BYTE_ORDER_MARK, MALFORMED_FENCE];
+
+const MISSING_FRONTMATTER: Rule = Rule {
+    id: "missing-frontmatter",
+    level: DefaultLevel::Error,
+    summary: "The file does not start with a header.",
+    explanation: "Readers look for `---` on the very first line. After a blank line or a comment, most skip the \
+        skill, and Claude Code takes the first line that it finds as the description.",
+    basis: basis::STRICT_AND_LOADERS,
+    example: Example::file("<!-- generated -->\n---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
+    check: Check::Text(missing),
+};
 
 fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::MissingFrontmatter], |_| {
@@ -95,6 +66,16 @@ fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
+const UNTERMINATED_FRONTMATTER: Rule = Rule {
+    id: "unterminated-frontmatter",
+    level: DefaultLevel::Error,
+    summary: "The header has no closing `---` line.",
+    explanation: "Without it, a reader skips the skill, loses its fields, or takes the whole body for header.",
+    basis: basis::STRICT_AND_LOADERS,
+    example: Example::file("---\nname: demo\ndescription: Tidies notes.\n\nSort them."),
+    check: Check::Text(unterminated),
+};
+
 fn unterminated(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const TITLE: &str = "Close the header";
     faults::report_with(skill, context, &[FaultKind::UnterminatedFrontmatter], |_| {
@@ -105,12 +86,24 @@ fn unterminated(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         )
     });
     defects::report(skill, context, |defect| {
-        let last_line = || skill.text[..skill.frame.body_start].lines().count();
-        (defect.cause == Cause::Unclosed).then(|| {
-            ("The header is never closed".into(), format!("Add a `---` line after line {}.", last_line()), TITLE)
-        })
+        if defect.cause != Cause::Unclosed {
+            return None;
+        }
+        let last_line = skill.text[..skill.frame.body_start].lines().count();
+        words("The header is never closed", format!("Add a `---` line after line {last_line}."), TITLE)
     });
 }
+
+const BYTE_ORDER_MARK: Rule = Rule {
+    id: "byte-order-mark",
+    level: DefaultLevel::Error,
+    summary: "A byte-order mark hides the header from a selected target.",
+    explanation: "Some Windows editors put three invisible bytes at the start of a UTF-8 file. Readers that do not \
+        expect them find no header. Nothing is reported if every selected target accepts the mark.",
+    basis: basis::LOADERS,
+    example: Example::file("<U+FEFF>---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
+    check: Check::Text(byte_order_mark),
+};
 
 fn byte_order_mark(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
@@ -122,6 +115,17 @@ fn byte_order_mark(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         _ => None,
     });
 }
+
+const MALFORMED_FENCE: Rule = Rule {
+    id: "malformed-fence",
+    level: DefaultLevel::Error,
+    summary: "A `---` line has something else on it.",
+    explanation: "A space after the opening dashes makes Gemini CLI and `npx skills` skip the skill. After the \
+        closing dashes, it makes Gemini CLI load the skill with an empty body.",
+    basis: basis::LOADERS,
+    example: Example::file("---<U+0020>\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
+    check: Check::Text(malformed),
+};
 
 fn malformed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Write exactly `---`, with nothing else on the line.";

@@ -6,50 +6,20 @@ use crate::rules::model::*;
 use crate::text::glob;
 use crate::text::words::{code, quoted};
 
-pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "unread-field",
-        level: DefaultLevel::Error,
-        summary: "The forgiving parser does not read a field as it was written.",
-        explanation: "It knows `name`, `description`, `globs` and `alwaysApply`, in a small subset of YAML. A `>` block, an \
-            inline list, an anchor or a quoted value over several lines leaves the field unset.",
-        basis: basis::FORGIVING,
-        example: Example::header("globs: [\"**/*.md\"]", "globs:\n  - \"**/*.md\"").target("forgiving"),
-        check: Check::Text(unread),
-    },
-    Rule {
-        id: "no-description",
-        level: DefaultLevel::Warning,
-        summary: "The forgiving parser lists the skill with an empty description.",
-        explanation: "It accepts a file without a header or without a description, but nothing then says when to use the skill.",
-        basis: basis::FORGIVING,
-        example: Example::file("Sort them.").target("forgiving"),
-        check: Check::Text(undescribed),
-    },
-    Rule {
-        id: "invalid-glob",
-        level: DefaultLevel::Error,
-        summary: "An entry of `globs` is not a valid glob.",
-        explanation: "It matches nothing. The skill's other globs still work.",
-        basis: basis::FORGIVING,
-        example: Example::header("globs:\n  - \"**/*.{md\"", "globs:\n  - \"**/*.{md,txt}\"").target("forgiving"),
-        check: Check::Text(invalid),
-    },
-    Rule {
-        id: "unmatched-glob",
-        level: DefaultLevel::Warning,
-        summary: "An entry of `globs` matches no file in the repository.",
-        explanation: "Globs match paths from the root. `*` stays within one folder, so `*.sql` misses `db/a.sql`. The first \
-            256 globs of a skill are tried.",
-        basis: basis::FORGIVING,
-        example: Example::header("globs:\n  - \"*.sql\"", "globs:\n  - \"**/*.sql\"")
-            .target("forgiving")
-            .files(&["db/a.sql"]),
-        check: Check::Text(unmatched),
-    },
-];
+pub(super) const RULES: &[Rule] = &[UNREAD_FIELD, NO_DESCRIPTION, INVALID_GLOB, UNMATCHED_GLOB];
 
 const MAX_GLOBS_TRIED: usize = 256;
+
+const UNREAD_FIELD: Rule = Rule {
+    id: "unread-field",
+    level: DefaultLevel::Error,
+    summary: "The forgiving parser does not read a field as it was written.",
+    explanation: "It knows `name`, `description`, `globs` and `alwaysApply`, in a small subset of YAML. A `>` block, an \
+        inline list, an anchor or a quoted value over several lines leaves the field unset.",
+    basis: basis::FORGIVING,
+    example: Example::header("globs: [\"**/*.md\"]", "globs:\n  - \"**/*.md\"").target("forgiving"),
+    check: Check::Text(unread),
+};
 
 fn unread(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for loss in skill.forgiving().iter().flat_map(|parsed| &parsed.unread_fields) {
@@ -73,8 +43,22 @@ fn unread(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
+const NO_DESCRIPTION: Rule = Rule {
+    id: "no-description",
+    level: DefaultLevel::Warning,
+    summary: "The forgiving parser lists the skill with an empty description.",
+    explanation: "It accepts a file without a header or without a description, but nothing then says when to use the skill.",
+    basis: basis::FORGIVING,
+    example: Example::file("Sort them.").target("forgiving"),
+    check: Check::Text(undescribed),
+};
+
 fn undescribed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    let Some(parsed) = skill.forgiving().filter(|_| skill.targets == Target::FORGIVING.into()) else { return };
+    // Any other target has an error for this.
+    if skill.targets != Target::FORGIVING.into() {
+        return;
+    }
+    let Some(parsed) = skill.forgiving() else { return };
     let what = if skill.frame.defects.iter().any(|defect| defect.cause == Cause::NoHeader) {
         "The file has no header"
     } else if parsed.opened
@@ -95,6 +79,16 @@ fn globs<'a>(skill: &'a Skill<'_>) -> impl Iterator<Item = (Span, &'a str)> {
     skill.forgiving().into_iter().flat_map(|parsed| &parsed.glob_spans).map(|&span| (span, &skill.text[span]))
 }
 
+const INVALID_GLOB: Rule = Rule {
+    id: "invalid-glob",
+    level: DefaultLevel::Error,
+    summary: "An entry of `globs` is not a valid glob.",
+    explanation: "It matches nothing. The skill's other globs still work.",
+    basis: basis::FORGIVING,
+    example: Example::header("globs:\n  - \"**/*.{md\"", "globs:\n  - \"**/*.{md,txt}\"").target("forgiving"),
+    check: Check::Text(invalid),
+};
+
 fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for (span, pattern) in globs(skill) {
         if let Err(why) = glob::compile(pattern) {
@@ -111,6 +105,19 @@ fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         }
     }
 }
+
+const UNMATCHED_GLOB: Rule = Rule {
+    id: "unmatched-glob",
+    level: DefaultLevel::Warning,
+    summary: "An entry of `globs` matches no file in the repository.",
+    explanation: "Globs match paths from the root. `*` stays within one folder, so `*.sql` misses `db/a.sql`. The first \
+        256 globs of a skill are tried.",
+    basis: basis::FORGIVING,
+    example: Example::header("globs:\n  - \"*.sql\"", "globs:\n  - \"**/*.sql\"")
+        .target("forgiving")
+        .files(&["db/a.sql"]),
+    check: Check::Text(unmatched),
+};
 
 fn unmatched(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for (span, pattern) in globs(skill).take(MAX_GLOBS_TRIED) {

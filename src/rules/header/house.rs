@@ -4,50 +4,28 @@ use crate::parse::yaml::{Node, Value};
 use crate::rules::model::*;
 use crate::text::words::{code, list, quoted};
 
-pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "required-key",
-        level: DefaultLevel::Error,
-        summary: "The header lacks a key that your config requires.",
-        explanation: "List the keys in `required-keys` under `[house]`. An empty value counts as missing.",
-        basis: basis::CONFIG,
-        example: Example::header("license: MIT", "metadata:\n  owner: docs")
-            .config("[house]\nrequired-keys = [\"metadata.owner\"]"),
-        check: Check::Text(required),
-    },
-    Rule {
-        id: "value-pattern",
-        level: DefaultLevel::Error,
-        summary: "A value does not match the pattern that your config gives for its key.",
-        explanation: "A pattern matches anywhere in the value unless it has `^` and `$`. For a list, each item must match.",
-        basis: basis::CONFIG,
-        example: Example::header("description: Tidies notes.", "description: Use when notes are messy.")
-            .config("[house.patterns]\ndescription = \"^Use when \""),
-        check: Check::Text(patterns),
-    },
-    Rule {
-        id: "value-not-allowed",
-        level: DefaultLevel::Error,
-        summary: "A value is not among those that your config allows for its key.",
-        explanation: "For a list, each item must be allowed.",
-        basis: basis::CONFIG,
-        example: Example::header("license: ISC", "license: MIT")
-            .config("[house.allowed-values]\nlicense = [\"MIT\", \"Apache-2.0\"]"),
-        check: Check::Text(allowed),
-    },
-];
+pub(super) const RULES: &[Rule] = &[REQUIRED_KEY, VALUE_PATTERN, VALUE_NOT_ALLOWED];
+
+const REQUIRED_KEY: Rule = Rule {
+    id: "required-key",
+    level: DefaultLevel::Error,
+    summary: "The header lacks a key that your config requires.",
+    explanation: "List the keys in `required-keys` under `[house]`. An empty value counts as missing.",
+    basis: basis::CONFIG,
+    example: Example::header("license: MIT", "metadata:\n  owner: docs")
+        .config("[house]\nrequired-keys = [\"metadata.owner\"]"),
+    check: Check::Text(required),
+};
 
 fn required(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let is_empty = |value: &Node| {
         value.as_str().map_or(value.items().is_empty() && value.entries().is_empty(), |text| text.trim().is_empty())
     };
-    for key in context
-        .policy
-        .house
-        .required_keys
-        .iter()
-        .filter(|key| skill.intended().complete && skill.field(key).is_none_or(is_empty))
-    {
+    let keys = &context.policy.house.required_keys;
+    if keys.is_empty() || !skill.intended().complete {
+        return;
+    }
+    for key in keys.iter().filter(|key| skill.field(key).is_none_or(is_empty)) {
         let span = skill.intended().fields.entry(key).map_or(skill.frame.opener, |(key, _)| key.span);
         context.report(span, || {
             Diagnostic::new(format!("This repository requires {}.", code(key)), "Add it to the header, with a value.")
@@ -58,10 +36,23 @@ fn required(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 
 /// The value at `key`, or each of its items.
 fn values<'a>(skill: &'a Skill<'_>, key: &str) -> &'a [Node] {
-    skill
-        .field(key)
-        .map_or(&[], |node| if let Value::List(items) = &node.value { items } else { std::slice::from_ref(node) })
+    match skill.field(key) {
+        Some(Node { value: Value::List(items), .. }) => items,
+        Some(node) => std::slice::from_ref(node),
+        None => &[],
+    }
 }
+
+const VALUE_PATTERN: Rule = Rule {
+    id: "value-pattern",
+    level: DefaultLevel::Error,
+    summary: "A value does not match the pattern that your config gives for its key.",
+    explanation: "A pattern matches anywhere in the value unless it has `^` and `$`. For a list, each item must match.",
+    basis: basis::CONFIG,
+    example: Example::header("description: Tidies notes.", "description: Use when notes are messy.")
+        .config("[house.patterns]\ndescription = \"^Use when \""),
+    check: Check::Text(patterns),
+};
 
 fn patterns(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for (key, pattern) in &context.policy.house.patterns {
@@ -74,6 +65,17 @@ fn patterns(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         }
     }
 }
+
+const VALUE_NOT_ALLOWED: Rule = Rule {
+    id: "value-not-allowed",
+    level: DefaultLevel::Error,
+    summary: "A value is not among those that your config allows for its key.",
+    explanation: "For a list, each item must be allowed.",
+    basis: basis::CONFIG,
+    example: Example::header("license: ISC", "license: MIT")
+        .config("[house.allowed-values]\nlicense = [\"MIT\", \"Apache-2.0\"]"),
+    check: Check::Text(allowed),
+};
 
 fn allowed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     for (key, allowed) in &context.policy.house.allowed_values {

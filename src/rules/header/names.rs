@@ -9,48 +9,7 @@ use crate::rules::model::*;
 use crate::targets::model::{FieldViolation, ViolationKind, portable_name};
 use crate::text::words::{code, quoted, slug};
 
-pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "name-format",
-        level: DefaultLevel::Error,
-        summary: "`name` has characters that a selected target does not accept.",
-        explanation: "Lowercase letters, digits and single hyphens suit every reader. Others refuse such a name, or list \
-            the skill under a different one.",
-        basis: basis::SPEC,
-        example: Example::header("name: Demo", "name: demo"),
-        check: Check::Text(format),
-    },
-    Rule {
-        id: "name-folder",
-        level: DefaultLevel::Error,
-        summary: "`name` differs from the folder's name.",
-        explanation: "The specification and the registry require the two to be equal. A skill at the root of a repository \
-            is exempt, since a clone can have any name.",
-        basis: basis::SPEC,
-        example: Example::header("name: tidy", "name: demo"),
-        check: Check::Text(folder),
-    },
-    Rule {
-        id: "reserved-name",
-        level: DefaultLevel::Error,
-        summary: "A selected target keeps this name for itself.",
-        explanation: "The registry reserves `all` and `cli`. Upload to claude.ai refuses names with `claude` or `anthropic` \
-            in them. Claude Code passes over a folder called `synced`.",
-        basis: "The registry's strict header format, the upload documentation, and the recorded answers of Claude Code.",
-        example: Example::tree(".claude/skills/synced/SKILL.md", ".claude/skills/sync-notes/SKILL.md"),
-        check: Check::Text(reserved),
-    },
-    Rule {
-        id: "shadowed-command",
-        level: DefaultLevel::Warning,
-        summary: "The skill has the name of one of Claude Code's own commands.",
-        explanation: "A project's skill takes the place of the built-in command in the menu. A plugin's skills have a \
-            prefix, and are not reported.",
-        basis: "Claude Code's menu with such skills installed, and public reports.",
-        example: Example::tree(".claude/skills/status/SKILL.md", ".claude/skills/build-status/SKILL.md"),
-        check: Check::Text(shadowed),
-    },
-];
+pub(super) const RULES: &[Rule] = &[NAME_FORMAT, NAME_FOLDER, RESERVED_NAME, SHADOWED_COMMAND];
 
 /// The folder's name, if it would do as the skill's.
 fn usable_folder<'a>(skill: &'a Skill<'_>) -> Option<&'a str> {
@@ -62,17 +21,30 @@ fn usable_folder<'a>(skill: &'a Skill<'_>) -> Option<&'a str> {
 /// Not in place of a value that may hold more than a name, such as a line that has run into it.
 fn use_folder(skill: &Skill<'_>, value: Span) -> Option<Fix> {
     let typed = &skill.text[value];
-    let has_sentence = typed.split_whitespace().skip(1).any(|word| ends_sentence(word) || word.contains(':'));
-    let has_key = typed.split_whitespace().skip(1).any(|word| word == "description");
-    if typed.contains(['\n', '\r']) || has_sentence || has_key {
+    let folder = usable_folder(skill)?;
+    let mut words = typed.trim_matches(['"', '\'']).split_whitespace();
+    let starts_rightly = words.next() == Some(folder);
+    let has_more = words.any(|word| starts_rightly || ends_sentence(word) || word == "description");
+    if has_more || typed.contains(['\n', '\r', '\\']) || typed.contains(": ") {
         return None;
     }
-    Some(Fix::unsafe_edits("Use the folder's name", [Edit::replace(value, yaml::write_scalar(usable_folder(skill)?))]))
+    Some(Fix::unsafe_edits("Use the folder's name", [Edit::replace(value, yaml::write_scalar(folder))]))
 }
 
 fn is_misspelt(violation: &FieldViolation) -> bool {
     matches!(violation.kind, ViolationKind::Spelling(..)) && violation.key == "name"
 }
+
+const NAME_FORMAT: Rule = Rule {
+    id: "name-format",
+    level: DefaultLevel::Error,
+    summary: "`name` has characters that a selected target does not accept.",
+    explanation: "Lowercase letters, digits and single hyphens suit every reader. Others refuse such a name, or list \
+        the skill under a different one.",
+    basis: basis::SPEC,
+    example: Example::header("name: Demo", "name: demo"),
+    check: Check::Text(format),
+};
 
 fn format(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::InvalidName], |fault| use_folder(skill, fault.span));
@@ -102,6 +74,17 @@ fn format(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
+const NAME_FOLDER: Rule = Rule {
+    id: "name-folder",
+    level: DefaultLevel::Error,
+    summary: "`name` differs from the folder's name.",
+    explanation: "The specification and the registry require the two to be equal. A skill at the root of a repository \
+        is exempt, since a clone can have any name.",
+    basis: basis::SPEC,
+    example: Example::header("name: tidy", "name: demo"),
+    check: Check::Text(folder),
+};
+
 fn folder(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::NameMismatch], |fault| use_folder(skill, fault.span));
     // For a name that is malformed as well, `name-format` already says to write the folder's.
@@ -123,10 +106,21 @@ fn folder(skill: &Skill<'_>, context: &mut LintContext<'_>) {
             let help = usable_folder(skill).map_or("Rename the folder.".to_owned(), |folder| {
                 format!("Write `name: {folder}`, or rename the folder.")
             });
-            Diagnostic { message, help, ..diagnostic }.fix(use_folder(skill, violation.span))
+            Diagnostic { message, help, ..diagnostic }.detail(skill.name()).fix(use_folder(skill, violation.span))
         },
     );
 }
+
+const RESERVED_NAME: Rule = Rule {
+    id: "reserved-name",
+    level: DefaultLevel::Error,
+    summary: "A selected target keeps this name for itself.",
+    explanation: "The registry reserves `all` and `cli`. Upload to claude.ai refuses names with `claude` or `anthropic` \
+        in them. Claude Code passes over a folder called `synced`.",
+    basis: "The registry's strict header format, the upload documentation, and the recorded answers of Claude Code.",
+    example: Example::tree(".claude/skills/synced/SKILL.md", ".claude/skills/sync-notes/SKILL.md"),
+    check: Check::Text(reserved),
+};
 
 fn reserved(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Choose another name, and give it to the folder too.";
@@ -144,6 +138,17 @@ fn reserved(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         context.report(skill.name_span(), || Diagnostic::new(message, HELP).on(targets));
     }
 }
+
+const SHADOWED_COMMAND: Rule = Rule {
+    id: "shadowed-command",
+    level: DefaultLevel::Warning,
+    summary: "The skill has the name of one of Claude Code's own commands.",
+    explanation: "A project's skill takes the place of the built-in command in the menu. A plugin's skills have a \
+        prefix, and are not reported.",
+    basis: "Claude Code's menu with such skills installed, and public reports.",
+    example: Example::tree(".claude/skills/status/SKILL.md", ".claude/skills/build-status/SKILL.md"),
+    check: Check::Text(shadowed),
+};
 
 fn shadowed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     // A plugin's skills have a prefix.

@@ -1,54 +1,32 @@
 //! Fields that are absent, empty or too long.
 
+use super::support::fields::{is_blank, missed_by, misspelling_of};
 use super::support::{faults, violations};
-use super::unknown_keys::misspelling_of;
 use crate::parse::strict::FaultKind;
 use crate::rules::model::*;
 use crate::targets::model::ViolationKind;
 use crate::text::words::code;
 
-pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "missing-field",
-        level: DefaultLevel::Error,
-        summary: "A required field is absent or empty.",
-        explanation: "Every agent needs a `description`: without one it skips the skill, never offers it, or makes one \
-            up from the body. Several need a `name`. `strict` also needs `version`, `author`, `license`, `tags` and `status`.",
-        basis: basis::SPEC,
-        example: Example::file("---\nname: demo\n---\nSort them."),
-        check: Check::Text(missing),
-    },
-    Rule {
-        id: "field-length",
-        level: DefaultLevel::Error,
-        summary: "A value is longer, or shorter, than a selected target accepts.",
-        explanation: "The specification allows 64 characters for `name`, 1,024 for `description` and 500 for \
-            `compatibility`. Copilot counts UTF-16 units, so an emoji is two. `strict` wants a description of 10 to 200.",
-        basis: basis::SPEC,
-        example: Example::header("description: <1025 letters>", "description: <1024 letters>"),
-        check: Check::Text(length),
-    },
-];
+pub(super) const RULES: &[Rule] = &[MISSING_FIELD, FIELD_LENGTH];
 
-/// Whether `missing-field` speaks for this key.
-pub(super) fn is_blank(skill: &Skill<'_>, key: &str) -> bool {
-    matches!(key, "name" | "description")
-        && skill.field(key).is_none_or(|value| value.as_str().is_some_and(|text| text.trim().is_empty()))
-}
+const MISSING_FIELD: Rule = Rule {
+    id: "missing-field",
+    level: DefaultLevel::Error,
+    summary: "A required field is absent or empty.",
+    explanation: "Every agent needs a `description`: without one it skips the skill, never offers it, or makes one \
+        up from the body. Several need a `name`. `strict` also needs `version`, `author`, `license`, `tags` and `status`.",
+    basis: basis::SPEC,
+    example: Example::file("---\nname: demo\n---\nSort them."),
+    check: Check::Text(missing),
+};
 
 fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     faults::report(skill, context, &[FaultKind::MissingFields]);
     if skill.targets.yaml().is_empty() || !skill.intended().complete {
         return;
     }
-    for key in ["name", "description"].into_iter().filter(|key| is_blank(skill, key)) {
-        let objecting = skill
-            .violations()
-            .iter()
-            .filter(|(_, violation)| violation.key == key)
-            .map(|&(target, _)| target)
-            .collect();
-        let targets = if key == "description" { skill.targets.yaml() } else { objecting };
+    for key in ["name", "description"] {
+        let targets = missed_by(skill, key);
         if !targets.is_empty() {
             report_blank(skill, context, key, targets);
         }
@@ -87,6 +65,17 @@ fn report_blank(skill: &Skill<'_>, context: &mut LintContext<'_>, key: &str, tar
     context.report(span, || diagnostic.on(targets).about(key));
 }
 
+const FIELD_LENGTH: Rule = Rule {
+    id: "field-length",
+    level: DefaultLevel::Error,
+    summary: "A value is longer, or shorter, than a selected target accepts.",
+    explanation: "The specification allows 64 characters for `name`, 1,024 for `description` and 500 for \
+        `compatibility`. Copilot counts UTF-16 units, so an emoji is two. `strict` wants a description of 10 to 200.",
+    basis: basis::SPEC,
+    example: Example::header("description: <1025 letters>", "description: <1024 letters>"),
+    check: Check::Text(length),
+};
+
 fn length(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     faults::report(skill, context, &[FaultKind::DescriptionLength]);
     violations::report(
@@ -97,7 +86,7 @@ fn length(skill: &Skill<'_>, context: &mut LintContext<'_>) {
             let ViolationKind::TooLong { length, max, .. } = violation.kind else { return diagnostic };
             let then =
                 if violation.key == "name" { "give the folder the same name" } else { "move the detail into the body" };
-            Diagnostic { help: format!("Cut {} or more, and {then}.", length - max), ..diagnostic }
+            Diagnostic { help: format!("Cut {} or more, and {then}.", length - max), ..diagnostic }.detail(length)
         },
     );
 }

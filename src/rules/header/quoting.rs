@@ -7,59 +7,18 @@ use crate::text::words::code;
 
 const QUOTE: &str = "Quote the value";
 
-pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "unquoted-colon",
-        level: DefaultLevel::Error,
-        summary: "An unquoted value holds `: `, which YAML reads as the start of a mapping.",
-        explanation: "Some readers repair this and others skip the skill, so it works for its author and vanishes for \
-            somebody else. If every selected target repairs it, it is a warning.",
-        basis: basis::LOADERS,
-        example: Example::header(
-            "description: Tidies notes: sorts them.",
-            "description: \"Tidies notes: sorts them.\"",
-        ),
-        check: Check::Text(colon),
-    },
-    Rule {
-        id: "leading-indicator",
-        level: DefaultLevel::Error,
-        summary: "An unquoted value starts with a character that means something in YAML.",
-        explanation: "Text cannot start with `*`, `&`, `!`, `@`, `%`, a backtick, a bracket, `|`, `>` or `- `. The header \
-            is then invalid, or the first word is dropped in silence.",
-        basis: basis::LOADERS,
-        example: Example::header("description: @mentions are tidied.", "description: \"@mentions are tidied.\""),
-        check: Check::Text(indicator),
-    },
-    Rule {
-        id: "bracket-groups",
-        level: DefaultLevel::Error,
-        summary: "An unquoted value has two bracket groups.",
-        explanation: "YAML reads the first group as a whole list, and nothing may follow a list on its line.",
-        basis: basis::LOADERS,
-        example: Example::header("argument-hint: [file] [mode]", "argument-hint: \"[file] [mode]\""),
-        check: Check::Text(brackets),
-    },
-    Rule {
-        id: "broken-quotes",
-        level: DefaultLevel::Error,
-        summary: "A quoted value ends too early, or never.",
-        explanation: "A value that starts with a quote ends at the next one of that kind, and only a comment may follow.",
-        basis: basis::LOADERS,
-        example: Example::header("description: \"Tidy\" notes and lists.", "description: '\"Tidy\" notes and lists.'"),
-        check: Check::Text(quotes),
-    },
-    Rule {
-        id: "bad-escape",
-        level: DefaultLevel::Error,
-        summary: "A backslash in double quotes starts an escape that was not meant.",
-        explanation: "Between double quotes, `\\d` is invalid and the `\\n` of `C:\\notes` is a line break. Between single \
-            quotes a backslash is only a backslash. `strict` and `forgiving` undo no escape at all.",
-        basis: basis::LOADERS,
-        example: Example::header("description: \"Finds \\d+ in notes.\"", "description: 'Finds \\d+ in notes.'"),
-        check: Check::Text(escape),
-    },
-];
+pub(super) const RULES: &[Rule] = &[UNQUOTED_COLON, LEADING_INDICATOR, BRACKET_GROUPS, BROKEN_QUOTES, BAD_ESCAPE];
+
+const UNQUOTED_COLON: Rule = Rule {
+    id: "unquoted-colon",
+    level: DefaultLevel::Error,
+    summary: "An unquoted value holds `: `, which YAML reads as the start of a mapping.",
+    explanation: "Some readers repair this and others skip the skill, so it works for its author and vanishes for \
+        somebody else. If every selected target repairs it, it is a warning.",
+    basis: basis::LOADERS,
+    example: Example::header("description: Tidies notes: sorts them.", "description: \"Tidies notes: sorts them.\""),
+    check: Check::Text(colon),
+};
 
 fn colon(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
@@ -68,9 +27,23 @@ fn colon(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
+const LEADING_INDICATOR: Rule = Rule {
+    id: "leading-indicator",
+    level: DefaultLevel::Error,
+    summary: "An unquoted value starts with a character that means something in YAML.",
+    explanation: "Text cannot start with `*`, `&`, `!`, `@`, `%`, a backtick, a bracket, `|`, `>` or `- `. The header \
+        is then invalid, or the first word is dropped in silence.",
+    basis: basis::LOADERS,
+    example: Example::header("description: @mentions are tidied.", "description: \"@mentions are tidied.\""),
+    check: Check::Text(indicator),
+};
+
 fn indicator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| {
-        let first = (defect.cause == Cause::Indicator).then(|| &skill.text[defect.span])?;
+        if defect.cause != Cause::Indicator {
+            return None;
+        }
+        let first = &skill.text[defect.span];
         let meaning = match first {
             "*" => "starts an alias in YAML",
             "&" => "starts an anchor in YAML",
@@ -84,6 +57,16 @@ fn indicator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
+const BRACKET_GROUPS: Rule = Rule {
+    id: "bracket-groups",
+    level: DefaultLevel::Error,
+    summary: "An unquoted value has two bracket groups.",
+    explanation: "YAML reads the first group as a whole list, and nothing may follow a list on its line.",
+    basis: basis::LOADERS,
+    example: Example::header("argument-hint: [file] [mode]", "argument-hint: \"[file] [mode]\""),
+    check: Check::Text(brackets),
+};
+
 fn brackets(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::TwoBracketGroups => words(
@@ -94,6 +77,16 @@ fn brackets(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         _ => None,
     });
 }
+
+const BROKEN_QUOTES: Rule = Rule {
+    id: "broken-quotes",
+    level: DefaultLevel::Error,
+    summary: "A quoted value ends too early, or never.",
+    explanation: "A value that starts with a quote ends at the next one of that kind, and only a comment may follow.",
+    basis: basis::LOADERS,
+    example: Example::header("description: \"Tidy\" notes and lists.", "description: '\"Tidy\" notes and lists.'"),
+    check: Check::Text(quotes),
+};
 
 fn quotes(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
@@ -116,13 +109,27 @@ fn quotes(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
+const BAD_ESCAPE: Rule = Rule {
+    id: "bad-escape",
+    level: DefaultLevel::Error,
+    summary: "A backslash in double quotes starts an escape that was not meant.",
+    explanation: "Between double quotes, `\\d` is invalid and the `\\n` of `C:\\notes` is a line break. Between single \
+        quotes a backslash is only a backslash. `strict` and `forgiving` undo no escape at all.",
+    basis: basis::LOADERS,
+    example: Example::header("description: \"Finds \\d+ in notes.\"", "description: 'Finds \\d+ in notes.'"),
+    check: Check::Text(escape),
+};
+
 fn escape(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     if let Some((span, targets)) = skill.kept_escape() {
         let message = format!("{} this escape as typed, where YAML would undo it.", targets.doing("keep"));
         context.report(span, || Diagnostic::new(message, "Use the other kind of quotes, or none.").on(targets));
     }
     defects::report(skill, context, |defect| {
-        let typed = (defect.cause == Cause::Escape).then(|| &skill.text[defect.span])?;
+        if defect.cause != Cause::Escape {
+            return None;
+        }
+        let typed = &skill.text[defect.span];
         let meaning = match typed {
             "\\n" | "\\r" => "a line break",
             "\\t" => "a tab",

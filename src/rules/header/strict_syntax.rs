@@ -8,57 +8,67 @@ use crate::rules::model::*;
 use crate::text::line_at;
 use crate::text::words::one_line;
 
-pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "multi-line-value",
-        level: DefaultLevel::Error,
-        summary: "A value is not on its key's line, as `strict` requires.",
-        explanation: "The strict parser has no indentation: no nested mappings, no block lists, no `|` or `>` blocks, \
-            and no wrapped lines.",
-        basis: basis::STRICT,
-        example: Example::strict("tags:\n  - notes\n  - lists", "tags: [notes, lists]"),
-        check: Check::Text(|skill, context| {
-            faults::report_with(skill, context, &[FaultKind::NeedsInlineValue, FaultKind::Indentation], |fault| {
-                on_one_line(skill, fault)
-            });
-        }),
-    },
-    Rule {
-        id: "malformed-line",
-        level: DefaultLevel::Error,
-        summary: "A header line is not `key: value`, as `strict` requires.",
-        explanation: "A key starts with a letter, and holds only letters, digits, `_` and `-`.",
-        basis: basis::STRICT,
-        example: Example::strict("Tidies notes", "# Tidies notes"),
-        check: Check::Text(|skill, context| {
-            let kinds = [FaultKind::ExpectedKeyValue, FaultKind::InvalidKey];
-            faults::report_with(skill, context, &kinds, |fault| {
-                faults::fix_of_defect(skill, fault, "Write `key: value`")
-            });
-        }),
-    },
-    Rule {
-        id: "malformed-list",
-        level: DefaultLevel::Error,
-        summary: "An inline list is not closed, or has a quoted or empty entry.",
-        explanation: "The strict parser splits a list at every comma, so it accepts neither quotes nor spare commas.",
-        basis: basis::STRICT,
-        example: Example::strict("tags: [notes, \"lists\",]", "tags: [notes, lists]"),
-        check: Check::Text(|skill, context| {
-            let kinds = [FaultKind::UnterminatedList, FaultKind::QuotedListEntry, FaultKind::EmptyListEntry];
-            faults::report_with(skill, context, &kinds, |fault| mend_list(skill, fault));
-        }),
-    },
-    Rule {
-        id: "comment-after-quote",
-        level: DefaultLevel::Warning,
-        summary: "A comment after a quoted value becomes part of the value.",
-        explanation: "The strict parser strips no comment from a value that starts with a quote, so the quotes stay too.",
-        basis: basis::STRICT,
-        example: Example::strict("description: \"Tidies notes.\" # short", "# short\ndescription: \"Tidies notes.\""),
-        check: Check::Text(|skill, context| faults::report(skill, context, &[FaultKind::CommentAfterQuote])),
-    },
-];
+pub(super) const RULES: &[Rule] = &[MULTI_LINE_VALUE, MALFORMED_LINE, MALFORMED_LIST, COMMENT_AFTER_QUOTE];
+
+const MULTI_LINE_VALUE: Rule = Rule {
+    id: "multi-line-value",
+    level: DefaultLevel::Error,
+    summary: "A value is not on its key's line, as `strict` requires.",
+    explanation: "The strict parser has no indentation: no nested mappings, no block lists, no `|` or `>` blocks, \
+        and no wrapped lines.",
+    basis: basis::STRICT,
+    example: Example::strict("tags:\n  - notes\n  - lists", "tags: [notes, lists]"),
+    check: Check::Text(multi_line),
+};
+
+fn multi_line(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let kinds = [FaultKind::NeedsInlineValue, FaultKind::Indentation];
+    faults::report_with(skill, context, &kinds, |fault| on_one_line(skill, fault));
+}
+
+const MALFORMED_LINE: Rule = Rule {
+    id: "malformed-line",
+    level: DefaultLevel::Error,
+    summary: "A header line is not `key: value`, as `strict` requires.",
+    explanation: "A key starts with a letter, and holds only letters, digits, `_` and `-`.",
+    basis: basis::STRICT,
+    example: Example::strict("Tidies notes", "# Tidies notes"),
+    check: Check::Text(malformed_line),
+};
+
+fn malformed_line(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let kinds = [FaultKind::ExpectedKeyValue, FaultKind::InvalidKey];
+    faults::report_with(skill, context, &kinds, |fault| faults::fix_of_defect(skill, fault, "Write `key: value`"));
+}
+
+const MALFORMED_LIST: Rule = Rule {
+    id: "malformed-list",
+    level: DefaultLevel::Error,
+    summary: "An inline list is not closed, or has a quoted or empty entry.",
+    explanation: "The strict parser splits a list at every comma, so it accepts neither quotes nor spare commas.",
+    basis: basis::STRICT,
+    example: Example::strict("tags: [notes, \"lists\",]", "tags: [notes, lists]"),
+    check: Check::Text(malformed_list),
+};
+
+fn malformed_list(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    let kinds = [FaultKind::UnterminatedList, FaultKind::QuotedListEntry, FaultKind::EmptyListEntry];
+    faults::report_with(skill, context, &kinds, |fault| mend_list(skill, fault));
+}
+
+const COMMENT_AFTER_QUOTE: Rule = Rule {
+    id: "comment-after-quote",
+    level: DefaultLevel::Warning,
+    summary: "A comment after a quoted value becomes part of the value.",
+    explanation: "The strict parser strips no comment from a value that starts with a quote, so the quotes stay too.",
+    basis: basis::STRICT,
+    example: Example::strict("description: \"Tidies notes.\" # short", "# short\ndescription: \"Tidies notes.\""),
+    check: Check::Text(comment_after_quote),
+};
+
+fn comment_after_quote(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    faults::report(skill, context, &[FaultKind::CommentAfterQuote]);
+}
 
 fn mend_list(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
     match fault.kind {
@@ -105,27 +115,26 @@ fn on_one_line(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
         return (!in_value)
             .then(|| Fix::safe_edits("Remove the indentation", [Edit::delete(skill.span(line.indent()))]));
     }
-    let rewritten =
-        skill.intended().fields.entry(&fault.key).filter(|(_, value)| value.span.end > line.start).and_then(
-            |(key, value)| {
-                let (inline, safe) = inline_form(value)?;
-                let start = key.span.end + skill.text[key.span.end..].find(':')? + 1;
-                let old = skill.text.get(start..value.span.end)?.trim_end();
-                // A comment has no place on the one line.
-                let hashes_kept = old.matches('#').count() == inline.matches('#').count();
-                let ends_line = hashes(line_at(skill.text, start + old.len()).text).next().is_none()
-                    || !inline.starts_with(['"', '\''])
-                    || inline.contains('#');
-                (hashes_kept && ends_line).then(|| Fix {
-                    title: "Write the value on one line",
-                    edits: vec![Edit::replace(skill.span(old), format!(" {inline}"))],
-                    safe,
-                })
-            },
-        );
-    rewritten
-        .filter(|_| skill.intended().complete)
-        .or_else(|| faults::fix_of_defect(skill, fault, "Remove the indentation"))
+    inlined(skill, &fault.key, line.start).or_else(|| faults::fix_of_defect(skill, fault, "Remove the indentation"))
+}
+
+/// The value of `key` on one line, if it reaches past `offset`.
+fn inlined(skill: &Skill<'_>, key: &str, offset: usize) -> Option<Fix> {
+    let (key, value) = skill.intended().fields.entry(key)?;
+    if !skill.intended().complete || value.span.end <= offset {
+        return None;
+    }
+    let (inline, safe) = inline_form(value)?;
+    let start = key.span.end + skill.text[key.span.end..].find(':')? + 1;
+    let old = skill.text.get(start..value.span.end)?.trim_end();
+    // A comment has no place on the one line, and after quotes the strict parser would keep it.
+    let drops_comment = old.matches('#').count() != inline.matches('#').count();
+    let comment_follows = hashes(line_at(skill.text, start + old.len()).text).next().is_some() && !inline.contains('#');
+    if drops_comment || (comment_follows && inline.starts_with(['"', '\''])) {
+        return None;
+    }
+    let edits = vec![Edit::replace(skill.span(old), format!(" {inline}"))];
+    Some(Fix { title: "Write the value on one line", edits, safe })
 }
 
 /// With whether it keeps every line break that the value has.

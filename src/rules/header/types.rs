@@ -1,7 +1,7 @@
 //! Values that are read as something other than what their key takes.
 
-use super::presence::is_blank;
 use super::support::defects::{self, advise_quotes, words};
+use super::support::fields::is_blank;
 use super::support::{faults, violations};
 use crate::parse::defect::Cause;
 use crate::parse::keys::meant_boolean;

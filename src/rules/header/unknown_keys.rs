@@ -1,71 +1,49 @@
 //! Keys that a target does not know.
 
-use super::presence::is_blank;
+use super::support::fields::{is_known, missed_by};
 use super::support::{faults, violations};
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
 use crate::parse::strict::{self, FaultKind};
-use crate::parse::yaml::Node;
 use crate::rules::model::*;
 use crate::targets::model::ViolationKind;
 use crate::text::spelling::{nearest, nearest_within};
 use crate::text::words::code;
 use crate::text::{line_at, lines_in, newline};
 
-pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "unknown-key",
-        level: DefaultLevel::Error,
-        summary: "A selected target does not know this key.",
-        explanation: "skills-ref and upload to claude.ai refuse any key but the specification's six, and `strict` warns of \
-            any but its own. The agents ignore unknown keys, so nothing is reported for them.",
-        basis: "The registry's strict header format, the upload documentation, and the recorded answers of skills-ref.",
-        example: Example::header("version: 1.0.0", "metadata:\n  version: 1.0.0").target("skills-ref"),
-        check: Check::Text(unknown),
-    },
-    Rule {
-        id: "misspelt-key",
-        level: DefaultLevel::Warning,
-        summary: "An unknown key nearly spells a known one.",
-        explanation: "It is ignored without a word. A misspelt `disable-model-invocation` lets the model run a skill that \
-            was meant to be run by hand.",
-        basis: basis::LOADERS,
-        example: Example::header("user_invocable: false", "user-invocable: false"),
-        check: Check::Text(misspelt),
-    },
-];
-
-/// Whether `key` is in common use, or a selected target reads it.
-fn is_known(skill: &Skill<'_>, key: &str) -> bool {
-    let mut formats = skill.targets.iter().filter_map(|target| target.model().yaml());
-    skill.frame.keys.is_known(key) || formats.any(|format| format.fields.iter().any(|field| field.key == key))
-}
-
-/// Where the header has a key that is probably meant as `known`, which it lacks.
-pub(super) fn misspelling_of(skill: &Skill<'_>, known: &str) -> Option<Span> {
-    let is_near =
-        |key: &&Node| key.as_str().is_some_and(|typed| !is_known(skill, typed) && nearest(typed, [known]).is_some());
-    skill.intended().fields.entries().iter().map(|(key, _)| key).find(is_near).map(|key| key.span)
-}
+pub(super) const RULES: &[Rule] = &[UNKNOWN_KEY, MISSPELT_KEY];
 
 /// The key of `targets` that `typed` nearly spells. The shorter it is, the likelier that it is a word of its own.
 fn intended(skill: &Skill<'_>, typed: &str, readers: Targets) -> Option<&'static str> {
     if is_known(skill, typed) || typed == "always_apply" {
         return None;
     }
-    let yaml = (Targets::agents() | readers)
-        .iter()
-        .filter(|_| !readers.yaml().is_empty())
-        .filter_map(|target| Some(target.model().yaml()?.fields));
-    let lines =
-        ["name", "description", "globs", "alwaysApply"].into_iter().filter(|_| readers.contains(Target::FORGIVING));
-    let known = nearest_within(typed, typed.len() / 7, yaml.flatten().map(|field| field.key).chain(lines));
-    let known = known.or((typed == "glob" && readers.contains(Target::FORGIVING)).then_some("globs"))?;
+    let mut candidates = Vec::new();
+    if !readers.yaml().is_empty() {
+        let formats = (Targets::agents() | readers).iter().filter_map(|target| target.model().yaml());
+        candidates.extend(formats.flat_map(|format| format.fields).map(|field| field.key));
+    }
+    if readers.contains(Target::FORGIVING) {
+        candidates.extend(["name", "description", "globs", "alwaysApply"]);
+    }
+    let edits = if typed == "glob" { 1 } else { typed.len() / 7 };
+    let known = nearest_within(typed, edits, candidates)?;
     (skill.field(known).is_none() && typed.strip_suffix('s') != Some(known)).then_some(known)
 }
 
 fn correct(span: Span, known: &str) -> Fix {
     Fix::unsafe_edits("Correct the key", [Edit::replace(span, known)])
 }
+
+const UNKNOWN_KEY: Rule = Rule {
+    id: "unknown-key",
+    level: DefaultLevel::Error,
+    summary: "A selected target does not know this key.",
+    explanation: "skills-ref and upload to claude.ai refuse any key but the specification's six, and `strict` warns of \
+        any but its own. The agents ignore unknown keys, so nothing is reported for them.",
+    basis: "The registry's strict header format, the upload documentation, and the recorded answers of skills-ref.",
+    example: Example::header("version: 1.0.0", "metadata:\n  version: 1.0.0").target("skills-ref"),
+    check: Check::Text(unknown),
+};
 
 fn unknown(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::UnknownKey], |fault| {
@@ -118,6 +96,17 @@ fn move_to_metadata(skill: &Skill<'_>, name: &str) -> Option<Fix> {
     Some(Fix::unsafe_edits("Move it under `metadata`", edits))
 }
 
+const MISSPELT_KEY: Rule = Rule {
+    id: "misspelt-key",
+    level: DefaultLevel::Warning,
+    summary: "An unknown key nearly spells a known one.",
+    explanation: "It is ignored without a word. A misspelt `disable-model-invocation` lets the model run a skill that \
+        was meant to be run by hand.",
+    basis: basis::LOADERS,
+    example: Example::header("user_invocable: false", "user-invocable: false"),
+    check: Check::Text(misspelt),
+};
+
 fn misspelt(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let refuses = |target: Target| target.yaml().is_some_and(|format| format.rejects_unknown_keys);
     let readers = skill.targets - Target::STRICT.into();
@@ -129,11 +118,8 @@ fn misspelt(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         else {
             continue;
         };
-        let reported_missing = || {
-            known == "description" && !readers.yaml().is_empty()
-                || skill.violations().iter().any(|(_, violation)| violation.key == known)
-        };
-        if is_blank(skill, known) && reported_missing() {
+        // Then the skill does not load, which is more than a warning.
+        if !missed_by(skill, known).is_empty() {
             continue;
         }
         context.report(key.span, || {

@@ -14,63 +14,18 @@ use crate::skill::Outcome;
 use crate::text::words::code;
 use crate::text::{LineIndex, line_at};
 
-pub(super) const RULES: &[Rule] = &[
-    Rule {
-        id: "duplicate-key",
-        level: DefaultLevel::Error,
-        summary: "A key is there twice.",
-        explanation: "Some readers keep the last value, and others skip the skill.",
-        basis: basis::STRICT_AND_LOADERS,
-        example: Example::header("license: MIT\nlicense: ISC", "license: MIT"),
-        check: Check::Text(duplicate),
-    },
-    Rule {
-        id: "run-on-key",
-        level: DefaultLevel::Error,
-        summary: "A key has run onto the line before it.",
-        explanation: "When a line break is lost, the next key becomes part of a value, and its colon breaks the header.",
-        basis: basis::LOADERS,
-        example: Example::header("description: Tidies notes.license: MIT", "description: Tidies notes.\nlicense: MIT"),
-        check: Check::Text(run_on),
-    },
-    Rule {
-        id: "bad-indentation",
-        level: DefaultLevel::Error,
-        summary: "A header line is indented wrongly, or with a tab.",
-        explanation: "YAML indents with spaces only. A value's later lines must be indented, and top-level keys must not.",
-        basis: basis::LOADERS,
-        example: Example::header("metadata:\n<U+0009>team: docs", "metadata:\n  team: docs"),
-        check: Check::Text(indentation),
-    },
-    Rule {
-        id: "missing-space",
-        level: DefaultLevel::Error,
-        summary: "A key is not followed by a colon and an ordinary space.",
-        explanation: "Without the space, or with a full-width colon or a no-break space, YAML sees no key.",
-        basis: basis::LOADERS,
-        example: Example::header("license:MIT", "license: MIT"),
-        check: Check::Text(separator),
-    },
-    Rule {
-        id: "invalid-yaml",
-        level: DefaultLevel::Error,
-        summary: "The header is not valid YAML, for a reason that has no rule of its own.",
-        explanation: "The lines at fault are set aside, so that the rest of the header is still checked.",
-        basis: basis::LOADERS,
-        example: Example::header("tags: [notes, lists", "tags: [notes, lists]"),
-        check: Check::Text(invalid),
-    },
-    Rule {
-        id: "unsupported-yaml",
-        level: DefaultLevel::Error,
-        summary: "The header uses a part of YAML that a selected target refuses.",
-        explanation: "skills-ref refuses inline lists and mappings, anchors and tags. Several loaders refuse unknown tags. \
-            Codex and Copilot refuse an emoji that is escaped as JSON does it, and invisible line separators.",
-        basis: basis::LOADERS,
-        example: Example::header("metadata: {team: docs}", "metadata:\n  team: docs").target("skills-ref"),
-        check: Check::Text(unsupported),
-    },
-];
+pub(super) const RULES: &[Rule] =
+    &[DUPLICATE_KEY, RUN_ON_KEY, BAD_INDENTATION, MISSING_SPACE, INVALID_YAML, UNSUPPORTED_YAML];
+
+const DUPLICATE_KEY: Rule = Rule {
+    id: "duplicate-key",
+    level: DefaultLevel::Error,
+    summary: "A key is there twice.",
+    explanation: "Some readers keep the last value, and others skip the skill.",
+    basis: basis::STRICT_AND_LOADERS,
+    example: Example::header("license: MIT\nlicense: ISC", "license: MIT"),
+    check: Check::Text(duplicate),
+};
 
 fn duplicate(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const TITLE: &str = "Remove the repeat";
@@ -85,6 +40,16 @@ fn duplicate(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
+const RUN_ON_KEY: Rule = Rule {
+    id: "run-on-key",
+    level: DefaultLevel::Error,
+    summary: "A key has run onto the line before it.",
+    explanation: "When a line break is lost, the next key becomes part of a value, and its colon breaks the header.",
+    basis: basis::LOADERS,
+    example: Example::header("description: Tidies notes.license: MIT", "description: Tidies notes.\nlicense: MIT"),
+    check: Check::Text(run_on),
+};
+
 fn run_on(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::RunOnKey => {
@@ -94,6 +59,17 @@ fn run_on(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         _ => None,
     });
 }
+
+const BAD_INDENTATION: Rule = Rule {
+    id: "bad-indentation",
+    level: DefaultLevel::Error,
+    summary: "A header line is indented wrongly, or with a tab.",
+    explanation: "YAML indents with spaces only. A value's later lines must be indented, and top-level keys must not. \
+        A sentence with a colon, right below the description, is a valid key and gets a warning.",
+    basis: basis::LOADERS,
+    example: Example::header("metadata:\n<U+0009>team: docs", "metadata:\n  team: docs"),
+    check: Check::Text(indentation),
+};
 
 fn indentation(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     sentence_as_key(skill, context);
@@ -145,9 +121,22 @@ fn sentence_as_key(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
+const MISSING_SPACE: Rule = Rule {
+    id: "missing-space",
+    level: DefaultLevel::Error,
+    summary: "A key is not followed by a colon and an ordinary space.",
+    explanation: "Without the space, or with a full-width colon or a no-break space, YAML sees no key.",
+    basis: basis::LOADERS,
+    example: Example::header("license:MIT", "license: MIT"),
+    check: Check::Text(separator),
+};
+
 fn separator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| {
-        let what = match (defect.cause == Cause::Separator).then(|| &skill.text[defect.span])? {
+        if defect.cause != Cause::Separator {
+            return None;
+        }
+        let what = match &skill.text[defect.span] {
             ":" => "This colon has no space after it",
             typed if typed.starts_with('：') => "This is a full-width colon",
             _ => "The space after this colon is not an ordinary one",
@@ -160,10 +149,20 @@ fn separator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
+const INVALID_YAML: Rule = Rule {
+    id: "invalid-yaml",
+    level: DefaultLevel::Error,
+    summary: "The header is not valid YAML, for a reason that has no rule of its own.",
+    explanation: "The lines at fault are set aside, so that the rest of the header is still checked.",
+    basis: basis::LOADERS,
+    example: Example::header("tags: [notes, lists", "tags: [notes, lists]"),
+    check: Check::Text(invalid),
+};
+
 fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     const WRITE_ENTRIES: &str = "Write `key: value` lines, and quote any value with punctuation in it.";
     let readers = skill.targets.yaml();
-    let all = (!readers.is_empty()).then(|| &skill.intended().defects);
+    let all: &[Defect] = if readers.is_empty() { &[] } else { &skill.intended().defects };
     // A target that gets past these faults still loses the text.
     let lost = |defect, what: &str, part, help| {
         let outcome = skill.outcome_of(defect, readers);
@@ -171,7 +170,7 @@ fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         let dropped = if rest.is_empty() { String::new() } else { format!(" {} the {part}.", rest.doing("drop")) };
         Diagnostic::new(format!("{what}.{outcome}{dropped}"), help).on(readers)
     };
-    for defect in all.into_iter().flatten() {
+    for defect in all {
         match defect.cause {
             Cause::ControlCharacter => context.report(defect.span, || {
                 let what = format!("YAML does not allow the control character {}", code(&skill.text[defect.span]));
@@ -212,6 +211,17 @@ fn may_be_description(skill: &Skill<'_>, defect: &Defect) -> bool {
         && !keys::is_assignment(line.text)
         && keys_above.find(|key| keys.is_known(key)) == Some("description")
 }
+
+const UNSUPPORTED_YAML: Rule = Rule {
+    id: "unsupported-yaml",
+    level: DefaultLevel::Error,
+    summary: "The header uses a part of YAML that a selected target refuses.",
+    explanation: "skills-ref refuses inline lists and mappings, anchors and tags. Several loaders refuse unknown tags. \
+        Codex and Copilot refuse an emoji that is escaped as JSON does it, and invisible line separators.",
+    basis: basis::LOADERS,
+    example: Example::header("metadata: {team: docs}", "metadata:\n  team: docs").target("skills-ref"),
+    check: Check::Text(unsupported),
+};
 
 fn unsupported(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     let features = (!skill.targets.yaml().is_empty()).then(|| &skill.intended().features);

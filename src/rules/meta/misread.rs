@@ -13,14 +13,15 @@ pub(super) const RULES: &[Rule] = &[Rule {
 }];
 
 fn check(skill: &Skill<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) {
-    // The two line-based parsers report their own losses in full.
-    if skill.kind != FileKind::Skill || !skill.is_readable() || skill.targets.yaml().is_empty() {
+    // `strict` reports its own losses in full.
+    let targets = skill.targets - Target::STRICT.into();
+    if skill.kind != FileKind::Skill || !skill.is_readable() || targets.is_empty() {
         return;
     }
     let (explained, only_defects_explained) = explained(skill, ledger.diagnostics);
-    let mut outcome = skill.outcome().on(skill.targets.yaml() - explained - only_defects_explained);
+    let mut outcome = skill.outcome().on(targets - explained - only_defects_explained);
     if outcome.targets().is_empty() && !only_defects_explained.is_empty() {
-        outcome = skill.outcome_if_repaired().on(only_defects_explained.yaml() & skill.outcome().targets());
+        outcome = skill.outcome_if_repaired().on(only_defects_explained & targets & skill.outcome().targets());
     }
     let Some((_, effect)) = outcome.iter().next() else { return };
     let value = |key| skill.field(key).map_or(skill.frame.opener, |value| value.span);

@@ -2,4 +2,5 @@
 
 pub(super) mod defects;
 pub(super) mod faults;
+pub(super) mod fields;
 pub(super) mod violations;
