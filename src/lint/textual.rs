@@ -25,7 +25,8 @@ pub(super) fn applicability(text: &str, frame: &Frame, edits: &[Edit]) -> Applic
     if extent.start >= frame.body_start {
         return Applicability::Safe;
     }
-    let ends_line = extent.len() > 0 && text[extent].ends_with('\n');
+    let last = edits.iter().map(|edit| edit.span).max().unwrap_or(extent);
+    let ends_line = last.end == extent.end && text[last].ends_with('\n');
     let end = if ends_line { extent.end } else { line_at(text, extent.end).next };
     let region = Span::new(line_at(text, extent.start).start, end);
     let (old, new) = (&text[region], Patched::within(text, region, edits));
@@ -75,23 +76,29 @@ fn loses_letters(old: &str, new: &str) -> bool {
 /// Whether a line that could be a key or a list item has been joined to another, or indented into a value.
 fn absorbs_entry(keys: &KeyTable, above: &str, old: &str, new: &str) -> bool {
     let Some(first) = lines(old).next() else { return false };
-    let first_value = KeyLine::parse_any(first.text.trim_start()).map(|entry| keys::before_comment(entry.rest));
-    let in_block = first_value.is_some_and(keys::is_block_indicator);
+    let owner = KeyLine::parse_any(first.text.trim_start());
+    let value = owner.map(|owner| keys::before_comment(owner.rest));
+    let in_block = value.is_some_and(keys::is_block_indicator);
+    let holds_sentences = in_block || owner.is_none_or(|owner| keys.is_prose(owner.key));
+    let margin = if owner.is_some() { first.indent().len() } else { 0 };
     // A rule may write a key's own list in another form.
-    let is_own_list = first_value == Some("")
-        && lines(old).skip(1).find(|line| !line.is_blank()).is_some_and(|line| keys::is_list_item(line.text.trim()));
-    let margin = if first_value.is_some() { first.indent().len() } else { 0 };
+    let second = lines(old).skip(1).find(|line| !line.is_blank());
+    let own_items = second.filter(|line| value == Some("") && keys::is_list_item(line.text.trim())).map(Line::indent);
+    let in_brackets = value.is_some_and(|value| value.starts_with('['))
+        || (value == Some("") && second.is_some_and(|line| line.text.trim_start().starts_with('[')));
     let (mut remaining, mut previous) = (lines(new), above);
     for line in lines(old).filter(|line| !line.is_blank()) {
-        let (content, is_indented) = (line.text.trim(), line.indent().len() > margin);
-        let is_entry = if is_indented && in_block {
-            false
+        let content = line.text.trim();
+        let is_entry = if line.indent().len() <= margin && !keys::is_list_item(content) {
+            !is_plainly_prose(keys, previous, content)
+        } else if in_block && line.indent().len() > margin {
+            is_stray_key(keys, previous, content)
         } else if keys::is_list_item(content) {
-            !is_own_list
-        } else if is_indented {
+            own_items != Some(line.indent())
+        } else if holds_sentences || in_brackets || ends_sentence(content) {
             is_indented_entry(keys, previous, content)
         } else {
-            !is_plainly_prose(keys, previous, content)
+            true
         };
         if is_entry && !remaining.any(|kept| is_same_entry(line, kept)) {
             return true;
@@ -127,10 +134,20 @@ fn is_plainly_prose(keys: &KeyTable, previous: &str, line: &str) -> bool {
     !(has_label || lacks_colon || keys.is_known(word) || keys::is_assignment(line) || line.starts_with('-'))
 }
 
-/// Indented below a value, text is the rule.
-fn is_indented_entry(keys: &KeyTable, previous: &str, line: &str) -> bool {
+/// A known key, or a few lowercase words after the end of a sentence.
+fn is_stray_key(keys: &KeyTable, previous: &str, line: &str) -> bool {
     let word = first_word(line);
-    if keys.is_known(word) && (word.contains(['-', '_']) || ends_sentence(previous)) {
+    let is_short = word_count(line) <= 4 && !ends_sentence(line);
+    if ends_sentence(previous) {
+        keys.is_known(word) || (is_short && line.starts_with(|c: char| c.is_ascii_lowercase()))
+    } else {
+        keys.is_known(word) && is_short && (word.contains(['-', '_']) || KeyLine::parse(line).is_some())
+    }
+}
+
+/// Indented below a sentence, text is the rule.
+fn is_indented_entry(keys: &KeyTable, previous: &str, line: &str) -> bool {
+    if is_stray_key(keys, previous, line) {
         return true;
     }
     let Some(entry) = KeyLine::parse_any(line).filter(|entry| prose::is_label(entry.key)) else { return false };

@@ -12,7 +12,7 @@ use crate::parse::defect::Defect;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, meant_boolean};
 use crate::targets::model::{Loaded, Role, Skip};
 use crate::targets::{Target, Targets};
-use crate::text::words::{code, list, quoted, same_words};
+use crate::text::words::{code, list, one_line, quoted, same_words};
 use crate::text::{Patched, floor_boundary};
 
 /// With more defects or bytes than this, each is blamed for everything, since telling them apart costs a read per defect.
@@ -84,7 +84,7 @@ impl Outcome {
             Effect::Name(None) => Some(("use", "the folder's name instead".into())),
             Effect::Name(Some(name)) => Some(("read", format!("the name as {}", quoted(name)))),
             Effect::Description(Some(text)) if !text.trim().is_empty() => {
-                Some(("read", format!("the description as {}", quoted(text.trim()))))
+                Some(("read", format!("the description as {}", quoted(&one_line(text)))))
             }
             Effect::Description(_) => Some(("load", "it without a description".into())),
             Effect::Field(key) => Some(("misread", code(key))),

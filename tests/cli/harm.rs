@@ -51,6 +51,9 @@ cases! { fails_unchanged:
         "--target strict --fix", header("name: \"demo\"\nLast updated: \"2025-01-01\"\ndescription: Plans trips."));
     a_stray_comma_is_not_made_text(SAFE, described("\"Plans trips.\","));
     a_list_with_a_stray_character_is_not_made_text(SAFE, extra("allowed-tools: [Read, Grep]x"));
+    a_damaged_key_is_not_indented_into_a_block(SAFE, described(">\n  Plans trips\nby train, or\nmetadata>\n  team: a"));
+    a_key_that_has_joined_a_value_is_not_put_on_its_line(
+        "--target strict --fix", registry("description: Plans a trip.\n origin docs"));
     a_nested_key_is_not_hoisted(SAFE, extra("metadata:\nauthor: ada\n  version: \"1\""));
     a_name_that_holds_a_sentence_is_not_replaced(UNSAFE, header("name: demo Plans a trip.\ndescription: Plans."));
     a_name_over_two_lines_is_not_replaced(UNSAFE, header("name: demo\n  plans trips\ndescription: Plans."));
@@ -80,7 +83,7 @@ cases! { reports:
 fn show_and_check_agree_for_strict() {
     for (value, verb, code) in [("Posts plans to #ops", "misreads", 1), ("Plans a trip: by train", "loads", 0)] {
         let repo = Repo::demo(registry(&format!("description: {value}")));
-        assert_has(&repo.run("show --target strict").stdout, &[verb]);
+        assert_has(&repo.run("show skills/demo --target strict").stdout, &[verb]);
         repo.run("--target strict").exits(code);
     }
 }

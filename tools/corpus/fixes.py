@@ -5,6 +5,7 @@
 """
 
 import argparse
+import difflib
 import json
 import re
 import subprocess
@@ -22,10 +23,8 @@ MODES = {
     "safe, with strict": ["--target", "agents,strict", "--fix"],
     "unsafe": ["--target", "agents", "--fix", "--unsafe-fixes"],
 }
-FENCED = re.compile(r"---\n(.*?\n)??---\n", re.DOTALL)
+FENCED = re.compile(r"---\r?\n(.*?\n)??---\r?\n", re.DOTALL)
 ESCAPE = re.compile(r"\\(x..|u....|U........|.)")
-# What an unsafe fix replaces by design: the name, and a misspelt key.
-REPLACEABLE = re.compile(r"(?m)^\W*name\W.*$|^[^:\n]*:(?=\s)")
 BOOLEANS = {"yes", "no", "on", "off", "0", "1"}
 
 Mapping = dict[Any, Any]
@@ -59,9 +58,17 @@ def words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", text.lower()))
 
 
+def without_replaceable(line: str) -> str:
+    """An unsafe fix replaces a misspelt key and the name by design."""
+    key, colon, value = line.partition(":")
+    if not colon:
+        return "" if line.startswith("name") else line
+    return "" if difflib.get_close_matches(key.strip().lower(), ["name"], cutoff=0.7) else value
+
+
 def lost_words(before: str, after: str, *, safe: bool) -> set[str]:
     kept = re.sub(r"\W|_", "", after.lower())
-    typed = ESCAPE.sub(" ", before if safe else REPLACEABLE.sub(" ", before))
+    typed = ESCAPE.sub(" ", before if safe else "\n".join(map(without_replaceable, before.split("\n"))))
     return {word for word in words(typed) - BOOLEANS if word not in kept}
 
 
