@@ -23,6 +23,18 @@ pub(crate) fn word_count(text: &str) -> usize {
     text.split_whitespace().count()
 }
 
+/// Whether `word` is spelt as keys usually are, and as the first word of a sentence is not.
+pub(crate) fn is_identifier(word: &str) -> bool {
+    word.len() > 2
+        && word.starts_with(|c: char| c.is_ascii_lowercase())
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+/// Whether `text` is a few words that make no sentence.
+pub(crate) fn is_bare_value(text: &str) -> bool {
+    (1..=5).contains(&word_count(text)) && !text.split_whitespace().any(ends_sentence)
+}
+
 /// Whether `key` is a few words that could head a field, such as `last updated`.
 pub(crate) fn is_label(key: &str) -> bool {
     word_count(key) <= 4 && !has_sentence_break(key)

@@ -19,7 +19,7 @@ pub(super) fn misleads(header: &Header<'_>, root: &Node) -> bool {
     let entries = root.entries();
     entries.iter().enumerate().any(|(index, (key, value))| {
         if key.as_str() != Some("description") {
-            return is_disguised(header, key);
+            return is_disguised(header, root, key);
         }
         let next_key = entries.get(index + 1).map(|(next, _)| next.span.start);
         let entry = Span::new(key.span.start, next_key.unwrap_or(header.span.end).max(key.span.start));
@@ -30,10 +30,14 @@ pub(super) fn misleads(header: &Header<'_>, root: &Node) -> bool {
 }
 
 /// A line indented with no-break spaces, or `description:Use when: x`, whose key is all up to the second colon.
-fn is_disguised(header: &Header<'_>, key: &Node) -> bool {
+fn is_disguised(header: &Header<'_>, root: &Node, key: &Node) -> bool {
+    if !matches!(key.value, Value::Scalar(_, Style::Plain)) {
+        return false;
+    }
     let typed = &header.text[key.span];
-    let is_plain = matches!(key.value, Value::Scalar(_, Style::Plain));
-    is_plain && (typed.starts_with(char::is_whitespace) || header.keys.key_line(typed).is_some())
+    let hides_text =
+        |found: KeyLine<'_>| header.keys.is_text(found.key) && !found.rest.is_empty() && root.get(found.key).is_none();
+    typed.starts_with(char::is_whitespace) || header.keys.key_line(typed).is_some_and(hides_text)
 }
 
 /// `Use when: x`, indented below `description:`.

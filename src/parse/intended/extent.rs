@@ -50,7 +50,7 @@ impl Extent<'_, '_> {
                 (is_wrapped && self.prose_follows(index))
                     || (is_indented && (is_open || (self.is_text && hash_word(content).is_some())))
             } else if is_indented {
-                is_open || self.is_indented_text(content)
+                is_open || self.is_indented_text(index, previous)
             } else if content.bytes().all(|byte| !byte.is_ascii_alphanumeric() && byte.is_ascii()) {
                 is_open && content.contains(['"', '\'', ']', '}'])
             } else {
@@ -95,9 +95,18 @@ impl Extent<'_, '_> {
         (after.trim().is_empty() && !opens_a_value && !lines.iter().any(has_known_key)).then_some(lines.len())
     }
 
-    fn is_indented_text(&self, content: &str) -> bool {
+    fn is_indented_text(&self, index: usize, previous: &str) -> bool {
         let keys = self.header.keys;
-        keys.key_line(content).is_none_or(|entry| self.is_text && !keys.is_known(entry.key))
+        let Some(entry) = keys.key_line(self.below[index].text.trim_start()) else { return true };
+        if !self.is_text || keys.is_known(entry.key) {
+            return false;
+        }
+        // `origin: docs` is a key that has slipped, unless it stands in the middle of a wrapped sentence.
+        let next = self.below.get(index + 1).filter(|next| next.indent().len() > self.column);
+        let text_follows =
+            next.is_some_and(|next| !next.is_blank() && KeyLine::parse(next.text.trim_start()).is_none());
+        let is_apart = !text_follows && (index == 0 || ends_sentence(previous));
+        !(is_apart && prose::is_identifier(entry.key) && prose::is_bare_value(entry.rest))
     }
 
     fn is_unindented_text(&self, index: usize, previous: &str) -> bool {

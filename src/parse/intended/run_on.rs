@@ -13,6 +13,10 @@ use crate::text::{Edit, Line, Span, floor_boundary, newline};
 /// How far a closing quote is looked for, so that many unclosed ones do not each cost the whole header.
 const MAX_QUOTED_BYTES: usize = 8192;
 const MAX_COLONS_PER_LINE: usize = 32;
+/// After a full stop, these end the name of a file or a site, and start no key.
+const EXTENSIONS: [&str; 16] = [
+    "com", "css", "csv", "dev", "env", "html", "json", "lock", "net", "org", "pdf", "toml", "txt", "xml", "yaml", "yml",
+];
 
 /// The header's lines as they were meant, and a defect for each key that had to be set free.
 pub(super) fn split_lines<'a>(header: &Header<'a>) -> (Vec<Line<'a>>, Vec<Defect>) {
@@ -87,6 +91,8 @@ struct Candidate<'a> {
     value: &'a str,
     /// A list, mapping or block follows the colon.
     opens_structure: bool,
+    /// No more text follows on the next line.
+    ends_value: bool,
 }
 
 impl Candidate<'_> {
@@ -131,7 +137,8 @@ impl<'a, 'h> OpenValue<'a, 'h> {
             let (word, value) = (&part[head.len()..colon], keys::before_comment(part[colon + 1..].trim_start()));
             let opens_structure =
                 value.starts_with(['[', '{']) || is_block_indicator(value) || (value.is_empty() && nests);
-            let candidate = Candidate { head, word, value, opens_structure };
+            let candidate =
+                Candidate { head, word, value, opens_structure, ends_value: below.is_none() || opens_structure };
             if let Some(key) = self.glued_key(&candidate) {
                 return Some(&word[word.len() - key.len()..]);
             }
@@ -147,7 +154,7 @@ impl<'a, 'h> OpenValue<'a, 'h> {
             if self.is_block {
                 key.contains(['-', '_']) && before.len() > 3 && !before.ends_with(['-', '_'])
             } else {
-                self.header.stands_out(key) || found.opens_structure || *key == "license"
+                self.header.stands_out(key) || found.opens_structure || *key == "license" || self.key == "name"
             }
         };
         self.header.keys.known.iter().copied().find(is_glued)
@@ -159,11 +166,17 @@ impl<'a, 'h> OpenValue<'a, 'h> {
         if !self.header.keys.is_known(word) {
             // `Done.homepage: https://example.com`, but not `Node.js: the runtime`.
             let is_address = word.len() > 2 && head.ends_with('.') && value.contains(['/', '.']);
-            return found.has_token() && (head.ends_with(['。', '）']) || is_address);
+            let is_extension = head.ends_with('.') && EXTENSIONS.contains(&word);
+            let is_entry = prose::is_identifier(word) && (found.opens_structure || prose::is_bare_value(value));
+            return (found.has_token() && (head.ends_with(['。', '）']) || is_address))
+                || (is_entry && found.ends_value && ends_sentence(head) && !is_extension);
         }
         if head.trim().is_empty() {
             // `"Done." license: MIT`.
             return self.header.text[..self.header.span_of(word).start].trim_end_matches(' ').ends_with(['"', '\'']);
+        }
+        if self.key == "name" {
+            return true;
         }
         let follows_stop = ends_sentence(head) || head.trim_end().ends_with(CLOSERS);
         if !head.ends_with(' ') {

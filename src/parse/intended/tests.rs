@@ -68,6 +68,7 @@ fn valid_yaml_is_itself() {
         "name: demo\rdescription: Tidies notes.",
         "name: &n demo\ndescription: &d \"Tidies notes.\"",
         "metadata:\n  author:jo",
+        "metadata::\n  author: jo",
         "metadata:\n  ? a\n  : b",
         "{name: demo, description: Tidies notes.}",
     ];
@@ -108,6 +109,10 @@ fn invalid_yaml() {
         "description: Use when: asked.\n\nlast updated: 2026-01-04\n\nmy notes:\n  a: b",
         "description: Фильтрует по полю status: open",
         "description: Tidies notes.license: MIT",
+        "description: Tidies notes. origin: docs team",
+        "description: Tidies notes.\n origin: docs",
+        "description: Edits package.json: the scripts",
+        "name: a-1metadata:\n  team: docs",
         "description: Deploys.\ndisable-model-invocation true",
         "description: Deploys.\nlicense MIT",
         "description: Checks the\nmodel output twice.",
