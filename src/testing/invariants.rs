@@ -1,7 +1,12 @@
 //! What must hold for any input. The fuzz targets and the property tests both call these, which panic otherwise.
 #![cfg_attr(not(fuzzing), allow(unreachable_pub, reason = "public for the fuzz targets"))]
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
 use super::with_linter;
+use crate::fs::Memory;
 use crate::output::Format;
 use crate::parse::{forgiving, strict};
 use crate::report::{Finding, Report};
@@ -10,6 +15,7 @@ use crate::skill::{Effect, Source};
 use crate::targets::{Target, Targets};
 use crate::text::Span;
 use crate::text::words::{is_unprintable, same_words};
+use crate::workspace::{Options, Workspace};
 
 fn assert_within(text: &str, span: Span) {
     assert!(text.get(span.start..span.end).is_some(), "{span:?} is not a slice of {text:?}");
@@ -46,36 +52,105 @@ pub fn line_parsers(text: &str) {
 }
 
 /// Every target and rule runs, spans fit, a target that misreads the skill has an error, and no output is active.
+///
+/// Fixes are not proven here, which would cost several more lints: [`fix`] covers that.
 pub fn lint(choice: u8, bytes: &[u8]) {
     let source = Source::from(bytes);
     with_linter("demo", targets(choice), |linter| {
         let skill = linter.skill(&source);
-        let mut raised = linter.lint(&skill);
+        let raised = linter.lint(&skill);
         for raised in &raised {
             let edits = raised.fix.iter().flat_map(|fix| &fix.edits);
             edits.map(|edit| edit.span).chain([raised.span]).for_each(|span| assert_within(skill.text, span));
         }
-        linter.prove(&skill, &mut raised);
         let report = Report { findings: Finding::all(&skill, raised, true), ..Report::default() };
         let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
         let warned: Targets = errors.map(|finding| finding.targets).collect();
         let mut failing = linter.subject.targets.filter(|target| skill.reading(target).is_err());
         if skill.is_readable() {
-            failing |= skill.outcome().targets().yaml();
+            failing |= skill.outcome().targets();
         }
         if !skill.text.contains("skillcomb:") {
             assert_eq!((failing - warned).ids(), [""; 0], "no error for {:?}", skill.text);
         }
-        for format in [Format::Text, Format::Github, Format::Json] {
-            let mut out = Vec::new();
-            format.write(&report, &mut out).expect("writing to memory");
-            let mut out = String::from_utf8(out).expect("UTF-8");
-            if format == Format::Text {
-                out = anstream::adapter::strip_str(&out).to_string();
-            }
-            assert!(!out.contains("##[") && !out.contains(|c| c != '\n' && is_unprintable(c)), "{out:?}");
-        }
+        assert_inert(&report, bytes.len());
     });
+}
+
+/// In one format, which `choice` picks, since writing a report costs more than making it.
+fn assert_inert(report: &Report, choice: usize) {
+    let format = [Format::Text, Format::Github, Format::Json, Format::Markdown][choice % 4];
+    let mut out = Vec::new();
+    format.write(report, &mut out).expect("writing to memory");
+    let mut out = String::from_utf8(out).expect("UTF-8");
+    if format == Format::Text {
+        out = anstream::adapter::strip_str(&out).to_string();
+    }
+    let is_for_a_log = format != Format::Markdown;
+    assert!(!(is_for_a_log && out.contains("##[")) && !out.contains(|c| c != '\n' && is_unprintable(c)), "{out:?}");
+}
+
+/// Where the files of [`repository`] can lie.
+const PLACES: &[&str] = &[
+    ".claude-plugin/marketplace.json",
+    ".claude-plugin/plugin.json",
+    ".codex-plugin/plugin.json",
+    ".cursor-plugin/plugin.json",
+    ".agents/plugins/marketplace.json",
+    ".github/plugin/marketplace.json",
+    "plugin.json",
+    "gemini-extension.json",
+    "one/.claude-plugin/plugin.json",
+    "one/.codex-plugin/plugin.json",
+    "one/skills/a/SKILL.md",
+    "one/skills/b/SKILL.md",
+    "one/SKILL.md",
+    "one/agents/a.md",
+    "one/commands/a.md",
+    "two/skills/a/SKILL.md",
+    "two/skills",
+    "skills/a/SKILL.md",
+    "skills/a/agents/openai.yaml",
+    "skills/a/b/SKILL.md",
+    "skills/c",
+    ".claude/skills/a/SKILL.md",
+    ".claude/skills/c",
+    ".agents/skills",
+    "SKILL.md",
+    ".gitignore",
+];
+
+/// Any repository of manifests, skills and links is checked without a panic, and to no active output.
+///
+/// NUL bytes part the files. A file's first letter, from `a`, picks its place, and a capital makes it a link to the
+/// rest. An empty SKILL.md is made a sound skill.
+pub fn repository(choice: u8, bytes: &[u8]) {
+    let root = Path::new("/repo");
+    let (mut files, mut taken) = (Memory::empty(), Vec::<PathBuf>::new());
+    files.add_file(root.join(".git/HEAD"), "");
+    for (&letter, content) in bytes.split(|&byte| byte == 0).filter_map(<[u8]>::split_first) {
+        let path = root.join(PLACES[usize::from(letter.to_ascii_lowercase().wrapping_sub(b'a')) % PLACES.len()]);
+        if taken.iter().any(|other| other.starts_with(&path) || path.starts_with(other)) {
+            continue;
+        }
+        if letter.is_ascii_uppercase() {
+            files.add_link(&path, &String::from_utf8_lossy(content));
+        } else if content.is_empty() && path.ends_with("SKILL.md") {
+            let name = path.iter().nth_back(1).unwrap_or_default().display();
+            files.add_file(&path, format!("---\nname: {name}\ndescription: Tidies notes.\n---\nSort them.\n"));
+        } else {
+            files.add_file(&path, content);
+        }
+        taken.push(path);
+    }
+    let targets = if choice < 128 { Targets::NONE } else { targets(choice) };
+    let options = Options { targets, allow_empty: true, excerpts: true, ..Options::default() };
+    let workspace = Workspace::open(Arc::new(files), root, options).expect("there is no config to refuse");
+    let report = workspace.check(&AtomicUsize::new(0)).expect("git is not asked");
+    for failure in &report.failures {
+        assert!(!failure.why.contains("internal fault"), "{}", failure.why);
+    }
+    assert_inert(&report, bytes.len());
 }
 
 /// Fixes settle, cost no target a skill that it loaded, and keep the line endings. Safe ones keep the words.

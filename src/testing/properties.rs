@@ -71,6 +71,39 @@ const CLOSERS: &[&str] = &["---\n", "---\n", "---\n", "--- \n", "...\n", "---", 
 const BODIES: &[&str] = &["Sort them.\n", "", "[a](b.md) ![c](<d e>)\n```\n", "a\u{200b}\u{200b}\u{200b}b\n---\n"];
 const WORDS: &[&str] =
     &["notes", "when:", "#ops", "\"go\"", "it's", "C:\\new", "[beta]", "{x}", "100%", "日本語", "a:b", "@me", "*", "|"];
+/// Files for `invariants::repository`, each after the letter of its place.
+const FILES: &[&str] = &[
+    r#"a{"name":"m","owner":{"name":"o"},"plugins":[{"name":"one","source":"./one"},{"name":"two","source":"./two"}]}"#,
+    r#"a{"name":"m","owner":{"name":"o"},"plugins":[{"name":"one","source":"./","strict":false,"skills":["./skills/a"]}]}"#,
+    r#"a{"name":"m","plugins":[{"name":"one","source":"../one"},{"source":7},null]}"#,
+    r###"a{"name":"\u001b[2J","plugins":[{"name":"##[error]","source":"./é"},]"###,
+    r#"b{"name":"root","skills":"./one"}"#,
+    r#"c{"name":"root","skills":["./skills/c","/",""]}"#,
+    r#"e{"name":"m","plugins":[{"name":"one","source":{"source":"local","path":"./one"}}]}"#,
+    "g[]",
+    r#"h{"name":"root","version":"1.0.0"}"#,
+    r#"i{"name":"one","skills":["./skills/b","./skills/../.."]}"#,
+    "I../../two",
+    "j",
+    "k",
+    "l",
+    "lNo header.",
+    "m",
+    "n---\nname: a: b\n---",
+    "p",
+    "Q../one/skills",
+    "Qskills",
+    "r",
+    "sinterface: [",
+    "t",
+    "U../one/skills/a",
+    "U..",
+    "v",
+    "W../../skills/a",
+    "X../skills",
+    "y",
+    "zone\n",
+];
 
 fn pieces(
     from: &'static [&'static str],
@@ -138,6 +171,15 @@ proptest! {
         });
         let text = text.replace('\r', "");
         prop_assert_eq!(findings(text.replace('\n', "\r\n")), findings(text));
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_repository_can_be_checked(choice: u8, files in pieces(FILES, 1..9, "\0")) {
+        invariants::repository(choice, files.as_bytes());
     }
 }
 

@@ -97,7 +97,12 @@ impl Extent<'_, '_> {
 
     fn is_indented_text(&self, index: usize, previous: &str) -> bool {
         let keys = self.header.keys;
-        let Some(entry) = keys.key_line(self.below[index].text.trim_start()) else { return true };
+        let content = self.below[index].text.trim_start();
+        let Some(entry) = keys.key_line(content) else {
+            // A name is not wrapped, so below one even `last updated: x` is a key.
+            let has_label = KeyLine::parse_any(content).is_some_and(|entry| prose::is_label(entry.key));
+            return !(has_label && self.is_text && !self.is_prose);
+        };
         if !self.is_text || keys.is_known(entry.key) {
             return false;
         }

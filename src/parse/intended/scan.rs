@@ -129,7 +129,7 @@ impl<'a, 'h> Scan<'a, 'h> {
                 return Some(entry);
             }
         }
-        any.filter(|entry| prose::is_label(entry.key) && (at_margin || self.above == Above::Collection))
+        any.filter(|entry| prose::is_label(entry.key) && (at_margin || self.above != Above::Prose))
     }
 
     fn indented_key(&mut self, line: Line<'a>, key: &str) {
