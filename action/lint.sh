@@ -38,14 +38,20 @@ arguments=(check --format=github "--sarif=$sarif")
 [[ -z $SKILLCOMB_CONFIG ]] || arguments+=("--config=$SKILLCOMB_CONFIG")
 if is_on allow-empty "$SKILLCOMB_ALLOW_EMPTY"; then arguments+=(--allow-empty); fi
 
-if ! is_on changed-only "$SKILLCOMB_CHANGED_ONLY"; then
-  if is_proposal && base=$(find_base "$root" 2>/dev/null); then arguments+=("--prefer-changed=$base"); fi
-elif [[ $upload == true ]] && ! is_proposal; then
-  annotate notice "Checking every skill: a partial upload would close this branch's other alerts."
-elif base=$(find_base "$root"); then
-  arguments+=("--changed-since=$base")
-else
-  annotate notice "Checking every skill: changed-only found no base commit to compare with."
+if is_on changed-only "$SKILLCOMB_CHANGED_ONLY"; then
+  if [[ $upload == true ]] && ! is_proposal; then
+    annotate notice "Checking every skill: a partial upload would close this branch's other alerts."
+  elif base=$(find_base "$root"); then
+    arguments+=("--changed-since=$base")
+  else
+    annotate notice "Checking every skill: changed-only found no base commit to compare with."
+  fi
+elif is_proposal; then
+  if base=$(find_base "$root" 2>/dev/null); then
+    arguments+=("--prefer-changed=$base")
+  else
+    echo "Found no base commit, so the summary does not say what changes."
+  fi
 fi
 
 # The summary links to the files of this commit, which the workflow may have checked out in place of the event's.

@@ -15,7 +15,8 @@ use crate::discover::{Discovered, Entry, Location, SKILL_FILE, is_skill_file};
 use crate::disk;
 use crate::fs::{Disk, FileSystem, Kind, Overlay};
 use crate::output::escape;
-use crate::report::Finding;
+use crate::report::{Finding, Report};
+use crate::routes::Tally;
 use crate::rules::{Check, Severity};
 use crate::scaffold::Scaffold;
 use crate::skill::{Skill, Source, Subject};
@@ -47,9 +48,8 @@ pub(super) fn run(name: &str, root: Option<&Path>, targets: Targets, cwd: &Path)
     let file = files.real_path(&folder).join(SKILL_FILE);
     refuse_taken(name, &folder, &others, cwd)?;
 
-    let findings =
-        || workspace.check(&AtomicUsize::new(0)).map(|report| report.findings).map_err(|error| error.to_string());
-    let before: HashSet<_> = findings()?.iter().map(Finding::identity).collect();
+    let check = || workspace.check(&AtomicUsize::new(0)).map_err(|error| error.to_string());
+    let before = check()?;
     // Which targets and overrides apply depends on the links that lead to it, which only a walk finds.
     files.set(&file, Some(Vec::new()));
     let found = workspace.discover(files.clone());
@@ -61,14 +61,15 @@ pub(super) fn run(name: &str, root: Option<&Path>, targets: Targets, cwd: &Path)
     let scaffold = Scaffold { name, targets, house: &policy.house, usual: &usual };
     let text = scaffold.text();
     files.set(&file, Some(text.clone().into()));
-    let mut caused = findings()?;
-    caused.retain(|finding| !before.contains(&finding.identity()));
+    let after = check()?;
+    let known: HashSet<_> = before.findings.iter().map(Finding::identity).collect();
+    let caused: Vec<_> = after.findings.iter().filter(|finding| !known.contains(&finding.identity())).collect();
 
     let shown = relative(&file, cwd);
     // What a project rule finds is mended elsewhere, such as in a manifest's list.
     let is_fatal =
         |finding: &&Finding| finding.severity == Severity::Error && !matches!(finding.rule.check, Check::Project(_));
-    if let Some(finding) = caused.iter().find(is_fatal) {
+    if let Some(finding) = caused.iter().copied().find(is_fatal) {
         return Err(format!("{shown} would not pass, and was not written: {} [{}]", finding.advice(), finding.rule.id));
     }
     disk::write_new(&file, &text).map_err(|error| format!("cannot write {shown}: {error}"))?;
@@ -79,7 +80,18 @@ pub(super) fn run(name: &str, root: Option<&Path>, targets: Targets, cwd: &Path)
         let place = format!("{}:{}", relative(&finding.file, cwd), finding.region.start.line);
         _ = writeln!(said, "{place}: {}[{}]: {}", finding.severity.word(), finding.rule.id, finding.advice());
     }
+    let missed = routes_without_it(&before, &after);
+    if !missed.is_empty() {
+        let advice = "A manifest may have to list it; `skillcomb matrix` says why.";
+        _ = writeln!(said, "It does not reach {} yet. {advice}", list(missed, "or"));
+    }
     print(&escape::block(&said))
+}
+
+/// The routes that lose one more skill than they did.
+fn routes_without_it<'a>(before: &Report, after: &'a Report) -> Vec<&'a str> {
+    let lost_before = |route: &str| before.routes.iter().find(|tally| tally.route == route).map_or(0, Tally::lost);
+    after.routes.iter().filter(|tally| tally.lost() > lost_before(&tally.route)).map(|tally| &*tally.route).collect()
 }
 
 fn refuse_bad_name(name: &str) -> Result<(), String> {

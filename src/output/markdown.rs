@@ -1,4 +1,4 @@
-//! The Markdown report, which is also the step summary: the verdict, then the findings by cause.
+//! The Markdown report, which is also the step summary: the verdict, the routes, what changes, and the findings by cause.
 
 use std::fmt::Write;
 
@@ -7,6 +7,7 @@ use super::folding::fold;
 use super::markup::{code, prose};
 use super::{sarif, summary};
 use crate::report::{Finding, Report};
+use crate::routes::Tally;
 use crate::rules::Severity;
 use crate::text::paths::relative;
 
@@ -39,14 +40,34 @@ pub(crate) fn render(report: &Report, page: &Page) -> String {
         Some(verdict) => format!("## skillcomb {verdict}\n\n"),
         None => "## skillcomb\n\n".to_owned(),
     };
-    summary::lines(report).iter().for_each(|line| _ = writeln!(text, "{line}\n"));
+    _ = writeln!(text, "{}\n", summary::lines_of_a_page(report).join(" "));
     if report.fixable(true) + report.fixable(false) > 0 {
         let guesses = if report.fixable(true) == 0 { " --unsafe-fixes" } else { "" };
         let command = inline(page.command.as_deref().unwrap_or("skillcomb"));
         _ = writeln!(text, "To apply the fixes, run:\n\n    {command} --fix{guesses}\n");
     }
+    write_routes(&report.routes, &mut text);
     write_findings(report, page, &mut text);
     text
+}
+
+fn write_routes(routes: &[Tally], text: &mut String) {
+    if routes.is_empty() {
+        return;
+    }
+    *text += "### Who gets the skills\n\n| Route | Delivered as written | The rest |\n|---|--:|---|\n";
+    for tally in routes {
+        let Tally { route, is_offered, loads, misread, skipped, shadowed, unreached } = tally;
+        let rest = [(misread, "misread"), (skipped, "skipped"), (shadowed, "shadowed"), (unreached, "unreached")];
+        let rest: Vec<_> = rest
+            .iter()
+            .filter(|(number, _)| **number > 0)
+            .map(|(number, word)| format!("**{number} {word}**"))
+            .collect();
+        let standing = if *is_offered { "" } else { " (borrowed)" };
+        _ = writeln!(text, "| `{route}`{standing} | {loads} of {} | {} |", tally.total(), rest.join(", "));
+    }
+    text.push('\n');
 }
 
 /// Where room is short, every cause is named before any gets its list of places.

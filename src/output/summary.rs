@@ -24,10 +24,17 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
     outcome(report).into_iter().chain(most_frequent(report)).chain(hint(report)).collect()
 }
 
-/// The verdict, then what was or can be fixed, and whether the run is complete.
+/// As `lines`, for a page that has a table of the routes and counts for the rules.
+pub(super) fn lines_of_a_page(report: &Report) -> Vec<String> {
+    [verdict(report)].into_iter().chain(fixes_and_failures(report)).chain(hint(report)).collect()
+}
+
 pub(super) fn outcome(report: &Report) -> Vec<String> {
-    let mut lines = vec![verdict(report)];
-    lines.extend(lost_skills(report));
+    [vec![verdict(report)], lost_skills(report), fixes_and_failures(report)].concat()
+}
+
+fn fixes_and_failures(report: &Report) -> Vec<String> {
+    let mut lines = Vec::new();
     let fixed: usize = report.rewrites.iter().map(|rewrite| rewrite.findings).sum();
     let previewed = report.rewrites.iter().any(|rewrite| rewrite.preview.is_some());
     if fixed > 0 {

@@ -54,6 +54,19 @@ fn the_summary_has_every_finding_and_keeps_what_was_there() {
 }
 
 #[test]
+fn the_summary_has_the_verdict_and_then_the_routes() {
+    let repo = Repo::new();
+    repo.skill(".github/skills/one").write(".github/skills/demo/SKILL.md", described("Plans: trips"));
+    step(&repo, "--target copilot").exits(1);
+    let summary = repo.read("../summary");
+    let parts = ["## skillcomb failed\n", "| `copilot/project` | 1 of 2 | **1 skipped** |\n", "### Errors"];
+    assert_has(&summary, &parts);
+    assert!(parts.map(|part| summary.find(part)).is_sorted(), "{summary}");
+    step(repo.write("../summary", ""), "--target copilot --fail-on never").exits(0);
+    assert!(repo.read("../summary").starts_with("## skillcomb passed\n"));
+}
+
+#[test]
 fn a_summary_with_little_room_names_every_cause_before_listing_places() {
     let repo = Repo::demo(registry("featured: true"));
     (0..200).for_each(|index| _ = repo.broken(&format!("s{index}")));

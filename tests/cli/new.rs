@@ -79,6 +79,18 @@ fn a_bad_or_taken_name_writes_nothing() {
 }
 
 #[test]
+fn it_says_that_a_manifest_must_list_the_skill() {
+    let plugin = |manifest| {
+        let repo = Repo::new();
+        repo.skill("skills/one").write(".claude-plugin/plugin.json", manifest);
+        let market = r#"{"name": "m", "owner": {"name": "o"}, "plugins": [{"name": "p", "source": "./"}]}"#;
+        repo.write(".claude-plugin/marketplace.json", market).run("new tidy").exits(0).stdout
+    };
+    assert_has(&plugin(r#"{"name": "p", "skills": ["./skills/one"]}"#), &["codex/install", "manifest"]);
+    assert_lacks(&plugin(r#"{"name": "p"}"#), &["manifest", "plugin.json"]);
+}
+
+#[test]
 fn a_folder_called_new_does_not_hide_the_command() {
     let repo = Repo::new();
     creates(repo.skill("new/demo"), "tidy", "new/tidy");
