@@ -111,6 +111,16 @@ impl Config {
         notices
     }
 
+    /// The policy for a file of the skill at `location`. `None` if it can only be the skill's own.
+    pub(crate) fn for_file(&self, location: &Location, file: &Path) -> Option<Cow<'_, Policy>> {
+        if self.overrides.is_empty() {
+            return None;
+        }
+        let mut location = location.clone();
+        location.places.push(crate::discover::Place { path: file.into(), ..location.places[0].clone() });
+        Some(self.for_skill(&location).1)
+    }
+
     /// The targets are empty if the config leaves them to the skill's place.
     pub(crate) fn for_skill(&self, location: &Location) -> (Targets, Cow<'_, Policy>) {
         let (mut targets, mut policy) = (self.targets, Cow::Borrowed(&self.policy));

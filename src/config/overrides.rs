@@ -16,6 +16,10 @@ pub(super) struct Overrides {
 }
 
 impl Overrides {
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     pub(super) fn new(all: Vec<Override>, folder: &Path) -> Result<Self, String> {
         let (mut globs, mut owners) = (Vec::new(), Vec::new());
         for (index, each) in all.iter().enumerate() {

@@ -5,14 +5,10 @@ use std::sync::Arc;
 
 use globset::GlobSet;
 
-use super::SKILL_FILE;
 use super::tree::{Tree, lock};
 use crate::fs::Kind;
 use crate::text::glob;
 use crate::text::paths::relative;
-
-/// Walks of one skill's own files stop here.
-const MAX_BUNDLED_FILES: usize = 10_000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Lookup {
@@ -77,36 +73,6 @@ impl Tree {
             return None;
         }
         self.listing(folder).nearest(name).map(str::to_owned)
-    }
-
-    /// The files that belong to the skill in `folder`, relative to it. Hidden entries and other skills are left out.
-    pub(crate) fn bundled_files(&self, folder: &Path) -> Vec<String> {
-        let (mut files, mut pending) = (Vec::new(), vec![(folder.to_owned(), String::new())]);
-        while files.len() < MAX_BUNDLED_FILES
-            && let Some((current, prefix)) = pending.pop()
-        {
-            let listing = self.listing(&current);
-            if !prefix.is_empty() && listing.kind_of(SKILL_FILE).is_some() {
-                continue;
-            }
-            for (name, kind) in listing.iter() {
-                if name.as_encoded_bytes().starts_with(b".") || name == "node_modules" {
-                    continue;
-                }
-                match kind {
-                    Kind::Folder => pending.push((current.join(name), format!("{prefix}{}/", name.display()))),
-                    Kind::File => files.push(format!("{prefix}{}", name.display())),
-                    Kind::Link | Kind::Special => {}
-                }
-            }
-        }
-        files.sort();
-        files
-    }
-
-    /// The text of a file that `bundled_files` listed, unless it is large or binary.
-    pub(crate) fn bundled_text(&self, folder: &Path, file: &str) -> Option<String> {
-        self.files().read_text(&folder.join(file), 1).ok()
     }
 
     /// `None` if the pattern is not a valid glob.

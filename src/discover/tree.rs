@@ -102,6 +102,15 @@ impl Tree {
         listing
     }
 
+    /// The folders that the walk entered, and that have an entry with one of these `names`.
+    pub(crate) fn walked_folders(&self, names: &[&str]) -> Vec<PathBuf> {
+        let folders = self.known.folders.read().unwrap_or_else(PoisonError::into_inner);
+        let is_wanted = |folder: &Folder| {
+            folder.context.is_some() && names.iter().any(|name| folder.listing.kind_of(name).is_some())
+        };
+        folders.iter().filter(|(_, folder)| is_wanted(folder)).map(|(path, _)| path.into()).collect()
+    }
+
     /// What is at `path`, in its exact letter case. Its folder must be free of links, and a link is not followed.
     pub(crate) fn kind(&self, path: &Path) -> Option<Kind> {
         self.listing(path.parent()?).kind_of(path.file_name()?)

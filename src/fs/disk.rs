@@ -51,6 +51,27 @@ impl FileSystem for Disk {
         Ok(Contents::Bytes(bytes))
     }
 
+    fn read_unless_binary(&self, file: &Path, limit: u64) -> io::Result<Option<Contents>> {
+        // Nearly all text is shorter, and so takes one read.
+        const FIRST_READ: u64 = 64 << 10;
+        let mut file = File::open(file)?;
+        let size = file.metadata()?.len();
+        let mut bytes = vec![0; size.min(FIRST_READ) as usize];
+        file.read_exact(&mut bytes)?;
+        if super::is_binary(&bytes) {
+            return Ok(None);
+        }
+        if size > limit {
+            return Ok(Some(Contents::TooLarge(size)));
+        }
+        let rest = size - bytes.len() as u64;
+        if rest > 0 {
+            bytes.reserve_exact(rest as usize);
+            file.take(rest).read_to_end(&mut bytes)?;
+        }
+        Ok(Some(Contents::Bytes(bytes)))
+    }
+
     #[cfg(unix)]
     fn is_executable(&self, file: &Path) -> Option<bool> {
         use std::os::unix::fs::PermissionsExt;

@@ -46,6 +46,12 @@ pub(crate) trait FileSystem: Send + Sync {
     /// Reads a regular file, unless it has more than `limit` bytes.
     fn read(&self, file: &Path, limit: u64) -> io::Result<Contents>;
 
+    /// As `read`, but `None` for a binary file, of which no more need be read than it takes to tell.
+    fn read_unless_binary(&self, file: &Path, limit: u64) -> io::Result<Option<Contents>> {
+        let contents = self.read(file, limit)?;
+        Ok(if matches!(&contents, Contents::Bytes(bytes) if is_binary(bytes)) { None } else { Some(contents) })
+    }
+
     /// `None` where files have no such bit.
     fn is_executable(&self, file: &Path) -> Option<bool>;
 
@@ -85,6 +91,15 @@ pub(crate) trait FileSystem: Send + Sync {
     fn repository_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         path.ancestors().find(|folder| self.kind(&folder.join(".git")).is_ok())
     }
+}
+
+/// How much of a file is searched for a NUL. Git looks as far.
+const SNIFFED_BYTES: usize = 8000;
+
+/// UTF-16 has NULs too, and says so in its first two bytes.
+fn is_binary(bytes: &[u8]) -> bool {
+    memchr::memchr(0, &bytes[..bytes.len().min(SNIFFED_BYTES)]).is_some()
+        && !matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
 }
 
 fn follow_links<F: FileSystem + ?Sized>(files: &F, path: &Path, followed: &mut usize) -> io::Result<PathBuf> {

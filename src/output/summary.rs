@@ -101,5 +101,10 @@ fn verdict(report: &Report) -> String {
     let left_out = [(report.unchanged, "unchanged"), (report.baselined, "in the baseline")];
     let [unchanged, baselined] =
         left_out.map(|(number, why)| if number > 0 { format!(" ({number} {why})") } else { String::new() });
-    format!("Checked {}{unchanged}{targets}: {}{baselined}.", count(report.skills, "skill"), tally(report))
+    let definitions = match report.definitions {
+        0 => String::new(),
+        1 => " and 1 subagent or command".to_owned(),
+        many => format!(" and {many} subagents or commands"),
+    };
+    format!("Checked {}{unchanged}{definitions}{targets}: {}{baselined}.", count(report.skills, "skill"), tally(report))
 }

@@ -20,6 +20,8 @@ pub(crate) struct Report {
     /// What paths are relative to for a code host.
     pub root: PathBuf,
     pub skills: usize,
+    /// Subagents and commands.
+    pub definitions: usize,
     /// The skills that were left out because they have not changed.
     pub unchanged: usize,
     pub targets: Targets,

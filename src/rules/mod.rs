@@ -11,10 +11,13 @@ macro_rules! family {
 mod body;
 mod files;
 mod header;
+mod install;
+mod keys;
 mod manifest;
 mod meta;
 mod model;
 mod project;
+mod references;
 mod safety;
 
 use std::sync::LazyLock;
@@ -30,8 +33,18 @@ use crate::text::words::quoted;
 
 /// In the order of the manual.
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> + Clone {
-    let families =
-        [files::FAMILY, safety::FAMILY, header::FAMILY, body::FAMILY, manifest::FAMILY, project::FAMILY, meta::FAMILY];
+    let families = [
+        files::FAMILY,
+        safety::FAMILY,
+        header::FAMILY,
+        keys::FAMILY,
+        body::FAMILY,
+        references::FAMILY,
+        install::FAMILY,
+        manifest::FAMILY,
+        project::FAMILY,
+        meta::FAMILY,
+    ];
     families.into_iter().flatten().copied().flatten()
 }
 

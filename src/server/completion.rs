@@ -72,7 +72,9 @@ fn paths(document: &Skill<'_>, before: &str) -> Option<(usize, Vec<Item>)> {
     }
     let root = document.location.folder();
     let from = if in_link { document.path.parent()? } else { root };
-    let files = document.tree.bundled_files(root).into_iter().map(|file| root.join(file));
+    let visible =
+        document.bundle().files.iter().filter(|file| !file.name.starts_with('.') && !file.name.contains("/."));
+    let files = visible.map(|file| root.join(&file.name));
     let item = |label: String| {
         let text = if in_link { label.replace(' ', "%20") } else { label.clone() };
         Item { label, text, kind: FILE, purpose: None }

@@ -1,21 +1,30 @@
 //! One skill, with everything that rules ask about it. Each answer is worked out once, and only if asked for.
 
+mod bundle;
+mod definition;
 mod literal;
 mod manifests;
 mod outcome;
+mod paths;
+mod plugin;
 mod references;
 mod source;
+mod tools;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Deref;
 
+pub(crate) use bundle::{Bundle, BundledFile, is_page_name};
 pub(crate) use manifests::Manifests;
 pub(crate) use outcome::{Effect, Outcome};
-pub(crate) use references::Reference;
-pub(crate) use source::{FileKind, Source, SourceError, SourceFile, Subject};
+pub(crate) use paths::{Call, is_anchored};
+pub(crate) use plugin::{Plugin, read_json};
+pub(crate) use references::{LinkFault, Reference, possible_destinations};
+pub(crate) use source::{FileKind, MAX_SEARCHED_BYTES, Source, SourceError, SourceFile, Subject, is_markdown_name};
+pub(crate) use tools::Tool;
 
-use crate::discover::{Entry, Lookup};
+use crate::discover::Entry;
 use crate::parse::forgiving;
 use crate::parse::frame::Frame;
 use crate::parse::intended::Intended;
@@ -38,8 +47,6 @@ pub(crate) struct Skill<'a> {
     outcome: OnceCell<Outcome>,
     outcome_if_repaired: OnceCell<Outcome>,
     outcome_for_other_agents: OnceCell<Outcome>,
-    broken_links: OnceCell<Vec<(Span, Reference, Lookup)>>,
-    bundled_files: OnceCell<Vec<String>>,
 }
 
 impl<'a> Deref for Skill<'a> {
@@ -52,12 +59,17 @@ impl<'a> Deref for Skill<'a> {
 
 impl<'a> Skill<'a> {
     pub(crate) fn new(source: &'a Source, subject: Subject<'a>) -> Self {
-        let may_have_header = subject.kind.is_markdown() && !source.is_too_large();
-        let frame = Frame::locate(if may_have_header { &source.text } else { "" });
+        // No agent reads a reference's header, so nothing but a plain one is taken for one.
+        let is_plain = subject.kind == FileKind::Reference && source.text.starts_with("---");
+        let may_have_header = (subject.kind.has_header() || is_plain) && !source.is_too_large();
+        let frame = Frame::locate_with(if may_have_header { &source.text } else { "" }, subject.kind.keys());
         Self {
             file: SourceFile::new(source, subject, frame.body_start),
             frame,
-            folder_name: subject.location.folder_name(),
+            folder_name: match subject.kind.definition() {
+                Some(_) => subject.path.file_stem().unwrap_or_default().to_string_lossy(),
+                None => subject.location.folder_name(),
+            },
             parses: Parses::default(),
             intended: OnceCell::new(),
             strict: OnceCell::new(),
@@ -66,11 +78,10 @@ impl<'a> Skill<'a> {
             outcome: OnceCell::new(),
             outcome_if_repaired: OnceCell::new(),
             outcome_for_other_agents: OnceCell::new(),
-            broken_links: OnceCell::new(),
-            bundled_files: OnceCell::new(),
         }
     }
 
+    /// For a subagent or a command, the stem of its file.
     pub(crate) fn folder_name(&self) -> &str {
         &self.folder_name
     }
@@ -121,10 +132,6 @@ impl<'a> Skill<'a> {
         self.field("name").map_or(self.frame.opener, |name| name.span.first_line(self.text))
     }
 
-    pub(crate) fn bundled_files(&self) -> &[String] {
-        self.bundled_files.get_or_init(|| self.tree.bundled_files(self.location.folder()))
-    }
-
     pub(crate) fn intended(&self) -> &Intended {
         self.intended.get_or_init(|| {
             let header = self.frame.header.unwrap_or_default();
@@ -146,7 +153,7 @@ impl<'a> Skill<'a> {
     pub(crate) fn suppressions(&self, is_rule: fn(&str) -> bool) -> Vec<Suppression> {
         if self.is_too_large() {
             return Vec::new();
-        } else if !self.kind.is_markdown() {
+        } else if !self.is_markdown() {
             return suppression::in_plain_text(self.text, is_rule);
         }
         let in_value = |offset| self.intended().fields.scalar_holds(offset);
@@ -159,7 +166,7 @@ impl<'a> Skill<'a> {
             Some(header) if header.len() > crate::parse::MAX_HEADER_BYTES => {
                 Some(("is over 256 KiB", self.frame.opener.start))
             }
-            _ if self.targets.yaml().is_empty() => None,
+            _ if self.targets.yaml().is_empty() || !self.kind.has_header() => None,
             _ => self.intended().over_limit,
         }
     }
@@ -190,7 +197,8 @@ impl<'a> Skill<'a> {
     /// What each selected target has against the fields as they were meant.
     pub(crate) fn violations(&self) -> &[(Target, FieldViolation)] {
         self.violations.get_or_init(|| {
-            let of = |target: Target| Some(target.yaml()?.violations(&self.intended().fields, self.folder_to_match()));
+            let of =
+                |target: Target| Some(self.format(target)?.violations(&self.intended().fields, self.folder_to_match()));
             self.targets
                 .iter()
                 .flat_map(|target| of(target).into_iter().flatten().map(move |violation| (target, violation)))
@@ -210,7 +218,7 @@ impl<'a> Skill<'a> {
     fn read(&self, text: &str, target: Target, is_utf8: bool) -> Reading {
         let (folder, folder_to_match) = (self.folder_name(), self.folder_to_match());
         let is_in_plugin = self.location.is_only_in_plugin();
-        target.read(&Input {
+        let input = Input {
             text,
             bytes: self.text.len(),
             is_utf8,
@@ -218,6 +226,10 @@ impl<'a> Skill<'a> {
             folder_to_match,
             is_in_plugin,
             parses: &self.parses,
-        })
+        };
+        match self.kind.definition().and_then(|_| self.format(target)) {
+            Some(format) => (format.read)(&format, &input),
+            None => target.read(&input),
+        }
     }
 }

@@ -7,7 +7,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::Skill;
+use super::{FileKind, Skill};
 use crate::parse::defect::Defect;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, meant_boolean};
 use crate::targets::model::{Loaded, Role, Skip};
@@ -31,6 +31,8 @@ pub(crate) enum Effect {
     Description(Option<Rc<str>>),
     LosesBody,
     OffersToModel,
+    /// A subagent's `tools` is lost.
+    GetsEveryTool,
     /// Another key that the target acts on is lost or changed.
     Field(&'static str),
 }
@@ -79,6 +81,7 @@ impl Outcome {
             Effect::OffersToModel => {
                 Some(("let", format!("the model run the skill despite `{DISABLE_MODEL_INVOCATION}`")))
             }
+            Effect::GetsEveryTool => Some(("give", "the subagent every tool".into())),
             Effect::LosesBody => Some(("load", "it without its body".into())),
             _ if dropped => None,
             Effect::Name(None) => Some(("use", "the folder's name instead".into())),
@@ -167,7 +170,7 @@ impl Skill<'_> {
 
     fn outcome_on(&self, text: &str, targets: Targets) -> Outcome {
         let mut outcome = Outcome::default();
-        for target in targets.iter() {
+        for target in targets.iter().filter(|&target| self.is_read_by(target)) {
             match self.reading_of(text, target) {
                 Ok(loaded) => self.compare(target, loaded, &mut |effect| outcome.0.push((target, effect))),
                 Err(why) => outcome.0.push((target, Effect::Skips(why))),
@@ -188,9 +191,13 @@ impl Skill<'_> {
         if loaded.header_dropped && self.frame.header.is_some() {
             found(Effect::DropsHeader);
         }
+        if self.loses_tools(&loaded) {
+            found(Effect::GetsEveryTool);
+        }
         if self
             .field_text("name")
             .or(known.then(|| self.folder_name()))
+            .filter(|_| self.kind == FileKind::Skill)
             .is_some_and(|name| !same_words(name, &loaded.name))
         {
             found(Effect::Name((*loaded.name != *self.folder_name()).then_some(loaded.name)));
@@ -198,7 +205,7 @@ impl Skill<'_> {
         let description_differs = match self.field_text("description") {
             Some(meant) => !loaded.description.as_ref().is_some_and(|read| same_words(meant, read)),
             // An agent without a description makes one up, or never offers the skill.
-            None => target != Target::FORGIVING,
+            None => self.needs_description(target),
         };
         if description_differs {
             found(Effect::Description(loaded.description));
@@ -213,7 +220,8 @@ impl Skill<'_> {
         if loaded.in_menu.is_some_and(|shown| flag(USER_INVOCABLE) == Some(!shown)) {
             found(Effect::Field(USER_INVOCABLE));
         }
-        let Some((header, format)) = loaded.header.zip(target.yaml()).filter(|_| !intended.defects.is_empty()) else {
+        let Some((header, format)) = loaded.header.zip(self.format(target)).filter(|_| !intended.defects.is_empty())
+        else {
             return;
         };
         for key in format

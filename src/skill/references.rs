@@ -1,12 +1,13 @@
-//! Links from the body to files.
+//! Links from a Markdown file to files and headings.
 
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::Skill;
+use super::{BundledFile, Source, SourceFile, is_markdown_name};
 use crate::discover::Lookup;
-use crate::parse::markdown::Link;
+use crate::parse::markdown::anchors::Anchors;
+use crate::parse::markdown::{Markdown, limits};
 use crate::text::Span;
 use crate::text::paths::normalize;
 
@@ -17,6 +18,14 @@ pub(crate) struct Reference {
     pub path: String,
     /// Whether a prefix ties it to the skill's own folder.
     pub anchored: bool,
+}
+
+/// What is wrong with a link.
+pub(crate) enum LinkFault {
+    /// The file is missing, or there in another letter case.
+    Path(Reference, Lookup),
+    /// The file, by its name in the bundle unless it is this one, has no such anchor.
+    Anchor { file: Option<String>, anchor: String },
 }
 
 impl Reference {
@@ -35,72 +44,119 @@ impl Reference {
         let path = percent_decode_str(path).decode_utf8().ok()?.into_owned();
         (!path.contains("...") && !path.contains(['{', '<'])).then_some(Self { path, anchored: unprefixed.is_some() })
     }
-
-    /// Where it leads from `folder`, going by its text alone.
-    pub(crate) fn target(&self, folder: &Path) -> PathBuf {
-        normalize(&folder.join(&self.path))
-    }
 }
 
-impl Skill<'_> {
+impl SourceFile<'_> {
+    /// Where `reference` leads, going by its text alone.
+    pub(crate) fn target(&self, reference: &Reference) -> PathBuf {
+        normalize(&self.start_of(reference).join(&reference.path))
+    }
+
+    fn start_of(&self, reference: &Reference) -> &Path {
+        if reference.anchored { self.location.folder() } else { self.folder() }
+    }
+
+    /// From this file's folder or, failing that, from the skill's.
     pub(crate) fn lookup(&self, reference: &Reference) -> Lookup {
-        let location = self.location;
-        let found = self.tree.lookup(&location.root, location.folder(), &reference.path);
+        let (location, start) = (self.location, self.start_of(reference));
+        let from = |folder: &Path| self.tree.lookup(&location.root, folder, &reference.path);
+        let first = from(start);
+        if matches!(first, Lookup::Found | Lookup::Outside) || reference.anchored {
+            return first;
+        }
+        let from_skill = (start != location.folder()).then(|| from(location.folder()));
         // A project's own skill runs with the project as its working directory, and may be reached through a link.
         let projects = location.places.iter().filter_map(|place| place.home.as_ref()?.folder.ancestors().nth(2));
-        let mut others = projects.filter(|project| !reference.anchored && project.starts_with(&location.root));
-        match found {
-            Lookup::Missing { .. }
-                if others
-                    .any(|project| self.tree.lookup(&location.root, project, &reference.path) == Lookup::Found) =>
-            {
-                Lookup::Found
-            }
-            found => found,
+        let mut projects = projects.filter(|project| project.starts_with(&location.root));
+        match (first, from_skill) {
+            (_, Some(Lookup::Found)) => Lookup::Found,
+            (Lookup::Missing { .. }, _) if projects.any(|project| from(project) == Lookup::Found) => Lookup::Found,
+            (Lookup::Missing { .. }, Some(wrong_case @ Lookup::WrongCase(_))) => wrong_case,
+            (first, _) => first,
         }
     }
 
-    /// The links that are missing, or there in another letter case.
-    pub(crate) fn broken_links(&self) -> &[(Span, Reference, Lookup)] {
-        let broken = |destination: &str| {
-            let reference = Reference::parse(destination)?;
-            let found = self.lookup(&reference);
-            (!matches!(found, Lookup::Found | Lookup::Outside)).then_some((reference, found))
-        };
-        self.broken_links.get_or_init(|| {
-            // Most bodies need no Markdown parse: all that could be a link in them leads somewhere.
-            if possible_destinations(self.body()).all(|typed| typed.is_some_and(|typed| broken(typed).is_none())) {
+    pub(crate) fn link_faults(&self) -> &[(Span, LinkFault)] {
+        self.link_faults.get_or_init(|| {
+            // Most files need no Markdown parse: all that could be a link in them leads somewhere.
+            let is_sound = |typed: Option<&str>| typed.is_some_and(|typed| self.fault_of(typed, false).is_none());
+            if possible_destinations(self.body()).all(is_sound) {
                 return Vec::new();
             }
-            let located =
-                |link: &Link| broken(&link.destination).map(|(reference, found)| (link.span, reference, found));
-            self.markdown().links.iter().filter_map(located).collect()
+            let links = self.markdown().links.iter();
+            links.filter_map(|link| Some((link.span, self.fault_of(&link.destination, true)?))).collect()
         })
+    }
+
+    /// Unless `is_link`, this may be no link at all, and a fault need only be possible.
+    fn fault_of(&self, destination: &str, is_link: bool) -> Option<LinkFault> {
+        let anchor = || {
+            let anchor = percent_decode_str(destination.split_once('#')?.1).decode_utf8().ok()?;
+            is_heading_anchor(&anchor).then(|| anchor.into_owned())
+        };
+        if destination.starts_with('#') {
+            let anchor = anchor()?;
+            let is_there = self.skimmed_anchors.get_or_init(|| Anchors::skim(self.text, self.body_start)).has(&anchor)
+                || is_link && self.anchors.get_or_init(|| Anchors::of(self.text, self.markdown())).has(&anchor);
+            return (!is_there).then_some(LinkFault::Anchor { file: None, anchor });
+        }
+        let reference = Reference::parse(destination)?;
+        let is_skill_file =
+            || self.names_for(&reference.path, reference.anchored).any(|name| name == self.bundle().main.name);
+        let target = self.bundled_at(&reference.path, reference.anchored);
+        let Some(file) = target.or_else(|| (anchor().is_some() && is_skill_file()).then(|| &self.bundle().main)) else {
+            let found = self.lookup(&reference);
+            return (!matches!(found, Lookup::Found | Lookup::Outside)).then_some(LinkFault::Path(reference, found));
+        };
+        let anchor = anchor().filter(|_| is_markdown_name(&file.name))?;
+        let source = file.source(self.tree)?;
+        (!has_anchor(file, source, &anchor)).then(|| LinkFault::Anchor { file: Some(file.name.clone()), anchor })
+    }
+
+    /// The headings of the file that an anchor fault names.
+    pub(crate) fn headings_of(&self, name: Option<&str>) -> &[String] {
+        let Some(name) = name else { return &self.markdown().headings };
+        let file = self.bundle().file(name).unwrap_or(&self.bundle().main);
+        file.anchors.get().and_then(Option::as_ref).map_or(&[], |anchors| &anchors.headings)
     }
 }
 
+fn has_anchor(file: &BundledFile, source: &Source, anchor: &str) -> bool {
+    let text = &source.text;
+    let parse = || limits::exceeded(text, 0).is_none().then(|| Anchors::of(text, &Markdown::parse(text, 0)));
+    file.skimmed_anchors.get_or_init(|| Anchors::skim(text, 0)).has(anchor)
+        || file.anchors.get_or_init(parse).as_ref().is_none_or(|anchors| anchors.has(anchor))
+}
+
+/// Not the top of the page, a line number, a route or a placeholder.
+fn is_heading_anchor(anchor: &str) -> bool {
+    let is_line = anchor.strip_prefix('L').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    anchor.contains(char::is_alphabetic)
+        && !is_line
+        && !anchor.eq_ignore_ascii_case("top")
+        && !anchor.contains(['/', '=', '{', '<', '$', '[', '~'])
+}
+
 /// The text after each `](` and `[label]:`, or `None` where only a Markdown parser can tell what it means.
-fn possible_destinations(body: &str) -> impl Iterator<Item = Option<&str>> {
+pub(crate) fn possible_destinations(body: &str) -> impl Iterator<Item = Option<&str>> {
     const LONGEST: usize = 2048;
     memchr::memchr_iter(b']', body.as_bytes()).filter_map(|at| {
         match body.as_bytes().get(at + 1)? {
             b'(' => {}
-            b':' => {
-                let label = memchr::memrchr2(b'[', b']', &body.as_bytes()[..at])?;
-                body[..label]
-                    .trim_end_matches([' ', '>', '-', '*'])
-                    .chars()
-                    .next_back()
-                    .is_none_or(|c| c == '\n')
-                    .then_some(())?;
-            }
+            b':' if starts_definition(&body[..at]) => {}
             _ => return None,
         }
         let rest = body[at + 2..].trim_start();
-        if rest.starts_with("https://") || rest.starts_with("http://") || rest.starts_with('#') {
+        if rest.starts_with("https://") || rest.starts_with("http://") {
             return None;
         }
         let end = rest.bytes().take(LONGEST).position(|byte| byte.is_ascii_whitespace() || b")(<\\&".contains(&byte));
         Some(end.filter(|&end| !b"(<\\&".contains(&rest.as_bytes()[end])).map(|end| &rest[..end]))
     })
+}
+
+/// Whether `before` ends in a `[label` that opens its line.
+fn starts_definition(before: &str) -> bool {
+    let Some(label) = memchr::memrchr2(b'[', b']', before.as_bytes()) else { return false };
+    before[..label].trim_end_matches([' ', '>', '-', '*']).chars().next_back().is_none_or(|c| c == '\n')
 }

@@ -5,16 +5,19 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::{Bundle, LinkFault, Plugin};
 use crate::discover::{Entry, Location, Tree};
 use crate::fs::Contents;
 use crate::parse::MAX_FILE_BYTES;
 use crate::parse::markdown::Markdown;
+use crate::parse::markdown::anchors::Anchors;
+use crate::parse::mentions::Mention;
 use crate::targets::Targets;
 use crate::text::secrets::{self, Secret};
 use crate::text::{LineIndex, Region, Span};
 
 /// A file that is too large to check is still searched for credentials and hidden text, up to this size.
-const MAX_SEARCHED_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_SEARCHED_BYTES: u64 = 64 << 20;
 
 /// A file's text. It is empty if the file must not be read.
 #[derive(Default)]
@@ -53,9 +56,19 @@ impl FileKind {
     pub(crate) const ALL: &[Self] =
         &[Self::Skill, Self::Reference, Self::Bundled, Self::Subagent, Self::Command, Self::Manifest];
 
-    pub(crate) fn is_markdown(self) -> bool {
-        !matches!(self, Self::Bundled | Self::Manifest)
+    /// The Markdown of a skill that a model is led to read.
+    pub(crate) const PAGES: &[Self] = &[Self::Skill, Self::Reference];
+    /// The files whose header an agent acts on.
+    pub(crate) const DEFINITIONS: &[Self] = &[Self::Skill, Self::Subagent, Self::Command];
+    pub(crate) const PROSE: &[Self] = &[Self::Skill, Self::Reference, Self::Subagent, Self::Command];
+
+    pub(crate) fn has_header(self) -> bool {
+        Self::DEFINITIONS.contains(&self)
     }
+}
+
+pub(crate) fn is_markdown_name(name: &str) -> bool {
+    name.ends_with(".md") || name.ends_with(".markdown")
 }
 
 impl Source {
@@ -69,17 +82,38 @@ impl Source {
 
     /// `file` must be a regular file, and its path free of links.
     pub(crate) fn read(tree: &Tree, file: &Path) -> io::Result<Self> {
-        let (source, bytes) = match tree.files().read(file, MAX_SEARCHED_BYTES)? {
-            Contents::TooLarge(bytes) => (Self::default(), bytes),
-            Contents::Bytes(contents) => {
-                let bytes = contents.len() as u64;
-                (Self::from(contents), bytes)
-            }
+        Ok(Self::decode(tree.files().read(file, MAX_SEARCHED_BYTES)?, Self::from))
+    }
+
+    /// As `read`, for a file that ships with a skill. `None` if it is binary.
+    pub(super) fn read_bundled(tree: &Tree, file: &Path) -> io::Result<Option<Self>> {
+        let contents = tree.files().read_unless_binary(file, MAX_SEARCHED_BYTES)?;
+        Ok(contents
+            .map(|contents| Self::decode(contents, |bytes| Self::from_utf16(&bytes).unwrap_or_else(|| bytes.into()))))
+    }
+
+    fn decode(contents: Contents, decode: fn(Vec<u8>) -> Self) -> Self {
+        let (bytes, source) = match contents {
+            Contents::TooLarge(bytes) => (bytes, Self::default()),
+            Contents::Bytes(contents) => (contents.len() as u64, decode(contents)),
         };
         if bytes > MAX_FILE_BYTES {
-            return Ok(Self { source_error: Some(SourceError::TooLarge { bytes }), ..source });
+            Self { source_error: Some(SourceError::TooLarge { bytes }), ..source }
+        } else {
+            source
         }
-        Ok(source)
+    }
+
+    /// Windows PowerShell writes its scripts and its output so.
+    fn from_utf16(bytes: &[u8]) -> Option<Self> {
+        let unit = match bytes {
+            [0xFF, 0xFE, ..] => u16::from_le_bytes,
+            [0xFE, 0xFF, ..] => u16::from_be_bytes,
+            _ => return None,
+        };
+        let units: Vec<_> = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
+        let source_error = Some(SourceError::NotUtf8 { offset: 0, byte: bytes[0] });
+        Some(Self { text: String::from_utf16_lossy(&units), source_error })
     }
 
     pub(crate) fn is_too_large(&self) -> bool {
@@ -121,11 +155,23 @@ pub(crate) struct Subject<'a> {
     pub location: &'a Location,
     pub tree: &'a Tree,
     pub targets: Targets,
+    /// Those of them that the user did not name, and that read the file from another agent's place.
+    pub borrowed: Targets,
+    /// The skill's files, if they are listed already.
+    pub bundle: Option<&'a Bundle>,
 }
 
 impl<'a> Subject<'a> {
     pub(crate) fn skill(location: &'a Location, tree: &'a Tree, targets: Targets) -> Self {
-        Self { path: &location.file, kind: FileKind::Skill, location, tree, targets }
+        Self {
+            path: &location.file,
+            kind: FileKind::Skill,
+            location,
+            tree,
+            targets,
+            borrowed: Targets::NONE,
+            bundle: None,
+        }
     }
 }
 
@@ -137,29 +183,61 @@ pub(crate) struct SourceFile<'a> {
     pub location: &'a Location,
     pub tree: &'a Tree,
     pub targets: Targets,
+    pub borrowed: Targets,
     pub text: &'a str,
     pub source_error: Option<SourceError>,
     /// Where the text after the header starts.
     pub body_start: usize,
     markdown: OnceCell<Markdown>,
     secrets: OnceCell<Vec<Secret>>,
+    shared_bundle: Option<&'a Bundle>,
+    own_bundle: OnceCell<Bundle>,
+    pub(super) mentions: OnceCell<Vec<Mention<'a>>>,
+    pub(super) link_faults: OnceCell<Vec<(Span, LinkFault)>>,
+    pub(super) skimmed_anchors: OnceCell<Anchors>,
+    pub(super) anchors: OnceCell<Anchors>,
+    pub(super) prefix: OnceCell<String>,
+    pub(super) plugin: OnceCell<Option<Plugin>>,
 }
 
 impl<'a> SourceFile<'a> {
     pub(super) fn new(source: &'a Source, subject: Subject<'a>, body_start: usize) -> Self {
-        let Subject { path, kind, location, tree, targets } = subject;
+        let Subject { path, kind, location, tree, targets, borrowed, bundle } = subject;
         Self {
             path,
             kind,
             location,
             tree,
             targets,
+            borrowed,
             text: &source.text,
             source_error: source.source_error,
             body_start,
             markdown: OnceCell::new(),
             secrets: OnceCell::new(),
+            shared_bundle: bundle,
+            own_bundle: OnceCell::new(),
+            mentions: OnceCell::new(),
+            link_faults: OnceCell::new(),
+            skimmed_anchors: OnceCell::new(),
+            anchors: OnceCell::new(),
+            prefix: OnceCell::new(),
+            plugin: OnceCell::new(),
         }
+    }
+
+    pub(crate) fn subject(&self) -> Subject<'a> {
+        let Self { path, kind, location, tree, targets, borrowed, shared_bundle: bundle, .. } = *self;
+        Subject { path, kind, location, tree, targets, borrowed, bundle }
+    }
+
+    /// The files of the skill that it belongs to.
+    pub(crate) fn bundle(&self) -> &Bundle {
+        self.shared_bundle.unwrap_or_else(|| self.own_bundle.get_or_init(|| Bundle::list(self.tree, self.location)))
+    }
+
+    pub(crate) fn is_markdown(&self) -> bool {
+        FileKind::PROSE.contains(&self.kind) || self.path.to_str().is_some_and(is_markdown_name)
     }
 
     pub(crate) fn is_too_large(&self) -> bool {

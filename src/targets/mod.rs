@@ -1,5 +1,6 @@
 //! The targets of SKILL.md. Each is one file: mostly data, over the shared parts in `model`.
 
+pub(crate) mod definitions;
 mod installers;
 pub(crate) mod model;
 mod set;

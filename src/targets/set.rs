@@ -18,6 +18,11 @@ impl Target {
     pub(crate) const FORGIVING: Self = Self(1);
     pub(crate) const SPEC: Self = Self(2);
 
+    /// For an id that the source spells out.
+    pub(crate) fn named(id: &str) -> Self {
+        Targets::all().iter().find(|target| target.id == id).expect("a target's id")
+    }
+
     pub(crate) fn model(self) -> &'static TargetModel {
         MODELS[usize::from(self.0)]
     }

@@ -72,7 +72,10 @@ fn findings(rule: &Rule, text: &str) -> Vec<(&'static str, Severity)> {
         Fragment::File => write(&folder.join("SKILL.md"), text),
         Fragment::Tree => text.lines().for_each(|line| lay_out(rule, &root, line)),
     }
-    example.files.iter().for_each(|file| write(&folder.join(file), ""));
+    for file in example.files {
+        let (path, text) = file.split_once(" = ").unwrap_or((file, ""));
+        write(&folder.join(path), text);
+    }
     let opt_in =
         if rule.level == DefaultLevel::OptIn { format!("rules.{} = 'warning'\n", rule.id) } else { String::new() };
     fs::write(root.join("skillcomb.toml"), opt_in + example.config).unwrap();

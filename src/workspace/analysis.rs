@@ -34,7 +34,7 @@ pub(crate) struct Analysis {
     pub tree: Tree,
     /// One for each location of the walk, in its order.
     pub units: Vec<Unit>,
-    /// One for each manifest, and for each file in which the project rules found something.
+    /// One for each subagent, command, shared page and manifest, and for each file in which the project rules found something.
     pub others: Vec<Unit>,
     /// Over `summaries()`.
     pub routes: Routes,
@@ -77,7 +77,14 @@ impl Workspace {
 
     /// After a unit has been replaced.
     pub(super) fn check_project_again(&self, analysis: &mut Analysis, scope: &Scope<'_>) {
-        (analysis.others, analysis.routes) = self.check_project(&analysis.tree, &analysis.units, scope);
+        (analysis.others, analysis.routes) = self.check_others(&analysis.tree, &analysis.units, scope);
+    }
+
+    fn check_others(&self, tree: &Tree, skills: &[Unit], scope: &Scope<'_>) -> (Vec<Unit>, Routes) {
+        let (mut others, routes) = self.check_project(tree, skills, scope);
+        others.extend(self.check_definitions(tree, scope));
+        others.extend(self.check_shared_pages(tree, skills, scope));
+        (others, routes)
     }
 
     /// Lints one file, and its skill. The other skills leave only their summaries, for the project rules.
@@ -109,7 +116,7 @@ impl Workspace {
             unit
         };
         let units: Vec<_> = locations.into_par_iter().map(check).collect();
-        let (others, routes) = self.check_project(&tree, &units, scope);
+        let (others, routes) = self.check_others(&tree, &units, scope);
         Analysis { tree, units, others, routes, failures, may_be_empty: false }
     }
 }

@@ -4,12 +4,15 @@
 //! leaves a summary; the `project` rules compare the summaries; `changes` narrows the result; then comes the report.
 
 mod analysis;
+mod bundle;
 mod changes;
+mod definitions;
 mod guard;
 mod options;
 mod project;
 mod session;
 mod settings;
+mod shared_pages;
 mod unit;
 
 use std::collections::HashSet;
@@ -84,11 +87,17 @@ impl Workspace {
         report.findings.sort_by(|a, b| {
             (a.file.as_os_str(), a.region.start, a.severity).cmp(&(b.file.as_os_str(), b.region.start, b.severity))
         });
+        // A file that two skills link to, or a manifest inside a skill, is checked twice.
+        let mut seen = HashSet::new();
+        report
+            .findings
+            .retain(|finding| seen.insert((finding.file.clone(), finding.fingerprint, finding.region.start.line)));
         report.agents_would_pass = report.findings.iter().any(|finding| finding.fallback_only);
         report.checked_folders = analysis.units.iter().map(|unit| unit.location.folder().to_owned()).collect();
 
         let found = report.skills + report.unchanged + report.baselined + report.findings.len() + report.failures.len();
-        if found == 0 && !self.options.allow_empty && !analysis.may_be_empty {
+        // A plugin may have only subagents, commands or hooks.
+        if found == 0 && analysis.others.is_empty() && !self.options.allow_empty && !analysis.may_be_empty {
             let why = "no SKILL.md found; pass --allow-empty if that is fine";
             report.failures.push(Failure::new(&self.paths[0], why));
         }

@@ -129,7 +129,7 @@ impl Stage<'_> {
         };
         let is_markdown = file.extension().is_some_and(|extension| extension == "md");
         let kind = if owner.is_some() || is_markdown { FileKind::Skill } else { FileKind::Manifest };
-        let subject = Subject { path: file, kind, location: &location, tree, targets };
+        let subject = Subject { path: file, kind, ..Subject::skill(&location, tree, targets) };
         let mut unit = Unit::new(location.clone(), targets, (self.scope.is_changed)(&location));
         work(&Linter { subject, finish: self.workspace.finish(&policy) }, &mut unit);
         unit

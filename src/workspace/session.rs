@@ -121,7 +121,7 @@ impl Session {
     /// Checks `file` afresh, and leaves the session as it was.
     fn check_again(&mut self, file: &Path, scope: &Scope<'_>) -> Vec<Unit> {
         let is_project_rule = |finding: &&Finding| matches!(finding.rule.check, Check::Project(_));
-        let needs_project = self.findings_in(file).iter().any(is_project_rule);
+        let needs_project = self.is_other(file) || self.findings_in(file).iter().any(is_project_rule);
         let owner = self.owner(file).map(|index| self.analysis.units[index].location.clone());
         let mut units: Vec<_> =
             owner.map(|owner| self.workspace.check_skill(owner, self.tree(), scope)).into_iter().collect();

@@ -1,6 +1,6 @@
 //! All that happens to one skill: read, fix, lint, sum up, and let go of its text.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{BaselineUse, Scope, Workspace, guarded};
 use crate::discover::{Entry, Failure, Location, Tree};
@@ -10,7 +10,7 @@ use crate::policy::Policy;
 use crate::report::{Finding, Report, Rewrite};
 use crate::routes::{SkillContext, SkillSummary};
 use crate::rules::{Diagnostic, Severity};
-use crate::skill::{Skill, Source, Subject};
+use crate::skill::{Bundle, Skill, Source, Subject};
 use crate::targets::{Target, Targets};
 
 /// A skill with its files, or one other file.
@@ -19,12 +19,16 @@ pub(crate) struct Unit {
     pub targets: Targets,
     /// False for what only looks like one, such as a dangling link or a loose Markdown file.
     pub is_skill: bool,
+    /// Whether it is a subagent or a command.
+    pub is_definition: bool,
     pub changed: bool,
     /// It is counted as unchanged, and not as checked.
     pub left_out: bool,
     pub summary: Option<SkillSummary>,
     /// The text up to the body, in which a project rule's finding is shown.
     pub head: Source,
+    /// The paths outside the skill that its SKILL.md names as Markdown.
+    pub reached_outside: Vec<PathBuf>,
     pub findings: Vec<Finding>,
     pub baselined: usize,
     pub rewrites: Vec<Rewrite>,
@@ -37,10 +41,12 @@ impl Unit {
             location,
             targets,
             is_skill: false,
+            is_definition: false,
             changed,
             left_out: false,
             summary: None,
             head: Source::default(),
+            reached_outside: Vec::new(),
             findings: Vec::new(),
             baselined: 0,
             rewrites: Vec::new(),
@@ -52,12 +58,21 @@ impl Unit {
         self.failures.push(Failure::new(file, why));
     }
 
+    /// Takes in what was found in some of its files.
+    pub(super) fn absorb(&mut self, mut part: Self) {
+        self.baselined += part.baselined;
+        self.findings.append(&mut part.findings);
+        self.rewrites.append(&mut part.rewrites);
+        self.failures.append(&mut part.failures);
+    }
+
     pub(super) fn add_to(&mut self, report: &mut Report) {
         if self.left_out {
             report.unchanged += usize::from(self.is_skill);
         } else {
             report.baselined += self.baselined;
             report.skills += usize::from(self.is_skill);
+            report.definitions += usize::from(self.is_definition);
             if self.is_skill || !self.findings.is_empty() {
                 report.targets_vary |= !report.targets.is_empty() && report.targets != self.targets;
                 report.targets |= self.targets;
@@ -96,8 +111,10 @@ impl Workspace {
         let (configured, policy) = self.config.for_skill(&location);
         let (targets, choice) = self.targets_for(&location, configured);
         let mut unit = Unit::new(location.clone(), targets, (scope.is_changed)(&location));
-        let linter = Linter { subject: Subject::skill(&location, tree, targets), finish: self.finish(&policy) };
         let done = guarded(|| {
+            let bundle = (scope.is_linted)(&location).then(|| Bundle::list(tree, &location));
+            let subject = Subject { bundle: bundle.as_ref(), ..Subject::skill(&location, tree, targets) };
+            let linter = Linter { subject, finish: self.finish(&policy) };
             self.check_skill_text(&linter, Source::of_skill(tree, &location)?, choice, scope, &mut unit);
             Ok(())
         });
@@ -120,7 +137,8 @@ impl Workspace {
             |source: &Source| choice == Choice::Fallback && linter.with_targets(Targets::agents()).passes(source);
         // A skill that is fine for agents is not rewritten for a format that it still would not meet.
         let is_in_vain = |old: &Source, new: &Source| is_for_agents(old) && !linter.passes(new);
-        let source = if is_linted { self.fix(linter, source, scope, unit, is_in_vain) } else { source };
+        let fixed = if is_linted { self.fix(linter, &source, scope, unit, is_in_vain) } else { None };
+        let source = fixed.unwrap_or(source);
         let skill = linter.skill(&source);
         unit.is_skill = unit.location.entry == Entry::Skill;
         if unit.is_skill {
@@ -134,6 +152,7 @@ impl Workspace {
         }
         if skill.is_readable() {
             unit.head = skill.head();
+            unit.reached_outside = skill.reached_outside();
         }
         if !is_linted {
             return;
@@ -149,15 +168,16 @@ impl Workspace {
                 }
             }
         }
+        self.check_bundle(linter, &skill, scope, unit);
     }
 
     /// Fixes and lints one more file of `unit`.
     pub(super) fn check_file(&self, linter: &Linter<'_>, source: Source, scope: &Scope<'_>, unit: &mut Unit) {
-        let source = self.fix(linter, source, scope, unit, |_, _| false);
+        let source = self.fix(linter, &source, scope, unit, |_, _| false).unwrap_or(source);
         self.lint(linter, &linter.skill(&source), scope, unit);
     }
 
-    fn lint(&self, linter: &Linter<'_>, file: &Skill<'_>, scope: &Scope<'_>, unit: &mut Unit) {
+    pub(super) fn lint(&self, linter: &Linter<'_>, file: &Skill<'_>, scope: &Scope<'_>, unit: &mut Unit) {
         let mut finished = linter.check(file);
         if scope.is_reported {
             linter.prove(file, &mut finished.shown);
@@ -170,24 +190,24 @@ impl Workspace {
         unit.findings.extend(Finding::all(file, shown, self.options.excerpts && scope.is_reported));
     }
 
-    /// Returns the text that the file has afterwards.
-    fn fix(
+    /// Returns the new text, if it was written.
+    pub(super) fn fix(
         &self,
         linter: &Linter<'_>,
-        old: Source,
+        old: &Source,
         scope: &Scope<'_>,
         unit: &mut Unit,
         is_in_vain: impl Fn(&Source, &Source) -> bool,
-    ) -> Source {
+    ) -> Option<Source> {
         let subject = linter.subject;
         if let Some(fixing) = self.options.fixing
             && (scope.may_fix)(subject.location, subject.path)
-            && let Some(fixed) = linter.fix(&old, fixing.unsafe_fixes)
-            && !is_in_vain(&old, &fixed.source)
+            && let Some(fixed) = linter.fix(old, fixing.unsafe_fixes)
+            && !is_in_vain(old, &fixed.source)
         {
-            return self.write(subject, &old, fixed, unit).unwrap_or(old);
+            return self.write(subject, old, fixed, unit);
         }
-        old
+        None
     }
 
     /// Writes or previews a fixed file. Returns its text if it was written.

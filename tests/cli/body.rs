@@ -5,7 +5,7 @@ use crate::support::*;
 fn bundle() -> Repo {
     let repo = Repo::new();
     for file in ["fares.md", "docs/rail pass.md", "docs/été.md", "../other/notes.md"] {
-        repo.write(format!("skills/demo/{file}"), "Text.");
+        repo.write(format!("skills/demo/{file}"), "# Rail");
     }
     repo
 }
@@ -62,9 +62,11 @@ fn an_empty_body_is_a_warning() {
 }
 
 #[test]
-fn a_link_to_an_ignored_or_excluded_file_resolves() {
+fn a_link_to_an_excluded_file_resolves_and_one_to_an_ignored_file_does_if_git_tracks_it() {
     let repo = Repo::demo(body("[a](out/a.md) [b](vendor/b.md)"));
     repo.write(".gitignore", "out\n").write("skills/demo/out/a.md", "").write("skills/demo/vendor/b.md", "");
+    repo.expect("--target agents --exclude vendor", &["skills/demo/SKILL.md:5 warning undelivered-file"]);
+    repo.git(&["add", "--force", "skills/demo/out/a.md"]);
     repo.expect("--target agents --exclude vendor", &[]);
 }
 

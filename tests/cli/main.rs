@@ -2,11 +2,13 @@
 
 mod baseline;
 mod body;
+mod bundle;
 mod changes;
 mod commands;
 mod config;
 mod config_messages;
 mod credentials;
+mod definitions;
 mod docs;
 mod escaping;
 mod failures;
@@ -17,6 +19,8 @@ mod github;
 mod harm;
 mod hiding;
 mod hostile;
+mod install;
+mod invoked;
 mod layout;
 mod long_reports;
 mod matrix;

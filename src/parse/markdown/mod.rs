@@ -1,5 +1,6 @@
 //! The parts of a body that rules ask about.
 
+pub(crate) mod anchors;
 pub(crate) mod limits;
 
 use pulldown_cmark::{CodeBlockKind, CowStr, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
@@ -28,6 +29,19 @@ pub(crate) struct Link {
     pub span: Span,
 }
 
+/// Text that is set as code.
+pub(crate) enum Code<'a> {
+    Inline,
+    Block { language: &'a str },
+}
+
+impl Code<'_> {
+    /// A block with no language often holds commands too.
+    pub(crate) fn is_shell(language: &str) -> bool {
+        ["", "!", "sh", "bash", "shell", "zsh", "console", "shell-session"].contains(&language)
+    }
+}
+
 impl Markdown {
     /// Spans point into `text`, whose body begins at `start`. A body that is past one of the [`limits`] has no parts.
     pub(crate) fn parse(text: &str, start: usize) -> Self {
@@ -47,6 +61,17 @@ impl Markdown {
 
     pub(crate) fn in_fenced_block(&self, offset: usize) -> bool {
         covers(&self.fenced_blocks, offset)
+    }
+
+    pub(crate) fn code_at<'a>(&self, text: &'a str, offset: usize) -> Option<Code<'a>> {
+        const LONGEST_OPENER: usize = 64;
+        if covers(&self.inline_code, offset) {
+            return Some(Code::Inline);
+        }
+        let block = self.fenced_blocks.get(self.fenced_blocks.partition_point(|block| block.end <= offset))?;
+        let opener = &text[block.start..ceil_boundary(text, block.end.min(block.start + LONGEST_OPENER))];
+        let language = opener.trim_start_matches(['`', '~', ' ']).split(char::is_whitespace).next()?;
+        block.contains(offset).then_some(Code::Block { language })
     }
 
     /// The outermost block that starts first at or after `offset`.

@@ -2,8 +2,6 @@
 
 family! {
     structure,
-    links,
-    bundled_files,
     home_path,
     budgets,
     substitutions,

@@ -36,7 +36,7 @@ pub(super) const RULES: &[Rule] = &[
             Credentials and hidden text are still found.",
         basis: basis::LIMITS,
         example: Example::body("<501 quote marks> Sort them.<101 line breaks>Save.", "> Sort them.\nSave."),
-        check: Check::Text(too_complex),
+        check: Check::Document(FileKind::PAGES, too_complex),
     },
     Rule {
         id: "required-heading",

@@ -21,7 +21,7 @@ pub(super) const RULES: &[Rule] = &[
             whitespace is taken to be meant as a command.",
         basis: "Public reports against Claude Code, up to May 2026.",
         example: Example::body("Prefer `todo!` over `panic`.", "Prefer `todo!()` over `panic`."),
-        check: Check::Text(bang),
+        check: Check::Document(&[FileKind::Skill, FileKind::Command], bang),
     },
 ];
 

@@ -12,7 +12,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
         included. Quotes do not help.",
     basis: basis::LOADERS,
     example: Example::header("description: Tidies notes --- and lists.", "description: Tidies notes -- and lists."),
-    check: Check::Text(check),
+    check: Check::Document(FileKind::DEFINITIONS, check),
 }];
 
 fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -45,7 +45,7 @@ fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
             let is_used = |key| {
                 targets
                     .iter()
-                    .filter_map(|target| target.model().yaml())
+                    .filter_map(|target| skill.format(target))
                     .any(|format| format.fields.iter().any(|field| field.key == key))
             };
             let harmless = outcome.targets().is_empty() && !lost.any(is_used);

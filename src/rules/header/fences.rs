@@ -18,7 +18,7 @@ const MISSING_FRONTMATTER: Rule = Rule {
         skill, and Claude Code takes the first line that it finds as the description.",
     basis: basis::STRICT_AND_LOADERS,
     example: Example::file("<!-- generated -->\n---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
-    check: Check::Text(missing),
+    check: Check::Document(FileKind::DEFINITIONS, missing),
 };
 
 fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -73,7 +73,7 @@ const UNTERMINATED_FRONTMATTER: Rule = Rule {
     explanation: "Without it, a reader skips the skill, loses its fields, or takes the whole body for header.",
     basis: basis::STRICT_AND_LOADERS,
     example: Example::file("---\nname: demo\ndescription: Tidies notes.\n\nSort them."),
-    check: Check::Text(unterminated),
+    check: Check::Document(FileKind::DEFINITIONS, unterminated),
 };
 
 fn unterminated(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -102,7 +102,7 @@ const BYTE_ORDER_MARK: Rule = Rule {
         expect them find no header. Nothing is reported if every selected target accepts the mark.",
     basis: basis::LOADERS,
     example: Example::file("<U+FEFF>---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
-    check: Check::Text(byte_order_mark),
+    check: Check::Document(FileKind::DEFINITIONS, byte_order_mark),
 };
 
 fn byte_order_mark(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -124,7 +124,7 @@ const MALFORMED_FENCE: Rule = Rule {
         closing dashes, it makes Gemini CLI load the skill with an empty body.",
     basis: basis::LOADERS,
     example: Example::file("---<U+0020>\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
-    check: Check::Text(malformed),
+    check: Check::Document(FileKind::DEFINITIONS, malformed),
 };
 
 fn malformed(skill: &Skill<'_>, context: &mut LintContext<'_>) {

@@ -13,7 +13,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
         ` #word` is an error. ` # words` may be meant as a comment, and is a warning.",
     basis: basis::STRICT_AND_LOADERS,
     example: Example::header("description: Posts to the #ops channel.", "description: \"Posts to the #ops channel.\""),
-    check: Check::Text(check),
+    check: Check::Document(FileKind::DEFINITIONS, check),
 }];
 
 const WHAT: &str = "This `#` starts a comment";

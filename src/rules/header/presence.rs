@@ -17,7 +17,7 @@ const MISSING_FIELD: Rule = Rule {
         up from the body. Several need a `name`. `strict` also needs `version`, `author`, `license`, `tags` and `status`.",
     basis: basis::SPEC,
     example: Example::file("---\nname: demo\n---\nSort them."),
-    check: Check::Text(missing),
+    check: Check::Document(FileKind::DEFINITIONS, missing),
 };
 
 fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -73,7 +73,7 @@ const FIELD_LENGTH: Rule = Rule {
         `compatibility`. Copilot counts UTF-16 units, so an emoji is two. `strict` wants a description of 10 to 200.",
     basis: basis::SPEC,
     example: Example::header("description: <1025 letters>", "description: <1024 letters>"),
-    check: Check::Text(length),
+    check: Check::Document(FileKind::DEFINITIONS, length),
 };
 
 fn length(skill: &Skill<'_>, context: &mut LintContext<'_>) {

@@ -17,7 +17,7 @@ const UNQUOTED_COLON: Rule = Rule {
         somebody else. If every selected target repairs it, it is a warning.",
     basis: basis::LOADERS,
     example: Example::header("description: Tidies notes: sorts them.", "description: \"Tidies notes: sorts them.\""),
-    check: Check::Text(colon),
+    check: Check::Document(FileKind::DEFINITIONS, colon),
 };
 
 fn colon(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -35,7 +35,7 @@ const LEADING_INDICATOR: Rule = Rule {
         is then invalid, or the first word is dropped in silence.",
     basis: basis::LOADERS,
     example: Example::header("description: @mentions are tidied.", "description: \"@mentions are tidied.\""),
-    check: Check::Text(indicator),
+    check: Check::Document(FileKind::DEFINITIONS, indicator),
 };
 
 fn indicator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -64,7 +64,7 @@ const BRACKET_GROUPS: Rule = Rule {
     explanation: "YAML reads the first group as a whole list, and nothing may follow a list on its line.",
     basis: basis::LOADERS,
     example: Example::header("argument-hint: [file] [mode]", "argument-hint: \"[file] [mode]\""),
-    check: Check::Text(brackets),
+    check: Check::Document(FileKind::DEFINITIONS, brackets),
 };
 
 fn brackets(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -85,7 +85,7 @@ const BROKEN_QUOTES: Rule = Rule {
     explanation: "A value that starts with a quote ends at the next one of that kind, and only a comment may follow.",
     basis: basis::LOADERS,
     example: Example::header("description: \"Tidy\" notes and lists.", "description: '\"Tidy\" notes and lists.'"),
-    check: Check::Text(quotes),
+    check: Check::Document(FileKind::DEFINITIONS, quotes),
 };
 
 fn quotes(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -117,7 +117,7 @@ const BAD_ESCAPE: Rule = Rule {
         quotes a backslash is only a backslash. `strict` and `forgiving` undo no escape at all.",
     basis: basis::LOADERS,
     example: Example::header("description: \"Finds \\d+ in notes.\"", "description: 'Finds \\d+ in notes.'"),
-    check: Check::Text(escape),
+    check: Check::Document(FileKind::DEFINITIONS, escape),
 };
 
 fn escape(skill: &Skill<'_>, context: &mut LintContext<'_>) {

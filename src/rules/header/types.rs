@@ -21,7 +21,7 @@ pub(super) const RULES: &[Rule] = &[
             Copilot skip the whole skill. Where the skill loads and only the key may be lost, this is a warning.",
         basis: basis::SPEC,
         example: Example::header("argument-hint: [file]", "argument-hint: \"[file]\""),
-        check: Check::Text(field_type),
+        check: Check::Document(FileKind::DEFINITIONS, field_type),
     },
     Rule {
         id: "spec-type",

@@ -19,7 +19,7 @@ fn intended(skill: &Skill<'_>, typed: &str, readers: Targets) -> Option<&'static
     }
     let mut candidates = Vec::new();
     if !readers.yaml().is_empty() {
-        let formats = (Targets::agents() | readers).iter().filter_map(|target| target.model().yaml());
+        let formats = (Targets::agents() | readers).iter().filter_map(|target| skill.format(target));
         candidates.extend(formats.flat_map(|format| format.fields).map(|field| field.key));
     }
     if readers.contains(Target::FORGIVING) {
@@ -104,7 +104,7 @@ const MISSPELT_KEY: Rule = Rule {
         was meant to be run by hand.",
     basis: basis::LOADERS,
     example: Example::header("user_invocable: false", "user-invocable: false"),
-    check: Check::Text(misspelt),
+    check: Check::Document(FileKind::DEFINITIONS, misspelt),
 };
 
 fn misspelt(skill: &Skill<'_>, context: &mut LintContext<'_>) {

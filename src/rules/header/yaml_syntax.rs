@@ -24,7 +24,7 @@ const DUPLICATE_KEY: Rule = Rule {
     explanation: "Some readers keep the last value, and others skip the skill.",
     basis: basis::STRICT_AND_LOADERS,
     example: Example::header("license: MIT\nlicense: ISC", "license: MIT"),
-    check: Check::Text(duplicate),
+    check: Check::Document(FileKind::DEFINITIONS, duplicate),
 };
 
 fn duplicate(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -47,7 +47,7 @@ const RUN_ON_KEY: Rule = Rule {
     explanation: "When a line break is lost, the next key becomes part of a value, and its colon breaks the header.",
     basis: basis::LOADERS,
     example: Example::header("description: Tidies notes.license: MIT", "description: Tidies notes.\nlicense: MIT"),
-    check: Check::Text(run_on),
+    check: Check::Document(FileKind::DEFINITIONS, run_on),
 };
 
 fn run_on(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -68,7 +68,7 @@ const BAD_INDENTATION: Rule = Rule {
         A sentence with a colon, right below the description, is a valid key and gets a warning.",
     basis: basis::LOADERS,
     example: Example::header("metadata:\n<U+0009>team: docs", "metadata:\n  team: docs"),
-    check: Check::Text(indentation),
+    check: Check::Document(FileKind::DEFINITIONS, indentation),
 };
 
 fn indentation(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -128,7 +128,7 @@ const MISSING_SPACE: Rule = Rule {
     explanation: "Without the space, or with a full-width colon or a no-break space, YAML sees no key.",
     basis: basis::LOADERS,
     example: Example::header("license:MIT", "license: MIT"),
-    check: Check::Text(separator),
+    check: Check::Document(FileKind::DEFINITIONS, separator),
 };
 
 fn separator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -156,7 +156,7 @@ const INVALID_YAML: Rule = Rule {
     explanation: "The lines at fault are set aside, so that the rest of the header is still checked.",
     basis: basis::LOADERS,
     example: Example::header("tags: [notes, lists", "tags: [notes, lists]"),
-    check: Check::Text(invalid),
+    check: Check::Document(FileKind::DEFINITIONS, invalid),
 };
 
 fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
@@ -220,7 +220,7 @@ const UNSUPPORTED_YAML: Rule = Rule {
         Codex and Copilot refuse an emoji that is escaped as JSON does it, and invisible line separators.",
     basis: basis::LOADERS,
     example: Example::header("metadata: {team: docs}", "metadata:\n  team: docs").target("skills-ref"),
-    check: Check::Text(unsupported),
+    check: Check::Document(FileKind::DEFINITIONS, unsupported),
 };
 
 fn unsupported(skill: &Skill<'_>, context: &mut LintContext<'_>) {

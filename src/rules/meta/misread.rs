@@ -15,7 +15,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 fn check(skill: &Skill<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) {
     // `strict` reports its own losses in full.
     let targets = skill.targets - Target::STRICT.into();
-    if skill.kind != FileKind::Skill || !skill.is_readable() || targets.is_empty() {
+    if !skill.kind.has_header() || !skill.is_readable() || targets.is_empty() {
         return;
     }
     let (explained, only_defects_explained) = explained(skill, ledger.diagnostics);
@@ -47,7 +47,8 @@ fn explained(skill: &Skill<'_>, diagnostics: &[Diagnostic]) -> (Targets, Targets
     let header_end = skill.frame.body_start.max(skill.frame.opener.end);
     let (mut wholly, mut in_part) = (Targets::NONE, Targets::NONE);
     for diagnostic in diagnostics {
-        if diagnostic.default_severity() != Severity::Error || diagnostic.span.start > header_end {
+        let is_borrowed = !diagnostic.targets.is_empty() && (diagnostic.targets - skill.borrowed).is_empty();
+        if diagnostic.default_severity() != Severity::Error && !is_borrowed || diagnostic.span.start > header_end {
             continue;
         }
         let fails_the_run = diagnostic.is_shown() && diagnostic.severity == Severity::Error;

@@ -2,7 +2,7 @@
 
 use super::{Diagnostic, Rule};
 use crate::policy::Policy;
-use crate::skill::SourceFile;
+use crate::skill::{SourceFile, Subject};
 use crate::text::Span;
 
 /// Past this many of one rule in one file, only the span is kept, since a message can be costly to make.
@@ -19,7 +19,7 @@ pub(crate) struct Collected {
 /// One rule's view. It holds nothing that another rule found.
 pub(crate) struct LintContext<'a> {
     pub policy: &'a Policy,
-    file: &'a SourceFile<'a>,
+    file: Subject<'a>,
     rule: &'static Rule,
     diagnostics: Vec<Diagnostic>,
     undescribed: Vec<Span>,
@@ -34,7 +34,8 @@ impl Collected {
         policy: &Policy,
         check: impl FnOnce(&mut LintContext<'_>),
     ) {
-        let mut context = LintContext { policy, file, rule, diagnostics: Vec::new(), undescribed: Vec::new() };
+        let mut context =
+            LintContext { policy, file: file.subject(), rule, diagnostics: Vec::new(), undescribed: Vec::new() };
         check(&mut context);
         self.diagnostics.append(&mut context.diagnostics);
         if !context.undescribed.is_empty() {
@@ -52,7 +53,11 @@ impl LintContext<'_> {
     pub(crate) fn consider(&mut self, span: Span, describe: impl FnOnce() -> Option<Diagnostic>) {
         if self.diagnostics.len() >= MAX_DESCRIBED {
             self.undescribed.push(span);
-        } else if let Some(diagnostic) = describe() {
+        } else if let Some(mut diagnostic) = describe() {
+            let file = self.file;
+            diagnostic.downgraded |= !diagnostic.targets.is_empty() && (diagnostic.targets - file.borrowed).is_empty();
+            diagnostic.message = file.kind.reword(diagnostic.message);
+            diagnostic.help = file.kind.reword(diagnostic.help);
             self.diagnostics.push(diagnostic.at(self.file.path, span).of(self.rule));
         }
     }

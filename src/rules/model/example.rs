@@ -8,7 +8,7 @@ pub(crate) struct Example {
     pub good: &'static str,
     pub target: &'static str,
     pub folder: &'static str,
-    /// Empty files in the skill's folder.
+    /// Files in the skill's folder: `PATH` for an empty one, or `PATH = TEXT`.
     pub files: &'static [&'static str],
     /// The text of `skillcomb.toml`.
     pub config: &'static str,

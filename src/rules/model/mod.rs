@@ -51,7 +51,6 @@ pub(crate) enum Check {
     /// A SKILL.md whose header could be read.
     Text(fn(&Skill<'_>, &mut LintContext<'_>)),
     /// The same, in each of these kinds of Markdown file.
-    #[allow(dead_code, reason = "for subagents")]
     Document(&'static [FileKind], fn(&Skill<'_>, &mut LintContext<'_>)),
     /// The text of these kinds of file, whatever is wrong with its header or its encoding.
     File(&'static [FileKind], fn(&SourceFile<'_>, &mut LintContext<'_>)),
@@ -105,6 +104,7 @@ impl Rule {
 /// The sources that several rules rest on.
 pub(super) mod basis {
     pub(crate) const LOADERS: &str = "The recorded answers of the real loaders.";
+    pub(crate) const INVOKED: &str = "What the real agents were seen to send to a mock model when a skill was used.";
     pub(crate) const STRICT: &str = "The registry's strict header format.";
     pub(crate) const STRICT_AND_LOADERS: &str =
         "The registry's strict header format, and the recorded answers of the real loaders.";

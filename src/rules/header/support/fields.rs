@@ -12,17 +12,16 @@ pub(crate) fn is_blank(skill: &Skill<'_>, key: &str) -> bool {
 /// The selected targets that cannot do without `key`, if it is blank.
 pub(crate) fn missed_by(skill: &Skill<'_>, key: &str) -> Targets {
     if !is_blank(skill, key) {
-        Targets::NONE
-    } else if key == "description" {
-        skill.targets.yaml()
-    } else {
-        skill.violations().iter().filter(|(_, violation)| violation.key == key).map(|&(target, _)| target).collect()
+        return Targets::NONE;
     }
+    let objecting = skill.violations().iter().filter(|(_, violation)| violation.key == key).map(|&(target, _)| target);
+    let needing = skill.targets.yaml().filter(|target| key == "description" && skill.needs_description(target));
+    needing | objecting.collect()
 }
 
 /// Whether `key` is in common use, or a selected target reads it.
 pub(crate) fn is_known(skill: &Skill<'_>, key: &str) -> bool {
-    let mut formats = skill.targets.iter().filter_map(|target| target.model().yaml());
+    let mut formats = skill.targets.iter().filter_map(|target| skill.format(target));
     skill.frame.keys.is_known(key) || formats.any(|format| format.fields.iter().any(|field| field.key == key))
 }
 

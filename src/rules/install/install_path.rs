@@ -1,0 +1,70 @@
+use crate::discover::Lookup;
+use crate::parse::mentions::{Base, Mention};
+use crate::rules::model::*;
+use crate::text::words::code;
+
+pub(super) const RULES: &[Rule] = &[Rule {
+    id: "install-path",
+    level: DefaultLevel::Warning,
+    summary: "The skill reaches its own files through one of the places where it may be installed.",
+    explanation: "A path such as `~/.claude/skills/NAME/` is wrong after a plugin install, a project install, or an install \
+        for another agent, and so is a plugin's path from the root of its repository. A project's own skill may use its place in the project. A file that tries several places, and \
+        lines about installing, pass. It is reported once in a file.",
+    basis: "Public reports of skills whose scripts were not found after an install.",
+    example: Example::body("Run `bash ~/.claude/skills/demo/sort.sh`.", "Run `bash ${CLAUDE_SKILL_DIR}/sort.sh`.")
+        .files(&["sort.sh"]),
+    check: Check::Document(FileKind::PAGES, check),
+}];
+
+fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
+    let mut uses = file.mentions().iter().filter_map(|mention| Some((mention, own_file(file, mention)?)));
+    let place = |(mention, name): (&Mention<'_>, &str)| &file.text[mention.span.start..mention.span.end - name.len()];
+    let Some(first) = uses.clone().find(|(mention, _)| is_needed(file, mention)) else { return };
+    if uses.any(|other| place(other) != place(first) && other.1 == first.1) {
+        return;
+    }
+    let (mention, name) = first;
+    context.report(mention.span, || {
+        let message = "This path holds in only one of the places where the skill may be installed.";
+        let help = format!(
+            "Write {}, from the skill's folder, or put `${{CLAUDE_SKILL_DIR}}/` before that for Claude Code.",
+            code(name)
+        );
+        Diagnostic::new(message, help).about(place(first))
+    });
+}
+
+/// The file or folder of this skill that `mention` reaches through a folder of skills.
+fn own_file<'m>(file: &Skill<'_>, mention: &Mention<'m>) -> Option<&'m str> {
+    if !matches!(mention.base, Base::Home | Base::Relative) || mention.path.starts_with("..") {
+        return None;
+    }
+    let below = mention.path.strip_prefix("skills/").or_else(|| Some(mention.path.split_once("/skills/")?.1))?;
+    let (folder, name) = below.split_once('/')?;
+    let is_own = folder == file.folder_name() || file.kind == FileKind::Skill && folder == file.name();
+    let exists = file.bundle().file(name).is_some() || !name.is_empty() && file.bundle().has_folder(name);
+    (is_own && exists).then_some(name)
+}
+
+fn is_needed(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
+    // A path from the repository's root matters only if it is run, and a plugin is run in other projects.
+    if !mention.path.starts_with('.')
+        && (file.call(mention).is_none_or(|call| call.interpreter.is_none()) || file.plugin().is_none())
+    {
+        return false;
+    }
+    let root = &file.location.root;
+    let is_there =
+        file.location.places.iter().filter_map(|place| place.home.as_ref()).any(|home| match mention.base {
+            // A repository of dotfiles is checked out as the home folder.
+            Base::Home => mention.path[1..].starts_with(&home.name),
+            _ => home.folder.ancestors().nth(2).is_some_and(|project| {
+                !matches!(file.tree.lookup(root, project, mention.path), Lookup::Missing { .. })
+            }),
+        });
+    let (before, after) = file.around(mention.span);
+    let line = format!("{before} {after}").to_lowercase();
+    let is_setup =
+        ["install", "clone", "ln -s", "\"command\"", "e.g.", "example", "typically"].iter().any(|it| line.contains(it));
+    !is_there && !is_setup
+}

@@ -1,0 +1,9 @@
+//! Rules about what works in the author's checkout, and will not run or arrive after an install.
+
+family! {
+    scripts,
+    undelivered,
+    install_path,
+    variables,
+    load_time,
+}

@@ -1,0 +1,113 @@
+use std::collections::HashSet;
+
+use crate::parse::markdown::Code;
+use crate::parse::mentions::{Base, Mention, PLUGIN_ROOT};
+use crate::parse::shell;
+use crate::rules::model::*;
+use crate::skill::{BundledFile, Call};
+use crate::text::paths::normalize;
+use crate::text::words::code;
+
+pub(super) const RULES: &[Rule] = &[Rule {
+    id: "unrunnable-script",
+    level: DefaultLevel::Warning,
+    summary: "A bundled script cannot run the way that the text calls it.",
+    explanation: "A script that is called directly needs the executable bit, which git records, and a `#!` line unless it \
+        is a shell script. One that a shell runs, or whose `#!` line is used, must not have CRLF line endings. One that is \
+        handed to an interpreter must be in that interpreter's language. A file that speaks of `chmod` is trusted to set the bit.",
+    basis: "How Unix runs a program, and public reports of skills whose scripts exited with 126 after an install.",
+    example: Example::body("Run `./sort.sh notes.txt`.", "Run `bash ./sort.sh notes.txt`.").files(&["sort.sh"]),
+    check: Check::Document(FileKind::PAGES, check),
+}];
+
+fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
+    let (mut judged, mut speaks_of_chmod) = (HashSet::new(), None);
+    for mention in file.mentions() {
+        if mention.is_file() && shell::interpreter_for(mention.path).is_none() {
+            continue;
+        }
+        let Some(script) = script_at(file, mention) else { continue };
+        let Some(call) = file.call(mention).filter(|call| is_call(file, mention, call)) else { continue };
+        if judged.contains(&(&script.name, call.interpreter)) {
+            continue;
+        }
+        let mut sets_bit = || *speaks_of_chmod.get_or_insert_with(|| file.text.contains("chmod"));
+        let fault = fault(file, script, &call, &mut sets_bit);
+        if fault.is_some() && !is_in_command(file, mention, &call) {
+            continue;
+        }
+        judged.insert((&script.name, call.interpreter));
+        if let Some((why, help)) = fault {
+            context.report(mention.span, || {
+                Diagnostic::new(format!("{} {why}.", code(&script.name)), help).about(&script.name)
+            });
+        }
+    }
+}
+
+fn script_at<'f>(file: &'f Skill<'_>, mention: &Mention<'_>) -> Option<&'f BundledFile> {
+    if mention.variable() != Some(PLUGIN_ROOT) {
+        return file.bundled(mention);
+    }
+    let path = normalize(&file.plugin()?.root.join(mention.path));
+    file.bundle().file(&crate::text::paths::relative(&path, file.location.folder()))
+}
+
+/// In a sentence, a path in backticks only names the file, and `sort.py --all` is short for the real command.
+fn is_call(file: &Skill<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bool {
+    let Some(words) = file.around(mention.span).0.strip_suffix('`') else { return true };
+    let verb = words.trim_end_matches([' ', ':']).rsplit(' ').next().unwrap_or_default().to_lowercase();
+    let is_ordered = words.ends_with('!') || ["run", "execute"].contains(&&*verb);
+    let is_program = mention.path.ends_with(".sh") || has_prefix(file, mention);
+    [is_ordered, is_program, call.has_arguments].into_iter().filter(|&sign| sign).count() >= 2
+}
+
+fn has_prefix(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
+    mention.base != Base::Relative || file.text[mention.span].starts_with("./")
+}
+
+/// Not in prose, nor in a block that only lists files.
+fn is_in_command(file: &Skill<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bool {
+    match file.markdown().code_at(file.text, mention.span.start) {
+        Some(Code::Inline) => true,
+        Some(Code::Block { language: "" }) => {
+            call.interpreter.is_some() || has_prefix(file, mention) || file.around(mention.span).1.starts_with(" --")
+        }
+        Some(Code::Block { language }) => Code::is_shell(language),
+        None => false,
+    }
+}
+
+/// Why it fails, and what to do.
+fn fault(
+    file: &Skill<'_>,
+    script: &BundledFile,
+    call: &Call<'_>,
+    sets_bit: &mut dyn FnMut() -> bool,
+) -> Option<(String, String)> {
+    let usual = shell::interpreter_for(&script.name);
+    let text = script.source(file.tree)?.text.as_str();
+    // A checkout that converts line endings converts the Markdown too, and says nothing of the repository.
+    let has_crlf = crate::text::newline(text) == "\r\n" && crate::text::newline(file.text) == "\n";
+    if let Some(interpreter) = call.interpreter.filter(|used| shell::is_wrong_interpreter(used, &script.name)) {
+        return Some((format!("is not a script for `{interpreter}`"), format!("Run it with `{}`.", usual?)));
+    }
+    let is_direct = call.interpreter.is_none() && usual != Some("pwsh");
+    if has_crlf && (usual == Some("bash") || is_direct && text.starts_with("#!")) {
+        let help = "Convert it to LF, and keep it so with `eol=lf` in .gitattributes.";
+        return Some(("has CRLF line endings, which a Unix shell takes for part of each command".into(), help.into()));
+    }
+    if !is_direct || usual.is_none() && !text.starts_with("#!") {
+        return None;
+    }
+    let or_name_it = usual.map_or(String::new(), |usual| format!(", or put `{usual}` before it"));
+    if !text.starts_with("#!") && usual != Some("bash") {
+        let why = "is run directly, and has no `#!` line, so the shell reads it as shell commands";
+        return Some((why.into(), format!("Start the file with one{or_name_it}.")));
+    }
+    if file.tree.is_executable(&script.path) == Some(false) && !sets_bit() {
+        let help = format!("Set the bit with `chmod +x` or `git update-index --chmod=+x`{or_name_it}.");
+        return Some(("is run directly, and is not executable".into(), help));
+    }
+    None
+}

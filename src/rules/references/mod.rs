@@ -1,0 +1,12 @@
+//! Rules about the files and headings that a skill's Markdown refers to.
+
+mod support;
+
+family! {
+    links,
+    anchors,
+    missing_file,
+    unmentioned,
+}
+
+pub(super) use support::speaks_of_another_file;

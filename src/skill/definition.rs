@@ -1,0 +1,99 @@
+//! Where the header of a subagent or a command differs from a skill's.
+
+use super::{FileKind, Skill};
+use crate::parse::keys::{self, KeyTable};
+use crate::targets::Target;
+use crate::targets::definitions::Definition;
+use crate::targets::model::{Loaded, YamlFormat};
+
+static SUBAGENT_KEYS: KeyTable = KeyTable {
+    known: &[
+        "name",
+        "description",
+        "tools",
+        "disallowedTools",
+        "allowed-tools",
+        "model",
+        "color",
+        "permissionMode",
+        "maxTurns",
+        "skills",
+        "mcpServers",
+        "hooks",
+        "memory",
+        "background",
+        "effort",
+        "isolation",
+        "mode",
+        "temperature",
+    ],
+    text: &["name", "description"],
+    prose: &["description"],
+};
+
+impl FileKind {
+    pub(super) fn definition(self) -> Option<Definition> {
+        match self {
+            Self::Subagent => Some(Definition::Subagent),
+            Self::Command => Some(Definition::Command),
+            _ => None,
+        }
+    }
+
+    pub(super) fn keys(self) -> &'static KeyTable {
+        if self == Self::Subagent { &SUBAGENT_KEYS } else { &keys::SKILL }
+    }
+
+    /// `text`, which speaks of a skill, as it reads for this kind of file. What it quotes is left alone.
+    pub(crate) fn reword(self, text: String) -> String {
+        let noun = match self.definition() {
+            Some(Definition::Subagent) => "he subagent",
+            Some(Definition::Command) => "he command",
+            None => return text,
+        };
+        let (mut reworded, mut quote) = (String::new(), None);
+        for piece in text.split_inclusive(['"', '`']) {
+            reworded += &if quote.is_none() { piece.replace("he skill", noun) } else { piece.to_owned() };
+            let mark = piece.chars().next_back();
+            if quote.is_none() {
+                quote = mark;
+            } else if quote == mark {
+                quote = None;
+            }
+        }
+        reworded
+    }
+}
+
+impl Skill<'_> {
+    /// How `target` reads the header of this kind of file, if it does so as YAML.
+    pub(crate) fn format(&self, target: Target) -> Option<YamlFormat> {
+        match self.kind.definition() {
+            Some(definition) => definition.format(target, self.claude_project().is_some()),
+            None => target.yaml().map(|format| YamlFormat { ..*format }),
+        }
+    }
+
+    pub(super) fn is_read_by(&self, target: Target) -> bool {
+        match self.kind {
+            FileKind::Skill => true,
+            FileKind::Subagent | FileKind::Command => self.format(target).is_some(),
+            FileKind::Reference | FileKind::Bundled | FileKind::Manifest => false,
+        }
+    }
+
+    /// A command is typed by its name, and OpenCode's subagents may be too.
+    pub(crate) fn needs_description(&self, target: Target) -> bool {
+        match self.kind {
+            FileKind::Skill => target != Target::FORGIVING,
+            FileKind::Subagent => target.id != "opencode",
+            _ => false,
+        }
+    }
+
+    pub(super) fn loses_tools(&self, loaded: &Loaded) -> bool {
+        let is_lost =
+            || loaded.header_dropped || loaded.header.as_ref().is_some_and(|it| it.root.get("tools").is_none());
+        self.kind == FileKind::Subagent && self.field("tools").is_some() && is_lost()
+    }
+}
