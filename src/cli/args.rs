@@ -47,6 +47,19 @@ pub(super) enum Command {
         #[arg(long, value_enum, default_value = "text")]
         format: super::matrix::Format,
     },
+    /// List what users will notice since a commit
+    Changes {
+        /// A branch or commit. The comparison starts where it and HEAD part
+        #[arg(value_name = "REF", value_parser = git_reference)]
+        reference: String,
+        /// The repository, or a part of it
+        #[arg(value_name = "PATH", default_value = ".")]
+        path: PathBuf,
+        #[command(flatten)]
+        targets: TargetList,
+        #[arg(long, value_enum, default_value = "text")]
+        format: super::matrix::Format,
+    },
     /// List skills, as the forgiving parser reads them
     List {
         #[command(flatten)]

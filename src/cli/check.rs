@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::args::Check;
 use super::stdin::Piped;
-use super::{Done, Verdict, deliver, progress, streams};
+use super::{Done, Verdict, changes, deliver, progress, streams};
 use crate::config::FailOn;
 use crate::disk;
 use crate::fs::{Disk, FileSystem};
@@ -38,6 +38,9 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
     if args.write_baseline && report.failures.is_empty() {
         write_baseline(&mut workspace, &mut report)?;
     }
+    if matches!(args.format, Format::Github | Format::Markdown) {
+        add_changes(args, &workspace, &mut report);
+    }
     for notice in &report.notices {
         streams::note(notice);
     }
@@ -50,6 +53,18 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
     // The process ends here, and freeing a large report takes time.
     std::mem::forget(report);
     Ok(verdict)
+}
+
+/// What users will notice, if the run has a base. The rest of the page does without.
+fn add_changes(args: &Check, workspace: &Workspace, report: &mut Report) {
+    let Some(reference) = args.changed_since.as_ref().or(args.prefer_changed.as_ref()) else { return };
+    let config = workspace.config.path.clone();
+    let options = Options { selection: Selection::All, fixing: None, config, ..options(args) };
+    // The check has said already what is wrong with the base.
+    let compared = changes::compare(reference, &workspace.folder, options, &workspace.cwd, &mut Vec::new());
+    if let Ok((comparison, _)) = compared {
+        report.changes = comparison;
+    }
 }
 
 fn verdict(args: &Check, workspace: &Workspace, report: &Report, complete: Verdict) -> Verdict {

@@ -30,7 +30,7 @@ pub(super) fn run(path: &Path, targets: Targets, format: Format, cwd: &Path) -> 
     let choices = [targets, workspace.config.targets].map(with_routes);
     workspace.options.targets = choices.into_iter().find(|targets| !targets.is_empty()).unwrap_or(Targets::agents());
     let analysis = workspace.survey(Arc::new(Disk));
-    let failed = analysis.units.iter().chain(&analysis.others).flat_map(|unit| &unit.failures);
+    let failed = analysis.all_units().flat_map(|unit| &unit.failures);
     let failures: Vec<_> = analysis.failures.iter().chain(failed).cloned().collect();
     let table = analysis.matrix(analysis.routes.main().next().map_or(root, |route| &route.site), &within);
     if table.rows.is_empty() && failures.is_empty() {

@@ -2,6 +2,7 @@
 
 mod args;
 mod catalogue;
+mod changes;
 mod check;
 mod command_line;
 mod deliver;
@@ -58,6 +59,13 @@ fn dispatch(command: Command, cwd: &Path) -> Done {
         Command::Check(args) => check::run(&args, cwd),
         Command::Show { paths, targets, format } => show::run(&paths, targets.chosen(), format, cwd),
         Command::Matrix { path, targets, format } => matrix::run(&path, targets.chosen(), format, cwd),
+        Command::Changes { reference, path, targets, format } => changes::run(
+            &reference,
+            &path,
+            workspace::Options { targets: targets.chosen(), ..Default::default() },
+            format,
+            cwd,
+        ),
         Command::List { root, format } => catalogue::list(&root.folder, None, format, cwd),
         Command::Match { files, root, format } => catalogue::list(&root.folder, Some(&files), format, cwd),
         Command::Read { name, root } => catalogue::read(&root.folder, &name, cwd),

@@ -47,6 +47,12 @@ pub(crate) fn render(report: &Report, page: &Page) -> String {
         _ = writeln!(text, "To apply the fixes, run:\n\n    {command} --fix{guesses}\n");
     }
     write_routes(&report.routes, &mut text);
+    // The findings keep most of the room.
+    let changes =
+        super::changes::markdown(&report.changes, &report.root, page.max_bytes.map_or(usize::MAX, |max| max / 4));
+    if !changes.is_empty() {
+        _ = writeln!(text, "{changes}");
+    }
     write_findings(report, page, &mut text);
     text
 }

@@ -1,5 +1,6 @@
 //! Renders a report, in each format.
 
+pub(crate) mod changes;
 pub(crate) mod diff;
 pub(crate) mod escape;
 mod folding;

@@ -31,11 +31,14 @@ pub(crate) fn explain(rule: &Rule) -> String {
     if !example.files.is_empty() {
         setting += &format!(", beside `{}`", example.files.join("`, `"));
     }
-    let config = if example.config.is_empty() {
+    let mut config = if example.config.is_empty() {
         String::new()
     } else {
         format!("With this config:\n\n{}\n", fenced("toml", example.config))
     };
+    if !example.base.is_empty() {
+        config += &format!("With this at the base:\n\n{}\n", fenced(language, example.base));
+    }
     format!(
         "{}\n\n{}\n\n{config}Reported {setting}:\n\n{}\nInstead:\n\n{}\nLevel: {}. Basis: {}\n",
         rule.summary,

@@ -1,5 +1,6 @@
 //! The result of a run. Every output is a rendering of one `Report`.
 
+mod comparison;
 mod excerpt;
 mod finding;
 mod line_hashes;
@@ -8,6 +9,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use comparison::{Change, ChangeKind, Comparison, RouteTotals, Totals};
 pub(crate) use finding::{ChangeRank, Finding, Suggestion};
 
 use crate::discover::Failure;
@@ -41,6 +43,8 @@ pub(crate) struct Report {
     pub agents_would_pass: bool,
     /// What the user should know, though it is no finding and no failure.
     pub notices: Vec<String>,
+    /// For a page about a pull request.
+    pub changes: Comparison,
     pub checked_folders: HashSet<PathBuf>,
 }
 

@@ -37,7 +37,7 @@ use std::path::Path;
 
 pub(crate) use cause::{Cause, CauseId, CauseKind, Extent};
 pub(crate) use loss::Loss;
-pub(crate) use matrix::{Column, Matrix, Row};
+pub(crate) use matrix::{Cell, Column, Matrix, Row};
 pub(crate) use route::{Arrival, Route, Standing, Status, Tally, Way};
 pub(crate) use summary::{Context as SkillContext, SkillSummary};
 

@@ -45,7 +45,7 @@ fn in_header_line(document: &Skill<'_>, before: &str) -> Option<(usize, Vec<Item
     let targets = document.targets.iter();
     if let Some((key, typed)) = before.split_once(':') {
         let space = if typed.is_empty() { " " } else { "" };
-        let values: BTreeSet<_> = targets.flat_map(|target| keys::values(target, document.kind, key)).collect();
+        let values: BTreeSet<_> = targets.flat_map(|target| keys::values(target, document, key)).collect();
         let item =
             |value: &str| Item { label: value.into(), text: format!("{space}{value}"), kind: VALUE, purpose: None };
         return Some((typed.trim_start().len(), values.into_iter().map(item).collect()));
@@ -53,7 +53,7 @@ fn in_header_line(document: &Skill<'_>, before: &str) -> Option<(usize, Vec<Item
     if !before.chars().all(is_key_char) {
         return None;
     }
-    let mut known: BTreeSet<_> = targets.flat_map(|target| keys::read_by(target, document.kind)).collect();
+    let mut known: BTreeSet<_> = targets.flat_map(|target| keys::read_by(target, document)).collect();
     known.retain(|key| *key == before || document.field(key).is_none());
     let item =
         |key: &str| Item { label: key.into(), text: format!("{key}: "), kind: PROPERTY, purpose: keys::purpose(key) };

@@ -46,7 +46,7 @@ fn lines_at(document: &Skill<'_>, offset: usize) -> Option<(Span, Vec<String>)> 
 }
 
 fn about_key(document: &Skill<'_>, key: &str) -> Vec<String> {
-    let reads = |target| keys::read_by(target, document.kind).contains(&key);
+    let reads = |target| keys::read_by(target, document).contains(&key);
     let (selected, others) = (document.targets.filter(reads), Targets::all().filter(reads) - document.targets);
     let mut lines: Vec<_> = keys::purpose(key).into_iter().map(str::to_owned).collect();
     if selected.is_empty() {
@@ -79,7 +79,7 @@ fn reading(document: &Skill<'_>, target: Target, key: &str, value: &Node) -> Str
     match key {
         "name" => quoted(&loaded.name),
         "description" => loaded.description.as_deref().map_or("no description".to_owned(), quoted),
-        _ if !keys::read_by(target, document.kind).contains(&key) => "ignores this key".to_owned(),
+        _ if !keys::read_by(target, document).contains(&key) => "ignores this key".to_owned(),
         _ if loaded.header_dropped => "ignores the whole header".to_owned(),
         _ if document.outcome().iter().any(is_misread) => "does not read this as written".to_owned(),
         _ => match (violation, value.as_str()) {

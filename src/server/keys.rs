@@ -1,7 +1,7 @@
 //! What the header's keys are for, and who reads them.
 
 use crate::parse::strict;
-use crate::skill::FileKind;
+use crate::skill::Skill;
 use crate::targets::Target;
 use crate::targets::model::{Field, Wanted};
 
@@ -41,25 +41,25 @@ pub(super) fn purpose(key: &str) -> Option<&'static str> {
     PURPOSES.iter().find(|(known, _)| *known == key).map(|(_, purpose)| *purpose)
 }
 
-fn fields(target: Target, _kind: FileKind) -> &'static [Field] {
-    target.model().yaml().map_or(&[], |format| format.fields)
+fn fields(target: Target, document: &Skill<'_>) -> &'static [Field] {
+    document.format(target).map_or(&[], |format| format.fields)
 }
 
 /// The top-level keys that `target` reads in this kind of file.
-pub(super) fn read_by(target: Target, kind: FileKind) -> Vec<&'static str> {
+pub(super) fn read_by(target: Target, document: &Skill<'_>) -> Vec<&'static str> {
     match target {
         Target::STRICT => strict::KEYS.iter().copied().filter(|&key| key != "featured").collect(),
         Target::FORGIVING => vec!["name", "description", "globs", "alwaysApply"],
-        _ => fields(target, kind).iter().filter_map(|field| field.key.split('.').next()).collect(),
+        _ => fields(target, document).iter().filter_map(|field| field.key.split('.').next()).collect(),
     }
 }
 
 /// The values that `key` can have, if they are few.
-pub(super) fn values(target: Target, kind: FileKind, key: &str) -> Vec<&'static str> {
+pub(super) fn values(target: Target, document: &Skill<'_>, key: &str) -> Vec<&'static str> {
     match (target, key) {
         (Target::STRICT, "status") => vec!["stable", "beta", "deprecated"],
         (Target::FORGIVING, "alwaysApply") => vec!["true", "false"],
-        _ => match fields(target, kind).iter().find(|field| field.key == key).map(|field| field.wanted) {
+        _ => match fields(target, document).iter().find(|field| field.key == key).map(|field| field.wanted) {
             Some(Wanted::Boolean | Wanted::BooleanWord) => vec!["true", "false"],
             Some(Wanted::OneOf(values)) => values.to_vec(),
             _ => Vec::new(),

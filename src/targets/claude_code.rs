@@ -46,6 +46,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
     discovery: Discovery {
         homes: &["claude"],
         project: &[Search::ONE_LEVEL.of(".claude/skills")],
+        updates_by_version: true,
         install: Some(Install::Plugins(&super::installers::claude_code::PLUGINS)),
         max_bytes: 1_000_000,
         // The last two are skills that come with it, and win.

@@ -9,7 +9,7 @@ use regex::bytes::{Captures, Regex};
 
 use crate::fs::Disk;
 use crate::rules::{self, DefaultLevel, Fragment, Rule, Severity};
-use crate::workspace::{Options, Workspace};
+use crate::workspace::{Options, Selection, Workspace};
 
 const STRICT_KEYS: &str = "version: 1.0.0\nauthor: docs-team\nlicense: MIT\ntags: [notes]\nstatus: stable";
 
@@ -62,10 +62,25 @@ fn lay_out(rule: &Rule, root: &Path, line: &str) {
     }
 }
 
+fn commit_base(rule: &Rule, root: &Path) -> Selection {
+    if rule.example.base.is_empty() {
+        return Selection::All;
+    }
+    rule.example.base.lines().for_each(|line| lay_out(rule, root, line));
+    let identity = "-c user.name=Test -c user.email=test@example.com";
+    for arguments in ["init --quiet --template=", "add --all", &format!("{identity} commit --quiet --message=Base")] {
+        let mut git = std::process::Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        assert!(git.args(arguments.split(' ')).current_dir(root).status().unwrap().success());
+    }
+    Selection::ChangedSince("HEAD".into())
+}
+
 fn findings(rule: &Rule, text: &str) -> Vec<(&'static str, Severity)> {
     let (example, scratch) = (&rule.example, tempfile::TempDir::with_prefix("repository").unwrap());
     let root = dunce::canonicalize(scratch.path()).unwrap();
     let folder = root.join("skills").join(example.folder);
+    let selection = commit_base(rule, &root);
     match example.fragment {
         Fragment::Header => write(&folder.join("SKILL.md"), &skill(rule, example.folder, text, "Sort them.")),
         Fragment::Body => write(&folder.join("SKILL.md"), &skill(rule, example.folder, "", text)),
@@ -79,7 +94,7 @@ fn findings(rule: &Rule, text: &str) -> Vec<(&'static str, Severity)> {
     let opt_in =
         if rule.level == DefaultLevel::OptIn { format!("rules.{} = 'warning'\n", rule.id) } else { String::new() };
     fs::write(root.join("skillcomb.toml"), opt_in + example.config).unwrap();
-    let options = Options { targets: example.target.parse().unwrap(), ..Options::default() };
+    let options = Options { targets: example.target.parse().unwrap(), selection, ..Options::default() };
     let report = Workspace::open(Arc::new(Disk), &root, options).unwrap().check(&AtomicUsize::new(0)).unwrap();
     assert!(report.failures.is_empty(), "{}: {}", rule.id, report.failures[0].why);
     report.findings.iter().map(|finding| (finding.rule.id, finding.severity)).collect()

@@ -11,6 +11,7 @@ use super::unit::Unit;
 use crate::discover::{self, Discovered, Failure, Location, Tree};
 use crate::fs::FileSystem;
 use crate::routes::{Matrix, Routes, SkillSummary};
+use crate::rules::Since;
 
 /// How much is done for each skill. Every skill leaves its summary in any case.
 #[derive(Clone, Copy)]
@@ -21,12 +22,21 @@ pub(crate) struct Scope<'a> {
     pub may_fix: &'a (dyn Fn(&Location, &Path) -> bool + Sync),
     /// False if the findings are only compared, and so need no fix, excerpt or hint.
     pub is_reported: bool,
+    /// For the rules about a change as a whole.
+    pub since: Option<&'a Since<'a>>,
     pub progress: &'a AtomicUsize,
 }
 
 impl<'a> Scope<'a> {
     pub(crate) fn everything(progress: &'a AtomicUsize) -> Self {
-        Self { is_linted: &|_| true, is_changed: &|_| true, may_fix: &|_, _| true, is_reported: true, progress }
+        Self {
+            is_linted: &|_| true,
+            is_changed: &|_| true,
+            may_fix: &|_, _| true,
+            is_reported: true,
+            since: None,
+            progress,
+        }
     }
 }
 
@@ -35,7 +45,9 @@ pub(crate) struct Analysis {
     /// One for each location of the walk, in its order.
     pub units: Vec<Unit>,
     /// One for each subagent, command, shared page and manifest, and for each file in which the project rules found something.
-    pub others: Vec<Unit>,
+    pub project: Vec<Unit>,
+    /// One for each subagent and command, and each page outside a skill that one leads to.
+    pub documents: Vec<Unit>,
     /// Over `summaries()`.
     pub routes: Routes,
     pub failures: Vec<Failure>,
@@ -44,6 +56,14 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
+    pub(crate) fn all_units(&self) -> impl Iterator<Item = &Unit> {
+        self.units.iter().chain(&self.project).chain(&self.documents)
+    }
+
+    pub(super) fn all_units_mut(&mut self) -> impl Iterator<Item = &mut Unit> {
+        self.units.iter_mut().chain(&mut self.project).chain(&mut self.documents)
+    }
+
     pub(crate) fn summaries(&self) -> Vec<&SkillSummary> {
         self.units.iter().filter_map(|unit| unit.summary.as_ref()).collect()
     }
@@ -75,16 +95,15 @@ impl Workspace {
         self.analyse_found(self.discover(files), scope)
     }
 
-    /// After a unit has been replaced.
+    /// After a skill or a manifest has changed.
     pub(super) fn check_project_again(&self, analysis: &mut Analysis, scope: &Scope<'_>) {
-        (analysis.others, analysis.routes) = self.check_others(&analysis.tree, &analysis.units, scope);
+        (analysis.project, analysis.routes) = self.check_project(&analysis.tree, &analysis.units, scope);
     }
 
-    fn check_others(&self, tree: &Tree, skills: &[Unit], scope: &Scope<'_>) -> (Vec<Unit>, Routes) {
-        let (mut others, routes) = self.check_project(tree, skills, scope);
-        others.extend(self.check_definitions(tree, scope));
-        others.extend(self.check_shared_pages(tree, skills, scope));
-        (others, routes)
+    pub(super) fn check_documents(&self, tree: &Tree, skills: &[Unit], scope: &Scope<'_>) -> Vec<Unit> {
+        let mut documents = self.check_definitions(tree, scope);
+        documents.extend(self.check_shared_pages(tree, skills, scope));
+        documents
     }
 
     /// Lints one file, and its skill. The other skills leave only their summaries, for the project rules.
@@ -97,7 +116,7 @@ impl Workspace {
             ..Scope::everything(progress)
         };
         let mut analysis = self.analyse(self.files.clone(), &scope);
-        for units in [&mut analysis.units, &mut analysis.others] {
+        for units in [&mut analysis.units, &mut analysis.project, &mut analysis.documents] {
             units.retain(|unit| holds(&unit.location));
             for unit in units {
                 unit.findings.retain(|finding| *finding.file == *file);
@@ -116,7 +135,8 @@ impl Workspace {
             unit
         };
         let units: Vec<_> = locations.into_par_iter().map(check).collect();
-        let (others, routes) = self.check_others(&tree, &units, scope);
-        Analysis { tree, units, others, routes, failures, may_be_empty: false }
+        let ((project, routes), documents) =
+            rayon::join(|| self.check_project(&tree, &units, scope), || self.check_documents(&tree, &units, scope));
+        Analysis { tree, units, documents, project, routes, failures, may_be_empty: false }
     }
 }

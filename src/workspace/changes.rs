@@ -6,8 +6,8 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, OnceLock};
 
 use super::unit::Unit;
 use super::{Analysis, Error, Scope, Selection, Workspace};
@@ -15,7 +15,9 @@ use crate::config;
 use crate::discover::{Entry, Failure, Location, SKILL_FILE, is_skill_file};
 use crate::fs::FileSystem;
 use crate::fs::git::{self, Base, Diff, Index};
+use crate::parse::MAX_FILE_BYTES;
 use crate::report::{ChangeRank, Finding};
+use crate::rules::Since;
 use crate::text::paths::normalize;
 use crate::text::words::{count, quoted};
 
@@ -31,6 +33,7 @@ pub(crate) struct Changes {
     ours: FileSet,
     /// The files as the change leaves them.
     head: Arc<dyn FileSystem>,
+    base_files: OnceLock<Arc<dyn FileSystem>>,
 }
 
 struct FileSet {
@@ -64,11 +67,28 @@ impl FileSet {
 }
 
 impl Changes {
+    pub(super) fn is_empty(&self) -> bool {
+        self.diff.changed.is_empty() && self.diff.unwatched.is_empty() && self.ours.files.is_empty()
+    }
+
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.ours.files.iter().map(PathBuf::as_path)
+    }
+
+    /// Whether some file in its folder has changed, even if that folder is the whole repository.
+    pub(super) fn may_affect(&self, location: &Location) -> bool {
+        self.ours.touches(location) || location.is_repository_root()
+    }
+
     /// The files at the base.
     pub(crate) fn base_files(&self) -> Result<Arc<dyn FileSystem>, git::Error> {
+        if let Some(files) = self.base_files.get() {
+            return Ok(files.clone());
+        }
         let base = self.base.as_ref().ok_or(git::Error::Unborn)?;
         let differing = self.diff.changed.iter().chain(&self.diff.unwatched).chain(&self.ours.files).cloned().collect();
-        Ok(Arc::new(git::commit_files(&self.root, base, &differing)?))
+        let files = git::commit_files(&self.root, base, &differing, &self.diff.left_out)?;
+        Ok(self.base_files.get_or_init(|| Arc::new(files)).clone())
     }
 }
 
@@ -106,7 +126,14 @@ impl Workspace {
             notices.push(format!("the sparse checkout leaves out {files}, which could not be checked"));
         }
         let ours = FileSet::new(diff.changed.iter().cloned());
-        Ok(Changes { root: root.to_owned(), base: Some(commit), diff, ours, head: self.files.clone() })
+        Ok(Changes {
+            root: root.to_owned(),
+            base: Some(commit),
+            diff,
+            ours,
+            head: self.files.clone(),
+            base_files: OnceLock::new(),
+        })
     }
 
     /// The files that pre-commit passes, and the deletions, which it does not. An untracked file is absent.
@@ -129,7 +156,7 @@ impl Workspace {
         let given: Vec<_> = self.options.paths.iter().map(|path| normalize(&self.cwd.join(path))).collect();
         let head = Arc::new(git::staged_files(&index, &given));
         let ours = FileSet::new(given.into_iter().chain(diff.deleted.iter().cloned()));
-        Ok(Changes { root: root.to_owned(), base, diff, ours, head })
+        Ok(Changes { root: root.to_owned(), base, diff, ours, head, base_files: OnceLock::new() })
     }
 
     pub(super) fn analyse_changes(&self, changes: &Changes, progress: &AtomicUsize) -> Analysis {
@@ -145,10 +172,16 @@ impl Workspace {
                 !narrows || ours.touches(location)
             }
         };
+        let text_at_base = |file: &Path| match ours.holds(file) {
+            true => changes.base_files().ok()?.read_text(file, MAX_FILE_BYTES >> 20).ok(),
+            false => self.files.read_text(file, MAX_FILE_BYTES >> 20).ok(),
+        };
+        let since = Since { changed: &ours.files, text_at_base: &text_at_base };
         let scope = Scope {
             is_linted: &|location| !only_touched || ours.touches(location) || location.is_repository_root(),
             is_changed: &|location| ours.touches(location),
             may_fix: &may_fix,
+            since: matches!(self.options.selection, Selection::ChangedSince(_)).then_some(&since),
             ..Scope::everything(progress)
         };
         let mut analysis = self.analyse_found(found, &scope);
@@ -194,7 +227,7 @@ impl Workspace {
         let not_ours = FileSet::new(changes.diff.changed.difference(&changes.ours.files).cloned());
         let is_in_doubt = |finding: &Finding| finding.change_rank == ChangeRank::Unchanged;
         let mut in_doubt = HashSet::new();
-        for unit in analysis.units.iter_mut().chain(&mut analysis.others) {
+        for unit in analysis.all_units_mut() {
             if not_ours.touches(&unit.location) {
                 unit.findings.retain(|finding| !is_in_doubt(finding));
             }
@@ -202,16 +235,14 @@ impl Workspace {
                 in_doubt.insert(unit.location.file.clone());
             }
         }
-        let nothing_differs =
-            changes.diff.changed.is_empty() && changes.diff.unwatched.is_empty() && changes.ours.files.is_empty();
         let old = match changes.base {
-            Some(_) if !in_doubt.is_empty() && !nothing_differs => Some(self.analyse_base(changes, &in_doubt)),
+            Some(_) if !in_doubt.is_empty() && !changes.is_empty() => Some(self.analyse_base(changes, &in_doubt)),
             _ => None,
         };
-        let old_findings = old.iter().flatten().flat_map(|base| base.units.iter().chain(&base.others));
+        let old_findings = old.iter().flatten().flat_map(Analysis::all_units);
         let known: HashSet<_> = old_findings.flat_map(|unit| &unit.findings).map(Finding::identity).collect();
         let mut reported = HashSet::new();
-        for unit in analysis.units.iter_mut().chain(&mut analysis.others) {
+        for unit in analysis.all_units_mut() {
             unit.findings
                 .retain(|finding| !is_in_doubt(finding) || old.is_some() && !known.contains(&finding.identity()));
             for finding in &mut unit.findings {
@@ -219,7 +250,7 @@ impl Workspace {
                 reported.insert(unit.location.file.clone());
             }
         }
-        for unit in analysis.units.iter_mut().chain(&mut analysis.others) {
+        for unit in analysis.all_units_mut() {
             unit.left_out = !unit.changed && !reported.contains(&unit.location.file);
         }
         if let Some(Err(why)) = &old {
@@ -233,6 +264,7 @@ impl Workspace {
             is_changed: &|_| false,
             may_fix: &|_, _| false,
             is_reported: false,
+            since: None,
             progress: &AtomicUsize::new(0),
         };
         Ok(self.analyse(changes.base_files()?, &scope))
@@ -250,7 +282,7 @@ fn stays_within_skills(changes: &Changes, skills: &[Location]) -> bool {
 }
 
 fn rank(changes: &Changes, analysis: &mut Analysis, by_line: bool) {
-    let mut units: Vec<&mut Unit> = analysis.units.iter_mut().chain(&mut analysis.others).collect();
+    let mut units: Vec<&mut Unit> = analysis.all_units_mut().collect();
     let mut files: Vec<_> = units.iter().flat_map(|unit| &unit.findings).map(|finding| &*finding.file).collect();
     files.dedup();
     files.retain(|file| by_line && changes.ours.files.contains(*file));

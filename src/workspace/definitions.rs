@@ -130,7 +130,9 @@ impl Workspace {
         }
         let mut unit = Unit::new(location.clone(), targets, (scope.is_changed)(&location));
         let done = guarded(|| {
-            if !(scope.is_linted)(&location) {
+            let is_linted = (scope.is_linted)(&location);
+            // A survey needs to know what the file is. A report on other files does not.
+            if !is_linted && scope.is_reported {
                 return Ok(());
             }
             let source = Source::read(tree, &location.file)?;
@@ -139,12 +141,14 @@ impl Workspace {
                 Definition::Subagent => FileKind::Subagent,
                 Definition::Command => FileKind::Command,
             };
-            if source.is_too_large() {
+            unit.kind = kind;
+            if !is_linted {
+                return Ok(());
+            } else if source.is_too_large() {
                 self.notice_too_large(tree, &location.file, &source);
             }
             let subject = Subject { kind, borrowed, ..Subject::skill(&location, tree, targets) };
             self.check_file(&Linter { subject, finish: self.finish(&policy) }, source, scope, &mut unit);
-            unit.is_definition = kind != FileKind::Bundled;
             Ok(())
         });
         if let Err(why) = done {

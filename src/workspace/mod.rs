@@ -6,6 +6,7 @@
 mod analysis;
 mod bundle;
 mod changes;
+mod comparison;
 mod definitions;
 mod guard;
 mod options;
@@ -45,7 +46,7 @@ pub(crate) struct Workspace {
     /// Those of them that a link in a repository leads to, outside it. They may be read, and not written.
     escapes: Vec<PathBuf>,
     /// The deepest folder that holds all the paths.
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// What paths are relative to for a code host.
     pub root: PathBuf,
     pub config: Config,
@@ -81,7 +82,7 @@ impl Workspace {
             failures: std::mem::take(&mut analysis.failures),
             ..Report::default()
         };
-        for unit in analysis.units.iter_mut().chain(&mut analysis.others) {
+        for unit in analysis.all_units_mut() {
             unit.add_to(&mut report);
         }
         report.findings.sort_by(|a, b| {
@@ -97,7 +98,12 @@ impl Workspace {
 
         let found = report.skills + report.unchanged + report.baselined + report.findings.len() + report.failures.len();
         // A plugin may have only subagents, commands or hooks.
-        if found == 0 && analysis.others.is_empty() && !self.options.allow_empty && !analysis.may_be_empty {
+        if found == 0
+            && analysis.project.is_empty()
+            && analysis.documents.is_empty()
+            && !self.options.allow_empty
+            && !analysis.may_be_empty
+        {
             let why = "no SKILL.md found; pass --allow-empty if that is fine";
             report.failures.push(Failure::new(&self.paths[0], why));
         }

@@ -88,7 +88,14 @@ impl Stage<'_> {
         let manifests = Manifests::default();
         let routes =
             routes::resolve(&routes::Input { tree, manifests: &manifests, skills: &self.skills, scanned, targets });
-        let project = Project { skills: &self.skills, tree, routes: &routes, named_targets };
+        let project = Project {
+            skills: &self.skills,
+            tree,
+            routes: &routes,
+            manifests: &manifests,
+            since: self.scope.since,
+            named_targets,
+        };
         let mut by_file = ByFile::new();
         for rule in rules::all() {
             let Check::Project(check) = rule.check else { continue };

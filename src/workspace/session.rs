@@ -53,19 +53,34 @@ impl Session {
         at(file).or_else(|| file.ancestors().skip(1).find_map(|folder| at(&folder.join(crate::discover::SKILL_FILE))))
     }
 
-    fn is_other(&self, file: &Path) -> bool {
-        self.analysis.others.iter().any(|unit| *unit.location.file == *file)
+    fn is_in_project(&self, file: &Path) -> bool {
+        self.analysis.project.iter().any(|unit| unit.location.file.as_os_str() == file)
+    }
+
+    fn document(&self, file: &Path) -> Option<&Unit> {
+        self.analysis.documents.iter().find(|unit| unit.location.file.as_os_str() == file)
+    }
+
+    fn check_document(&self, file: &Path, scope: &Scope<'_>) -> Option<Unit> {
+        self.document(file)?;
+        let scope = Scope { is_linted: &|location| *location.file == *file, is_reported: true, ..*scope };
+        let documents = self.workspace.check_documents(self.tree(), &self.analysis.units, &scope);
+        documents.into_iter().find(|unit| *unit.location.file == *file)
     }
 
     /// Whether it is a skill's file, or another that a target reads.
     pub(crate) fn checks(&self, file: &Path) -> bool {
-        self.owner(file).is_some() || self.is_other(file)
+        self.owner(file).is_some() || self.is_in_project(file) || self.document(file).is_some()
     }
 
     /// Takes in the new text of a file that was there already. Returns whether other files may have other findings now.
     pub(crate) fn edited(&mut self, file: &Path) -> bool {
         let mut has_other_files = false;
-        let mut affects_others = self.is_other(file);
+        let mut affects_others = self.is_in_project(file);
+        if let Some(new) = self.check_document(file, &unproven()) {
+            self.analysis.documents.retain(|unit| *unit.location.file != *file);
+            self.analysis.documents.push(new);
+        }
         if let Some(index) = self.owner(file) {
             let old = &self.analysis.units[index];
             let new = self.workspace.check_skill(old.location.clone(), self.tree(), &unproven());
@@ -92,7 +107,7 @@ impl Session {
     }
 
     fn all_findings(&self) -> impl Iterator<Item = &Finding> {
-        self.analysis.units.iter().chain(&self.analysis.others).flat_map(|unit| &unit.findings)
+        self.analysis.all_units().flat_map(|unit| &unit.findings)
     }
 
     pub(crate) fn findings_by_file(&self) -> BTreeMap<Arc<Path>, Vec<&Finding>> {
@@ -105,7 +120,12 @@ impl Session {
 
     /// In file order.
     pub(crate) fn findings_in(&self, file: &Path) -> Vec<&Finding> {
-        let units = self.owner(file).map(|index| &self.analysis.units[index]).into_iter().chain(&self.analysis.others);
+        let units = self
+            .owner(file)
+            .map(|index| &self.analysis.units[index])
+            .into_iter()
+            .chain(&self.analysis.project)
+            .chain(self.document(file));
         let mut findings: Vec<_> = units.flat_map(|unit| &unit.findings).collect();
         findings.retain(|finding| finding.file.as_os_str() == file.as_os_str());
         findings.sort_by_key(|finding| (finding.region.start, finding.severity));
@@ -121,14 +141,15 @@ impl Session {
     /// Checks `file` afresh, and leaves the session as it was.
     fn check_again(&mut self, file: &Path, scope: &Scope<'_>) -> Vec<Unit> {
         let is_project_rule = |finding: &&Finding| matches!(finding.rule.check, Check::Project(_));
-        let needs_project = self.is_other(file) || self.findings_in(file).iter().any(is_project_rule);
+        let needs_project = self.findings_in(file).iter().any(is_project_rule);
         let owner = self.owner(file).map(|index| self.analysis.units[index].location.clone());
         let mut units: Vec<_> =
             owner.map(|owner| self.workspace.check_skill(owner, self.tree(), scope)).into_iter().collect();
+        units.extend(self.check_document(file, scope));
         if needs_project {
-            let kept = std::mem::take(&mut self.analysis.others);
+            let kept = std::mem::take(&mut self.analysis.project);
             self.workspace.check_project_again(&mut self.analysis, scope);
-            units.extend(std::mem::replace(&mut self.analysis.others, kept));
+            units.extend(std::mem::replace(&mut self.analysis.project, kept));
         }
         units
     }
@@ -150,8 +171,8 @@ impl Session {
 
     /// Lends a Markdown file's parses. A reference gets those of its own text, and its skill's targets.
     pub(crate) fn with_document<T>(&self, file: &Path, work: impl FnOnce(&Skill<'_>) -> T) -> Option<T> {
-        let unit = &self.analysis.units[self.owner(file)?];
-        let mut subject = Subject::skill(&unit.location, self.tree(), unit.targets);
+        let unit = self.document(file).or_else(|| Some(&self.analysis.units[self.owner(file)?]))?;
+        let mut subject = Subject { kind: unit.kind, ..Subject::skill(&unit.location, self.tree(), unit.targets) };
         let path = file.into();
         if *unit.location.file != *file {
             file.extension().filter(|extension| extension.eq_ignore_ascii_case("md"))?;

@@ -10,7 +10,7 @@ use crate::policy::Policy;
 use crate::report::{Finding, Report, Rewrite};
 use crate::routes::{SkillContext, SkillSummary};
 use crate::rules::{Diagnostic, Severity};
-use crate::skill::{Bundle, Skill, Source, Subject};
+use crate::skill::{Bundle, FileKind, Skill, Source, Subject};
 use crate::targets::{Target, Targets};
 
 /// A skill with its files, or one other file.
@@ -19,8 +19,8 @@ pub(crate) struct Unit {
     pub targets: Targets,
     /// False for what only looks like one, such as a dangling link or a loose Markdown file.
     pub is_skill: bool,
-    /// Whether it is a subagent or a command.
-    pub is_definition: bool,
+    /// Of its own file.
+    pub kind: FileKind,
     pub changed: bool,
     /// It is counted as unchanged, and not as checked.
     pub left_out: bool,
@@ -41,7 +41,7 @@ impl Unit {
             location,
             targets,
             is_skill: false,
-            is_definition: false,
+            kind: FileKind::Skill,
             changed,
             left_out: false,
             summary: None,
@@ -52,6 +52,10 @@ impl Unit {
             rewrites: Vec::new(),
             failures: Vec::new(),
         }
+    }
+
+    pub(super) fn is_definition(&self) -> bool {
+        matches!(self.kind, FileKind::Subagent | FileKind::Command)
     }
 
     pub(super) fn fail(&mut self, file: &Path, why: impl ToString) {
@@ -72,7 +76,7 @@ impl Unit {
         } else {
             report.baselined += self.baselined;
             report.skills += usize::from(self.is_skill);
-            report.definitions += usize::from(self.is_definition);
+            report.definitions += usize::from(self.is_definition());
             if self.is_skill || !self.findings.is_empty() {
                 report.targets_vary |= !report.targets.is_empty() && report.targets != self.targets;
                 report.targets |= self.targets;

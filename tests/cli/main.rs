@@ -5,6 +5,7 @@ mod body;
 mod bundle;
 mod changes;
 mod commands;
+mod comparison;
 mod config;
 mod config_messages;
 mod credentials;

@@ -223,3 +223,31 @@ fn it_outlives_bad_messages_a_broken_config_and_a_deleted_file() {
     editor.tell("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
 }
+
+#[test]
+fn subagents_manifests_and_references_are_checked_as_they_are_typed() {
+    let repo = repo();
+    repo.write(DEMO, body("[a](a.md)")).write("skills/demo/a.md", "");
+    let files = [
+        (
+            ".claude/agents/scout.md",
+            skill("scout"),
+            header("name: scout\ndescription: Fixes #12"),
+            "hash-in-description",
+        ),
+        ("skills/demo/a.md", String::new(), "[b](gone.md)".to_owned(), "broken-link"),
+        (
+            ".claude-plugin/plugin.json",
+            r#"{"name": "kit"}"#.to_owned(),
+            r#"{"name": "kit",}"#.to_owned(),
+            "invalid-manifest",
+        ),
+    ];
+    let mut editor = Editor::start(&repo, json!({}));
+    for (path, sound, broken, rule) in files {
+        editor.open(path, &sound);
+        assert_eq!(editor.rules(path), [""; 0]);
+        editor.change(path, json!({"text": broken}));
+        assert_eq!(editor.rules(path), [rule]);
+    }
+}

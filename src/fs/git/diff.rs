@@ -45,7 +45,9 @@ pub(crate) struct Diff {
     pub deleted: Vec<PathBuf>,
     /// Files that may differ, since git was told not to look at them.
     pub unwatched: Vec<PathBuf>,
-    /// Changed files that a sparse checkout leaves out.
+    /// The files that a sparse checkout leaves out.
+    pub left_out: HashSet<PathBuf>,
+    /// Those of them that have changed.
     pub not_checked_out: Vec<PathBuf>,
 }
 
@@ -102,8 +104,11 @@ impl Diff {
                 }
             } else if entry.unwatched && Disk.kind(&path).is_ok() {
                 self.unwatched.push(path);
-            } else if entry.unwatched && self.changed.contains(&path) {
-                self.not_checked_out.push(path);
+            } else if entry.unwatched {
+                if self.changed.contains(&path) {
+                    self.not_checked_out.push(path.clone());
+                }
+                self.left_out.insert(path);
             }
         }
         Ok(())

@@ -9,25 +9,39 @@ use super::{Blobs, Index, Mode, absolute, fields_and_path, records};
 use crate::fs::memory::Content;
 use crate::fs::{Disk, FileSystem, Kind, Memory};
 
-/// The files of `commit`. Those that are not in `differing` are read from the working tree.
-pub(crate) fn commit_files(root: &Path, commit: &str, differing: &HashSet<PathBuf>) -> Result<Memory, Error> {
+/// The files of `commit`, but for those `left_out`. Those that are not in `differing` are read from the working tree.
+pub(crate) fn commit_files(
+    root: &Path,
+    commit: &str,
+    differing: &HashSet<PathBuf>,
+    left_out: &HashSet<PathBuf>,
+) -> Result<Memory, Error> {
     let mut files = Memory::new(root);
-    add_commit(&mut files, root, commit, differing)?;
+    add_commit(&mut files, root, commit, differing, left_out)?;
     Ok(files)
 }
 
-fn add_commit(files: &mut Memory, root: &Path, commit: &str, differing: &HashSet<PathBuf>) -> Result<(), Error> {
+fn add_commit(
+    files: &mut Memory,
+    root: &Path,
+    commit: &str,
+    differing: &HashSet<PathBuf>,
+    left_out: &HashSet<PathBuf>,
+) -> Result<(), Error> {
     let listing = output(git(root).args(["ls-tree", "-r", "-z", "--full-tree", commit]))?;
     let blobs = Arc::new(Blobs::new(root));
     files.add_folder(&root.join(".git"));
     for (mut fields, path) in records(&listing).filter_map(fields_and_path) {
         let (Some(mode), Some(id)) = (fields.next().map(Mode::parse), fields.nth(1)) else { continue };
         let path = absolute(root, path);
+        if left_out.contains(&path) {
+            continue;
+        }
         let content = if differing.contains(&path) { Content::Blob } else { Content::CheckedOut };
         files.add(&path, mode, content(blobs.clone(), id.into()));
         if mode == Mode::Submodule && is_repository(&path) {
             // A submodule that lacks the commit stays empty, so all that is in it now counts as new.
-            _ = add_commit(files, &path, id, differing);
+            _ = add_commit(files, &path, id, differing, left_out);
         }
     }
     Ok(())

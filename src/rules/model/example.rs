@@ -12,6 +12,8 @@ pub(crate) struct Example {
     pub files: &'static [&'static str],
     /// The text of `skillcomb.toml`.
     pub config: &'static str,
+    /// A layout that is committed first, for a rule about a change.
+    pub base: &'static str,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +28,7 @@ pub(crate) enum Fragment {
 
 impl Example {
     const fn new(fragment: Fragment, bad: &'static str, good: &'static str) -> Self {
-        Self { fragment, bad, good, target: "agents", folder: "demo", files: &[], config: "" }
+        Self { fragment, bad, good, target: "agents", folder: "demo", files: &[], config: "", base: "" }
     }
 
     pub(crate) const fn header(bad: &'static str, good: &'static str) -> Self {
@@ -52,6 +54,10 @@ impl Example {
 
     pub(crate) const fn target(self, target: &'static str) -> Self {
         Self { target, ..self }
+    }
+
+    pub(crate) const fn since(self, base: &'static str) -> Self {
+        Self { base, ..self }
     }
 
     pub(crate) const fn folder(self, folder: &'static str) -> Self {

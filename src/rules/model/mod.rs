@@ -10,7 +10,7 @@ pub(crate) use context::{Collected, LintContext};
 pub(crate) use diagnostic::{Diagnostic, Fix, Related, Severity, Visibility};
 pub(crate) use example::{Example, Fragment};
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use project::Project;
+pub(crate) use project::{Project, Since};
 
 pub(super) use crate::routes::SkillSummary;
 pub(super) use crate::skill::{FileKind, Skill, SourceFile};

@@ -6,4 +6,5 @@ pub(super) mod unrouted;
 family! {
     duplicate_name,
     listing_budget,
+    version_not_bumped,
 }

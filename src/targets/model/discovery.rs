@@ -27,6 +27,8 @@ pub(crate) struct Discovery {
     pub listing_budget: Option<usize>,
     /// False if, by default, it shows the model only the names.
     pub lists_descriptions: bool,
+    /// Whether it updates an installed plugin only when that has another version.
+    pub updates_by_version: bool,
 }
 
 impl Discovery {
@@ -45,6 +47,7 @@ impl Discovery {
         expands_body: false,
         listing_budget: None,
         lists_descriptions: true,
+        updates_by_version: false,
     };
 
     pub(crate) fn has_routes(&self) -> bool {

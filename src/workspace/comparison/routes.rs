@@ -1,0 +1,96 @@
+//! Changes in which routes deliver a skill, and under what name.
+
+use super::pairs::Item;
+use crate::report::{Change, ChangeKind};
+use crate::routes::Status;
+use crate::text::words::{code, list};
+
+/// Routes to which the same happens are one change.
+#[derive(Default)]
+struct Groups(Vec<(Effect, Vec<String>)>);
+
+#[derive(PartialEq)]
+enum Effect {
+    Lost { reason: Option<String> },
+    NeverArrives { reason: String },
+    Gained,
+    Misread { reason: String },
+    Mended,
+    Renamed { from: String, to: String },
+}
+
+impl Groups {
+    fn add(&mut self, effect: Effect, route: &str) {
+        match self.0.iter_mut().find(|(known, _)| *known == effect) {
+            Some((_, routes)) => routes.push(route.to_owned()),
+            None => self.0.push((effect, vec![route.to_owned()])),
+        }
+    }
+
+    fn into_changes(self, item: &Item<'_>) -> Vec<Change> {
+        self.0.into_iter().map(|(effect, routes)| effect.into_change(item, routes)).collect()
+    }
+}
+
+impl Effect {
+    fn into_change(self, item: &Item<'_>, routes: Vec<String>) -> Change {
+        let (who, s) = (list(&routes, "and"), if routes.len() == 1 { "s" } else { "" });
+        let detail = match self {
+            Self::Renamed { from, to } => {
+                return item.change(ChangeKind::Renamed, routes, format!("{} is now {}", code(&from), code(&to)));
+            }
+            Self::Lost { reason: None } => format!("{who} no longer get{s} it"),
+            Self::Lost { reason: Some(reason) } => format!("{who} no longer get{s} it: {reason}"),
+            Self::NeverArrives { reason } => format!("{who} will not get it: {reason}"),
+            Self::Gained => format!("{who} now get{s} it"),
+            Self::Misread { reason } => format!("{who} now misread{s} it: {reason}"),
+            Self::Mended => format!("{who} now read{s} it as written"),
+        };
+        item.change(ChangeKind::Status, routes, detail)
+    }
+}
+
+pub(super) fn differences(old: &Item<'_>, new: &Item<'_>) -> Vec<Change> {
+    let mut groups = Groups::default();
+    let is_renamed = old.name != new.name;
+    let routes =
+        new.cells.iter().chain(old.cells.iter().filter(|(column, _)| status(new, &column.tally.route).is_none()));
+    for route in routes.map(|(column, _)| column.tally.route.as_str()) {
+        let (before, after) = (status(old, route), status(new, route));
+        let names = (before.and_then(Status::name), after.and_then(Status::name));
+        match (names, before, after) {
+            ((None, None), ..) => {}
+            ((Some(_), None), ..) => {
+                groups.add(Effect::Lost { reason: after.and_then(Status::reason).map(str::to_owned) }, route)
+            }
+            ((None, Some(_)), ..) => groups.add(Effect::Gained, route),
+            (_, Some(Status::Loads { .. }), Some(Status::Misread { reason, .. })) => {
+                groups.add(Effect::Misread { reason: reason.clone() }, route);
+            }
+            (_, Some(Status::Misread { .. }), Some(Status::Loads { .. })) => groups.add(Effect::Mended, route),
+            // A move to another plugin changes what the user types.
+            ((Some(from), Some(to)), ..) if from != to && !is_renamed => {
+                groups.add(Effect::Renamed { from: from.to_owned(), to: to.to_owned() }, route);
+            }
+            _ => {}
+        }
+    }
+    if is_renamed {
+        groups.0.push((Effect::Renamed { from: old.name.clone(), to: new.name.clone() }, new.delivering_routes()));
+    }
+    groups.into_changes(new)
+}
+
+/// The routes that a new skill is meant for, and does not reach.
+pub(super) fn missing(new: &Item<'_>) -> Vec<Change> {
+    let mut groups = Groups::default();
+    for (column, cell) in new.cells.iter().filter(|(_, cell)| cell.is_meant && cell.status.name().is_none()) {
+        let reason = cell.status.reason().unwrap_or_default().to_owned();
+        groups.add(Effect::NeverArrives { reason }, &column.tally.route);
+    }
+    groups.into_changes(new)
+}
+
+fn status<'a>(item: &Item<'a>, route: &str) -> Option<&'a Status> {
+    item.cells.iter().find(|(column, _)| column.tally.route == route).map(|(_, cell)| &cell.status)
+}
