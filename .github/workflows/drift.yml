@@ -40,3 +40,32 @@ jobs:
             printf 'To accept the new answers, run tools/loaders/record --latest and then cargo test.\n\n'
             sed 's/^/    /' "$RUNNER_TEMP/report" | head -c 900000
           } >>"$GITHUB_STEP_SUMMARY"
+
+  trees:
+    name: Install whole repositories with the newest agents
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+
+      # The loaders are cut off from the network by `unshare -rn`, which hosted Ubuntu restricts.
+      - name: Allow user namespaces
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+
+      - name: Compare with the recordings
+        shell: bash
+        run: LOADERS="$RUNNER_TEMP/loaders" tools/loaders/trees/record --latest --check 2>&1 | tee "$RUNNER_TEMP/report"
+
+      - name: Summarise
+        if: ${{ !cancelled() }}
+        # Indented, so that no skill text is read as Markdown; cut, since a summary over 1 MiB is dropped.
+        run: |
+          {
+            printf '## Route drift\n\n'
+            printf 'To accept the new answers, run tools/loaders/trees/record --latest and then cargo test.\n\n'
+            sed 's/^/    /' "$RUNNER_TEMP/report" | head -c 900000
+          } >>"$GITHUB_STEP_SUMMARY"

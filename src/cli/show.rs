@@ -1,5 +1,6 @@
 //! `skillcomb show`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,23 +19,28 @@ use crate::text::paths::relative;
 use crate::workspace::{BaselineUse, Options, Workspace, guarded};
 
 pub(super) fn run(paths: &[PathBuf], targets: Targets, format: Listing, cwd: &Path) -> Done {
+    let asked = targets;
     let targets = if targets.is_empty() { Targets::all() } else { targets };
-    let options = Options { paths: paths.to_vec(), baseline: BaselineUse::Skip, ..Options::default() };
+    let options = Options { paths: paths.to_vec(), targets, baseline: BaselineUse::Skip, ..Options::default() };
     let workspace = Workspace::open(Arc::new(Disk), cwd, options).map_err(|error| error.to_string())?;
-    let found = workspace.discover(Arc::new(Disk));
+    let analysis = workspace.survey(Arc::new(Disk));
+    let (tree, summaries) = (&analysis.tree, analysis.summaries());
+    let ids: HashMap<_, _> = summaries.iter().enumerate().map(|(id, skill)| (&skill.location.file, id)).collect();
     let read = |location: &Location| {
         let readings = |source| {
-            Readings::new(
-                &Skill::new(&source, Subject::skill(location, &found.tree, targets)),
-                relative(&location.file, cwd),
-            )
+            let skill = Skill::new(&source, Subject::skill(location, tree, targets));
+            let mut readings = Readings::new(&skill, relative(&location.file, cwd));
+            if let Some(&id) = ids.get(&location.file) {
+                readings.unreached.extend(analysis.routes.misses(&summaries, id, asked));
+            }
+            readings
         };
-        guarded(|| Source::of_skill(&found.tree, location).map(readings))
+        guarded(|| Source::of_skill(tree, location).map(readings))
             .map_or_else(|why| Either::Right(Failure::new(&location.file, why)), Either::Left)
     };
-    let skills = found.locations.par_iter().filter(|location| location.entry != Entry::Flat);
+    let skills = analysis.units.par_iter().map(|unit| &unit.location).filter(|location| location.entry != Entry::Flat);
     let (all, mut failures): (Vec<_>, Vec<_>) = skills.partition_map(read);
-    failures.extend(found.failures);
+    failures.extend(analysis.failures.iter().cloned());
     if all.is_empty() && failures.is_empty() {
         return Err("no SKILL.md found".to_owned());
     }

@@ -9,7 +9,7 @@ use crate::fs::{Contents, Kind};
 use crate::parse::json::{self, Json};
 use crate::text::paths::normalize;
 
-const MAX_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 4 << 20;
 /// These say so by their name alone.
 const MARKERS: [&str; 4] = [".claude-plugin", ".codex-plugin", ".cursor-plugin", "gemini-extension.json"];
 const MANIFESTS: [&str; 7] = [
@@ -42,7 +42,10 @@ pub(crate) fn is_agent_manifest(tree: &Tree, folder: &Path, path: &str) -> bool 
     if path.contains('/') || MARKERS.contains(&path) || kind == Kind::Link {
         return true;
     }
-    let Ok(Contents::Bytes(bytes)) = files.read(&file, MAX_BYTES) else { return false };
+    let bytes = match files.read(&file, MAX_BYTES) {
+        Ok(Contents::Bytes(bytes)) => bytes,
+        _ => Vec::new(),
+    };
     let has = |text: &str| memchr::memmem::find(&bytes, text.as_bytes()).is_some();
     if path == "marketplace.json" {
         return has("\"plugins\"") && has("\"source\"");

@@ -1,5 +1,6 @@
 //! What each target makes of a skill, for `skillcomb show`.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Serialize;
@@ -16,6 +17,9 @@ pub(crate) struct Readings {
     path: String,
     #[serde(serialize_with = "by_target")]
     readings: Vec<Reading>,
+    /// By route, why the skill's place keeps it from loading.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub unreached: BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -72,7 +76,7 @@ impl Readings {
             let loaded = matches!(outcome, Outcome::Loaded { .. });
             Reading { target, as_written: loaded && !skill.outcome().targets().contains(target), loaded, outcome }
         };
-        Self { path, readings: skill.targets.iter().map(read).collect() }
+        Self { path, readings: skill.targets.iter().map(read).collect(), unreached: BTreeMap::new() }
     }
 
     /// A row for each target.
@@ -83,7 +87,18 @@ impl Readings {
             let row = reading.row();
             _ = writeln!(table, "  {:width$}  {:8}  {}{}", reading.target.id, row.verb, row.detail(), row.notes);
         }
-        table
+        table + &self.place_notes()
+    }
+
+    fn place_notes(&self) -> String {
+        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (route, reason) in &self.unreached {
+            by_reason.entry(reason).or_default().push(route);
+        }
+        by_reason
+            .iter()
+            .map(|(reason, routes)| format!("  not on {}: {}\n", routes.join(", "), inline(reason)))
+            .collect()
     }
 
     /// As `table`, with the targets that agree on one row, and no reading printed twice running.
@@ -104,7 +119,7 @@ impl Readings {
             }
             _ = writeln!(table, "{:12}{}", "", escape::line(&alike[0].0.detail()));
         }
-        table
+        table + &self.place_notes()
     }
 }
 

@@ -34,7 +34,7 @@ pub(crate) enum Value {
     Number,
     Text(String),
     List(Vec<Json>),
-    /// In file order, repeated keys included.
+    /// Sorted by key. Those of a repeated key are all there, in file order.
     Object(Vec<Member>),
 }
 
@@ -121,7 +121,11 @@ fn convert(node: ast::Value<'_>, offset: usize) -> Json {
         ast::Value::NumberLit(_) => Value::Number,
         ast::Value::StringLit(text) => Value::Text(text.value.into_owned()),
         ast::Value::Array(list) => Value::List(list.elements.into_iter().map(|item| convert(item, offset)).collect()),
-        ast::Value::Object(object) => Value::Object(object.properties.into_iter().map(member).collect()),
+        ast::Value::Object(object) => {
+            let mut members: Vec<_> = object.properties.into_iter().map(member).collect();
+            members.sort_by(|a, b| a.key.cmp(&b.key));
+            Value::Object(members)
+        }
     };
     Json { value, span }
 }
@@ -167,7 +171,8 @@ impl Json {
 
     /// Of a repeated key, the last.
     pub(crate) fn member(&self, key: &str) -> Option<&Member> {
-        self.members().iter().rfind(|member| member.key == key)
+        let members = self.members();
+        members[..members.partition_point(|member| member.key.as_str() <= key)].last().filter(|last| last.key == key)
     }
 
     /// The value at a dotted path.

@@ -110,6 +110,9 @@ impl Cause {
     }
 }
 
+/// Past this many of one kind in one file, the last stands for the rest.
+const MAX_IN_FILE: usize = 10_000;
+
 type Identity = (CauseKind, Arc<Path>, Option<Span>, String);
 
 /// Each cause once, however many routes meet it.
@@ -117,15 +120,24 @@ type Identity = (CauseKind, Arc<Path>, Option<Span>, String);
 pub(super) struct Causes {
     list: Vec<Cause>,
     ids: HashMap<Identity, CauseId>,
+    in_file: HashMap<(CauseKind, Arc<Path>), Vec<CauseId>>,
 }
 
 impl Causes {
     pub(super) fn add(&mut self, cause: Cause) -> CauseId {
         let identity = (cause.kind, cause.file.clone(), cause.span, cause.subject.clone());
-        *self.ids.entry(identity).or_insert_with(|| {
-            self.list.push(cause);
-            self.list.len() - 1
-        })
+        if let Some(&known) = self.ids.get(&identity) {
+            return known;
+        }
+        let alike = self.in_file.entry((cause.kind, cause.file.clone())).or_default();
+        if let Some(&last) = alike.get(MAX_IN_FILE - 1) {
+            return last;
+        }
+        let id = self.list.len();
+        alike.push(id);
+        self.ids.insert(identity, id);
+        self.list.push(cause);
+        id
     }
 
     pub(super) fn get(&self, id: CauseId) -> &Cause {

@@ -6,11 +6,14 @@ use std::sync::Arc;
 
 use crate::discover::Tree;
 use crate::fs::Kind;
+use crate::text::paths::normalize;
 
 #[derive(Clone)]
 pub(super) struct Files<'a> {
     pub tree: &'a Tree,
     pub boundary: Arc<Path>,
+    /// If so, a link with an absolute path leads nowhere in a clone.
+    pub in_git: bool,
 }
 
 /// Where a path leads.
@@ -46,7 +49,14 @@ impl Files<'_> {
     pub(super) fn link_target(&self, link: &Path) -> Option<(PathBuf, Kind)> {
         let (real, kind) = self.tree.files().resolve(link).ok()?;
         let is_inside = real.strip_prefix(&self.boundary).is_ok_and(|rest| rest.iter().all(|part| part != ".git"));
-        is_inside.then_some((real, kind))
+        (is_inside && !self.is_outward(link)).then_some((real, kind))
+    }
+
+    /// Whether the path that `link` holds leads out of a clone, wherever it may lead here.
+    pub(super) fn is_outward(&self, link: &Path) -> bool {
+        let Ok(target) = self.tree.files().read_link(link) else { return false };
+        let path = normalize(&link.parent().unwrap_or(link).join(&target));
+        self.in_git && (target.has_root() || !path.starts_with(&self.boundary))
     }
 
     /// Follows `path`, whose segments are separated by `/`, from a real folder.

@@ -24,6 +24,8 @@ pub(super) struct List {
     replaces: bool,
     /// Whether it picks from `skills/`.
     picks: bool,
+    /// The first fault, if every path has one and none was meant to pick.
+    dead_end: Option<CauseId>,
     /// The first fault that makes the target turn the plugin down.
     refusal: Option<CauseId>,
 }
@@ -183,10 +185,7 @@ impl Delivery<'_, '_> {
 
     /// Why `skills/` is not searched.
     fn replaced(&mut self, list: &List) -> CauseId {
-        let only_faults = list.items.iter().all(|item| item.fault.is_some());
-        if let Some(fault) =
-            list.void.or(list.items.first().and_then(|item| item.fault).filter(|_| only_faults && !list.picks))
-        {
+        if let Some(fault) = list.void.or(list.dead_end) {
             return fault;
         }
         if list.picks {
@@ -226,7 +225,8 @@ impl Delivery<'_, '_> {
         let member = holder.member("skills")?;
         let is_entry = manifest.object().is_none_or(|top| !std::ptr::eq(top, holder));
         let anchor = Anchor { file: manifest.file.clone(), span: member.key_span, takes_list: !is_entry };
-        let mut list = List { anchor, items: Vec::new(), void: None, replaces: true, picks: false, refusal: None };
+        let mut list =
+            List { anchor, items: Vec::new(), void: None, replaces: true, picks: false, dead_end: None, refusal: None };
         let mut value = &member.value;
         if system.bad_path == BadPath::VoidsList {
             if value.is_null() || value.as_str() == Some("") {
@@ -295,6 +295,9 @@ impl Delivery<'_, '_> {
         }
         if system.bad_path == BadPath::Dropped {
             list.replaces = counted > 0 && !is_mistyped;
+        }
+        if !list.picks && list.items.iter().all(|item| item.fault.is_some()) {
+            list.dead_end = list.items.first().and_then(|item| item.fault);
         }
         Some(list)
     }

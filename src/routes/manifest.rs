@@ -7,15 +7,16 @@ use std::sync::Arc;
 use super::delivery::Delivery;
 use super::snapshot::Snapshot;
 use super::{Cause, CauseId, CauseKind, Extent};
+use crate::fs::Kind;
 use crate::parse::json::{self, Document, Json};
 use crate::skill::{Source, SourceError};
 use crate::targets::model::plugins::STANDARD_SCHEMAS;
 use crate::targets::model::schema::Key;
-use crate::text::words::{code, shorten};
+use crate::text::words::{code, quoted, shorten};
 use crate::text::{BOM, Edit, Span};
 
 /// The largest real marketplaces have about one.
-const MAX_MEBIBYTES: usize = 8;
+const MAX_MEBIBYTES: usize = 4;
 
 pub(super) struct Manifest {
     pub file: Arc<Path>,
@@ -45,9 +46,12 @@ impl Anchor {
 
 impl Snapshot<'_> {
     pub(super) fn manifest(&mut self, folder: &Path, path: &str) -> Option<Rc<Manifest>> {
-        let file = self.files.file(folder, path)?.path;
+        let file = self.files.follow(folder, path).filter(|found| found.kind == Kind::File)?.path;
         let (sources, tree) = (self.sources, self.files.tree);
         let open = || {
+            if !tree.is_in_clone(&file) {
+                return None;
+            }
             let source = sources.open(tree, &file).ok();
             let parsed = source
                 .as_ref()
@@ -147,7 +151,10 @@ impl Manifest {
         let values = if is_each { value.one_or_many() } else { std::slice::from_ref(value) };
         let fault = |value: &Json| {
             let written = self.text(value.span);
-            let problem = format!("`{path}` {}", key.shape.demand);
+            let problem = match value.as_str().filter(|_| !key.is_switch && !is_each) {
+                Some(text) => format!("`{path}` is {}, and {}", quoted(text), key.shape.demand),
+                None => format!("`{path}` {}", key.shape.demand),
+            };
             let Some(instead) = (key.shape.instead)(written) else {
                 let help = if key.required { "Correct the value." } else { "Correct the value, or remove the key." };
                 return self.cause(kind, value.span, problem, help).about(path);

@@ -21,6 +21,7 @@ mod loss;
 mod manifest;
 mod marketplace;
 mod matrix;
+mod obstacles;
 mod paths;
 mod plugin;
 mod project;
@@ -31,6 +32,7 @@ mod sites;
 mod snapshot;
 mod strays;
 mod summary;
+mod unlisted;
 mod versions;
 
 use std::path::Path;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::delivery::{Delivery, Request};
 use super::manifest::{Anchor, Manifest, opening};
+use super::obstacles::link_to_nowhere;
 use super::{Cause, CauseId, CauseKind, Extent, Standing};
 use crate::fs::Kind;
 use crate::parse::json::Json;
@@ -92,7 +93,7 @@ impl Delivery<'_, '_> {
     fn read_plugin(&mut self, system: &PluginSystem, root: &Path, entry: Option<Entry<'_>>) -> PluginManifest {
         let mut own = PluginManifest::default();
         for file in system.manifests {
-            let Some(found) = self.snapshot.files.file(root, file.path) else { continue };
+            let Some(found) = self.snapshot.files.follow(root, file.path) else { continue };
             let is_dropped = found.link.is_some() && !system.search.linked_files;
             if is_dropped || (file.use_ == Use::Validated && entry.is_none()) {
                 continue;
@@ -227,20 +228,15 @@ impl Delivery<'_, '_> {
         let files = self.snapshot.files.clone();
         let mut causes = Vec::new();
         for link in files.tree.links_below(root) {
-            let problem = match files.link_target(&link) {
+            let cause = match files.link_target(&link) {
                 Some((real, _)) if link.starts_with(&real) => {
-                    "This link leads to a folder above itself, so the plugin cannot be copied"
+                    let problem = "This link leads to a folder above itself, so copying the plugin has no end";
+                    Cause::new(CauseKind::Undelivered, &link, problem, "Remove the link.").at(Span::default())
                 }
                 Some(_) => continue,
-                None => "In a clone this link leads nowhere, so the plugin cannot be copied",
+                None => link_to_nowhere(&link),
             };
-            let cause = Cause::new(
-                CauseKind::Undelivered,
-                &link,
-                problem,
-                "Remove the link, or point it at a file in the repository.",
-            );
-            causes.push(self.object(cause.at(Span::default()), Extent::Plugin));
+            causes.push(self.object(cause, Extent::Plugin));
         }
         causes
     }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Standing;
-use super::delivery::{Delivery, Request, link_as_text};
+use super::delivery::{Delivery, Request};
 use super::files::Found;
+use super::obstacles::link_as_text;
 use crate::fs::Kind;
 use crate::targets::model::plugins::{Prefix, Use};
 use crate::text::words::{code, list};

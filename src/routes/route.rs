@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::summary::Deviation;
 use super::{CauseId, CauseKind, Extent, Routes, SkillId, SkillSummary};
-use crate::targets::Target;
 use crate::targets::model::plugins::Prefix;
+use crate::targets::{Target, Targets};
 use crate::text::paths::relative;
 use crate::text::words::code;
 
@@ -199,6 +199,30 @@ impl Routes {
             && !skill.opts_out_of(route.target)
             && !is_intended
             && !(super::published::is_scan(route) && is_bystander())
+    }
+
+    /// The routes on which its place keeps a skill from loading, each with the reason.
+    ///
+    /// Those of the `asked` targets count even if the skill was not meant for them, unless the target has another way to it.
+    pub(crate) fn misses(&self, skills: &[&SkillSummary], id: SkillId, asked: Targets) -> Vec<(String, String)> {
+        let location = &skills[id].location;
+        let is_misnamed = !location.places.iter().any(|place| place.path.ends_with(crate::discover::SKILL_FILE));
+        let way = if location.places[0].home.is_some() { Way::Project } else { Way::Install };
+        let is_placed = location.places[0].home.is_some() || location.places[0].plugin.is_some();
+        let has_way =
+            |target| self.routes.iter().any(|route| route.target == target && route.arrivals.contains_key(&id));
+        let mut misses = Vec::new();
+        for route in self.routes.iter().filter(|route| location.file.starts_with(&route.site)) {
+            let is_meant = route.standing != Standing::Absent && self.is_meant_for(route, skills, id);
+            let is_asked =
+                (is_misnamed && route.standing != Standing::Absent) || (is_placed && asked.contains(route.target));
+            if (is_meant || (is_asked && route.is_main && route.way == way && !has_way(route.target)))
+                && let Status::Unreached { reason } | Status::Shadowed { reason } = self.status(route, skills, id)
+            {
+                misses.push((route.id(), reason));
+            }
+        }
+        misses
     }
 
     /// One for each open route into a repository's root that some skill is meant for.

@@ -54,7 +54,7 @@ impl<'a> Snapshot<'a> {
         let mut sorted: Vec<_> = numbered().map(|(file, id)| (file.as_encoded_bytes(), id)).collect();
         sorted.sort_unstable();
         Self {
-            files: Files { tree: input.tree, boundary: Path::new("").into() },
+            files: Files { tree: input.tree, boundary: Path::new("").into(), in_git: false },
             skills,
             skill_files: skills.iter().map(|skill| skill.location.file.clone()).collect(),
             causes: Causes::default(),
@@ -72,6 +72,7 @@ impl<'a> Snapshot<'a> {
 
     pub(super) fn enter(&mut self, site: &Site) {
         self.files.boundary = site.boundary.clone();
+        self.files.in_git = self.files.tree.files().kind(&site.boundary.join(".git")).is_ok();
     }
 
     pub(super) fn skill_id(&mut self, real_file: &Path) -> SkillId {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::delivery::{Delivery, Request};
-use super::published::{is_draft, is_fixture};
-use super::{Cause, CauseKind, Extent};
+use super::obstacles::link_to_nowhere;
+use super::published::{is_draft, is_fixture, is_scan};
+use super::{Cause, CauseKind, Extent, Way};
 use crate::discover::SKILL_FILE;
 use crate::fs::Kind;
 use crate::parse::frame::Frame;
@@ -86,6 +87,7 @@ impl Delivery<'_, '_> {
         if !self.is_worth_doing("strays", top, &[]) {
             return;
         }
+        self.note_outward_links(top);
         let files = self.snapshot.files.clone();
         let mut pending: Vec<_> = files.subfolders(top).into_iter().map(|folder| (folder, 1)).collect();
         while let Some((folder, depth)) = pending.pop() {
@@ -108,6 +110,25 @@ impl Delivery<'_, '_> {
                 self.object(cause, Extent::Nothing);
             } else if depth < MAX_DEPTH {
                 pending.extend(files.subfolders(&folder).into_iter().map(|folder| (folder, depth + 1)));
+            }
+        }
+    }
+
+    fn note_outward_links(&mut self, top: &Path) {
+        let files = self.snapshot.files.clone();
+        // Somebody's own skills may be linked into a project on purpose.
+        let is_shipped = self.route.way == Way::Install && !is_scan(&self.route);
+        for (name, _) in files.tree.listing(top).iter().filter(|&(_, kind)| kind == Kind::Link) {
+            let link = top.join(name);
+            let is_file = link.extension().is_some_and(|extension| extension == "md");
+            if is_file || !files.is_outward(&link) || !files.tree.is_in_clone(&link) {
+                continue;
+            }
+            // `link-leaves-repository` speaks for one that leads to something outside.
+            let leads_outside =
+                files.tree.files().canonicalize(&link).is_ok_and(|real| !real.starts_with(&files.boundary));
+            if is_shipped || !leads_outside {
+                self.object(link_to_nowhere(&link).deliberate_if(!is_shipped), Extent::Skill);
             }
         }
     }

@@ -24,7 +24,11 @@ const MANIFESTS: [&str; 7] = [
 impl Delivery<'_, '_> {
     pub(super) fn compare_versions(&mut self, root: &Path, entry: Option<Entry<'_>>) {
         let tree = self.snapshot.files.tree;
-        let paths = MANIFESTS.iter().filter(|path| is_agent_manifest(tree, root, path));
+        let paths = MANIFESTS.iter().filter(|&&path| {
+            let is_another_tools =
+                || tree.listing(root).kind_of(path).is_some() && !is_agent_manifest(tree, root, path);
+            path != "plugin.json" || !is_another_tools()
+        });
         let mut manifests: Vec<_> = paths.filter_map(|path| self.snapshot.manifest(root, path)).collect();
         manifests.retain(|manifest| manifest.get("version").and_then(Json::as_str).is_some());
         let Some((first, others)) = manifests.split_first() else { return };

@@ -226,3 +226,50 @@ fn entries_that_share_a_source_do_not_multiply_the_findings() {
     repo.write(MARKETPLACE, marketplace(&entries.iter().map(String::as_str).collect::<Vec<_>>()));
     repo.expect("--target claude-code,codex,copilot", &[]);
 }
+
+#[test]
+fn show_says_when_the_place_is_what_is_wrong() {
+    let repo = Repo::new();
+    repo.skill(".claude/skills/office/demo").skill(".claude/skills/tidy");
+    assert_has(
+        &repo.run("show .claude/skills/office").stdout,
+        &["not on claude-code/project: This skill lies too deep"],
+    );
+    assert_lacks(&repo.run("show .claude/skills/tidy").stdout, &["not on"]);
+    let shown = repo.run("show .claude/skills/tidy --target codex --format json").json();
+    assert_eq!(shown[0]["unreached"]["codex/project"], "it is not in `.codex/skills` or `.agents/skills`");
+}
+
+#[test]
+fn a_codex_plugin_needs_a_marketplace() {
+    let repo = Repo::new();
+    repo.write(".codex-plugin/plugin.json", r#"{"name": "kit"}"#).skill("skills/demo");
+    repo.expect("", &[".codex-plugin/plugin.json:1 warning unlisted-plugin"]);
+}
+
+#[test]
+fn a_manifest_may_name_a_skills_folder_that_its_plugin_does_without() {
+    let repo = shelf();
+    edit(&repo, MARKETPLACE, "\n]}", &format!(",\n{}\n]}}", entry("three", "./plugins/three")));
+    repo.write("plugins/three/.codex-plugin/plugin.json", r#"{"name": "three", "skills": "./skills/"}"#)
+        .expect("", &[]);
+    repo.skill("plugins/three/skill/gamma");
+    assert!(labels(&repo, "").contains(&"error manifest-path".into()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_works_only_on_this_machine_delivers_nothing() {
+    let repo = shelf();
+    repo.skill("shared/gamma").link("plugins/one/skills/gamma", repo.path("shared/gamma"));
+    repo.expect("", &["plugins/one/skills/gamma:1 error undelivered-skill"]);
+    assert_has(&repo.finding("").advice(), &["copilot loses the plugin: 1 skill."]);
+}
+
+#[test]
+fn a_misnamed_skill_is_an_error_and_a_folder_without_one_a_warning() {
+    let repo = shelf();
+    repo.write("plugins/one/skills/office/gamma/SKILLS.md", skill("gamma"));
+    repo.write("plugins/one/skills/zeta/scripts/run.py", "").write("plugins/one/skills/shared/scripts/run.py", "");
+    assert_eq!(labels(&repo, ""), ["error missing-skill-file", "warning missing-skill-file"]);
+}

@@ -12,7 +12,7 @@ const INVALID_MANIFEST: Rule = Rule {
     level: DefaultLevel::Error,
     summary: "A manifest is not valid JSON.",
     explanation: "No agent takes a comment or a trailing comma, and only Claude Code a byte order mark. `--fix` removes \
-        the last two. A manifest may have 8 MiB and 512 levels.",
+        the last two. A manifest may have 4 MiB and 512 levels.",
     basis: BASIS,
     example: Example::tree(
         ".claude-plugin/plugin.json = {\"name\": \"kit\",}\nskills/demo/SKILL.md",

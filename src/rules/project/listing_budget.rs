@@ -55,7 +55,7 @@ fn own_budget(target: Target) -> Option<usize> {
     target.discovery.listing_budget.filter(|_| target.discovery.lists_descriptions)
 }
 
-fn on_route<'a>(project: &Project<'a>, route: &Route) -> Vec<Listing<'a>> {
+fn on_route<'a>(project: &Project<'a>, route: &'a Route) -> Vec<Listing<'a>> {
     let targets = Targets::from(route.target).filter(|target| own_budget(target).is_some());
     let mut by_plugin = BTreeMap::new();
     for (&id, arrival) in route.arrivals.range(..project.skills.len()) {
@@ -71,7 +71,10 @@ fn on_route<'a>(project: &Project<'a>, route: &Route) -> Vec<Listing<'a>> {
                 Way::Project => places.iter().find(|place| place.home.as_ref().is_some_and(is_read)),
                 Way::Install => None,
             };
-            let folder = skills_folder(&skill.location, place.unwrap_or(&places[0]));
+            let folder = match place {
+                None if arrival.folder.ends_with("skills") => &*arrival.folder,
+                _ => skills_folder(&skill.location, place.unwrap_or(&places[0])),
+            };
             Listing { folder, members: Vec::new(), budget, targets }
         });
         listing.members.push(id);

@@ -34,7 +34,7 @@ def defuse(source: Path, copy: Path) -> dict[bytes, str]:
         if not manifest and not path.is_dir() and {path.suffix, ends.get(path, path).suffix} & {".json", ".jsonc"}:
             continue
         if path in ends:
-            new.symlink_to(os.readlink(path))
+            new.symlink_to(path.readlink())
         elif path.is_dir():
             new.mkdir()
         elif manifest:

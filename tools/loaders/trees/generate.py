@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes small repositories that mix layouts and slips, for ask.py.
 
-    generate.py SEED COUNT > cases.jsonl
+generate.py SEED COUNT > cases.jsonl
 """
 
 import argparse

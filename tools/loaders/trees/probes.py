@@ -40,21 +40,35 @@ def claude_code(visit: Visit) -> None:
             visit.install_all(names, lambda name: plugin("install", f"{name}@{market}"))
         else:
             flags, visit.answer["via"] = ["--plugin-dir", str(visit.tree)], "plugin-dir"
-    stream = "-p --input-format stream-json --output-format stream-json --verbose --strict-mcp-config".split()
+    stream = ["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+    stream.append("--strict-mcp-config")
     with visit.talk(CLAUDE, *flags, *stream, "--settings", '{"disableAllHooks":true}') as send:
         menu, plugins, context, dialog = (
-            send({"type": "control_request", "request_id": kind, "request": {"subtype": kind}}, lambda r: r["type"] == "control_response")["response"]["response"]
+            send(
+                {"type": "control_request", "request_id": kind, "request": {"subtype": kind}},
+                lambda r: r["type"] == "control_response",
+            )["response"]["response"]
             for kind in ("initialize", "reload_plugins", "get_context_usage", "get_skills_dialog")
         )
     roots |= {p["name"]: Path(p["path"]) for p in plugins["plugins"]}
     offered = [s for s in context.get("skills", {}).get("skillFrontmatter", []) if visit.origin(s.get("path"))]
     for entry in offered + context["agents"]:
-        visit.got(entry.get("name") or entry["agentType"], visit.origin(entry.get("path")), "agents" * ("agentType" in entry))
+        visit.got(
+            entry.get("name") or entry["agentType"], visit.origin(entry.get("path")), "agents" * ("agentType" in entry)
+        )
     # What is hidden from the model comes without a path: look for it by its folder or file name.
-    hidden = {c["name"]: c["name"] for c in menu["commands"] if not c.get("builtin")} | {s["display_name"]: s["name"] for s in dialog["skills"]}
+    hidden = {c["name"]: c["name"] for c in menu["commands"] if not c.get("builtin")} | {
+        s["display_name"]: s["name"] for s in dialog["skills"]
+    }
     for name in hidden.keys() - {s["name"] for s in offered}:
         root, stem = roots.get(name.split(":")[0], roots[""]), hidden[name].split(":")[-1]
-        patterns = (f"skills/{stem}/SKILL.md", f"commands/**/{stem}.md", f"**/{stem}/SKILL.md", "SKILL.md", f"**/{stem}.md")
+        patterns = (
+            f"skills/{stem}/SKILL.md",
+            f"commands/**/{stem}.md",
+            f"**/{stem}/SKILL.md",
+            "SKILL.md",
+            f"**/{stem}.md",
+        )
         path = visit.origin(next((file for pattern in patterns for file in root.glob(pattern)), None))
         if not path or path not in {visit.origin(s["path"]) for s in offered}:
             visit.got(name, path)
@@ -63,10 +77,15 @@ def claude_code(visit: Visit) -> None:
 def codex(visit: Visit) -> None:
     if visit.install:
         market = visit.run(CODEX, "plugin", "marketplace", "add", URL, "--json")["marketplaceName"]
-        names = [p["name"] for p in visit.run(CODEX, "plugin", "list", "-m", market, "--available", "--json")["available"]]
+        names = [
+            p["name"] for p in visit.run(CODEX, "plugin", "list", "-m", market, "--available", "--json")["available"]
+        ]
         visit.install_all(names, lambda name: visit.run(CODEX, "plugin", "add", f"{name}@{market}", "--json"))
     with visit.talk(CODEX, "app-server") as send:
-        send({"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "ask", "version": "0"}}}, lambda r: r.get("id") == 1)
+        send(
+            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "ask", "version": "0"}}},
+            lambda r: r.get("id") == 1,
+        )
         request = {"id": 2, "method": "skills/list", "params": {"cwds": [str(visit.dir)], "forceReload": True}}
         listing = send(request, lambda r: r.get("id") == 2)["result"]["data"][0]
     for problem in listing["errors"]:
@@ -84,7 +103,9 @@ def copilot(visit: Visit) -> None:
                 raise Failed(reply["error"]["message"].split("with message: ")[-1])
             return reply["result"]
 
-        if visit.install and any((visit.tree / d / "marketplace.json").exists() for d in (".", ".plugin", ".github/plugin", ".claude-plugin")):
+        if visit.install and any(
+            (visit.tree / d / "marketplace.json").exists() for d in (".", ".plugin", ".github/plugin", ".claude-plugin")
+        ):
             market = call("plugins.marketplaces.add", source=URL)["name"]
             names = [p["name"] for p in call("plugins.marketplaces.browse", name=market)["plugins"]]
             visit.install_all(names, lambda name: call("plugins.install", source=f"{name}@{market}"))
@@ -96,7 +117,11 @@ def copilot(visit: Visit) -> None:
             for problem in found.get("errors", []):
                 visit.error(problem)
             for entry in (e for e in found[kind] if e["source"] != "builtin"):
-                visit.got(entry.get("commandName", entry["name"]), visit.origin(entry.get("path")), "agents" * (kind == "agents"))
+                visit.got(
+                    entry.get("commandName", entry["name"]),
+                    visit.origin(entry.get("path")),
+                    "agents" * (kind == "agents"),
+                )
 
 
 def gemini(visit: Visit) -> None:
@@ -121,7 +146,9 @@ def opencode(visit: Visit) -> None:
 
 def npx_skills(visit: Visit) -> None:
     """Installs every skill, because --list gives no paths."""
-    for entry in visit.run(NODE, LOADERS / "skills/node_modules/skills/dist/cli.mjs", "add", URL, "-s", "*", "-a", "codex", "-y", "--json"):
+    for entry in visit.run(
+        NODE, LOADERS / "skills/node_modules/skills/dist/cli.mjs", "add", URL, "-s", "*", "-a", "codex", "-y", "--json"
+    ):
         if entry["status"] == "installed":
             visit.got(entry["name"], visit.origin(Path(entry["path"], "SKILL.md")))
         else:

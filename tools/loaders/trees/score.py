@@ -56,7 +56,9 @@ def compare_findings(case: Case, findings: Json, totals: Counter[str]) -> None:
         if not any(route.split("/")[0] in f["targets"] or f["path"] == path for f in findings):
             totals["silent losses"] += 1
             print(f"{case['id']} {route}: {path} is lost without a finding")
-    errors = [f"{f['rule']}: {f['message']}" for f in findings if f["severity"] == "error" and f["targets"] != ["strict"]]
+    errors = [
+        f"{f['rule']}: {f['message']}" for f in findings if f["severity"] == "error" and f["targets"] != ["strict"]
+    ]
     if errors and not lost:
         totals["false errors"] += 1
         print(f"{case['id']}: loses nothing, yet {errors}")

@@ -3,7 +3,7 @@
 A slip raises IndexError if the repository has nothing to apply it to.
 """
 
-import os
+import posixpath
 from collections.abc import Callable
 
 from cases import Json
@@ -131,7 +131,7 @@ def list_skills(repo: Repository) -> None:
     folder = max((folder for folder in repo.plugins if path.startswith(folder)), key=len)
     own = [skill for skill in repo.skills if skill.routes and skill.folder.startswith(join(folder, "skills/"))]
     ending = repo.random.choice(["", "", "/", "/SKILL.md"])
-    paths = [f"./{os.path.relpath(skill.folder, folder or '.')}{ending}" for skill in own]
+    paths = [f"./{posixpath.relpath(skill.folder, folder or '.')}{ending}" for skill in own]
     plugin["skills"] = paths[repo.random.randint(0, 1) :]
 
 
@@ -156,7 +156,7 @@ def rename_file(repo: Repository) -> None:
 
 def namesake(repo: Repository) -> None:
     first, second = shipped(repo), shipped(repo)
-    folder = join(os.path.dirname(second.folder), first.name)
+    folder = join(posixpath.dirname(second.folder), first.name)
     if all(skill.folder != folder for skill in repo.skills):
         second.folder, second.name = folder, first.name
 
@@ -164,7 +164,7 @@ def namesake(repo: Repository) -> None:
 def root_skill(repo: Repository) -> None:
     folder = repo.random.choice(["", *repo.plugins, *[join(plugin, "skills") for plugin in repo.plugins]])
     if all(skill.folder != folder for skill in repo.skills):
-        repo.skills.append(Skill(folder, os.path.basename(folder) or "overview", set()))
+        repo.skills.append(Skill(folder, posixpath.basename(folder) or "overview", set()))
 
 
 def nested_skill(repo: Repository) -> None:
@@ -187,7 +187,7 @@ def link(repo: Repository) -> None:
         return
     skill.folder = f"shared/lib{len(repo.links)}/{skill.name}"
     at, to = repo.random.choice([(old_folder, skill.folder), (old_path, skill.path)])
-    repo.links[at] = os.path.relpath(to, os.path.dirname(at))
+    repo.links[at] = posixpath.relpath(to, posixpath.dirname(at))
 
 
 def dangling_link(repo: Repository) -> None:
