@@ -2,6 +2,7 @@
 
 family! {
     contents,
+    openai_yaml,
     delivery,
 }
 
