@@ -46,6 +46,8 @@ enum Outcome {
         body_empty: Option<bool>,
         #[serde(skip_serializing_if = "Option::is_none")]
         model_visible: Option<bool>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        untested: Option<&'static str>,
     },
 }
 
@@ -71,6 +73,7 @@ impl Readings {
                         .map(|text| if loaded.one_line { one_line(&safe(&text)) } else { safe(&text) }),
                     body_empty: loaded.body_empty,
                     model_visible: loaded.manual_only.map(|manual| !manual),
+                    untested: loaded.doubt,
                 },
             };
             let loaded = matches!(outcome, Outcome::Loaded { .. });
@@ -139,7 +142,7 @@ impl Reading {
             Outcome::Skipped { reason } => {
                 Row { verb: "skips", name: None, text: reason.clone(), notes: String::new() }
             }
-            Outcome::Loaded { name, description, body_empty, model_visible } => {
+            Outcome::Loaded { name, description, body_empty, model_visible, untested } => {
                 let mut notes = String::new();
                 if *body_empty == Some(true) {
                     notes += " (empty body)";
@@ -147,7 +150,11 @@ impl Reading {
                 if *model_visible == Some(false) {
                     notes += " (hidden from the model)";
                 }
-                let verb = if self.as_written { "loads" } else { "misreads" };
+                let mut verb = if self.as_written { "loads" } else { "misreads" };
+                if let Some(untested) = untested {
+                    verb = "may load";
+                    _ = write!(notes, " (a guess: untested on {untested})");
+                }
                 Row { verb, name: Some(name.clone()), text: one_line(description.as_deref().unwrap_or("")), notes }
             }
         }

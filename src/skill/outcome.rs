@@ -12,7 +12,7 @@ use crate::parse::defect::Defect;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, meant_boolean};
 use crate::targets::model::{Loaded, Role, Skip};
 use crate::targets::{Target, Targets};
-use crate::text::words::{code, list, one_line, quoted, same_words};
+use crate::text::words::{code, list, looks_same, one_line, quoted, same_words};
 use crate::text::{Patched, floor_boundary};
 
 /// With more defects or bytes than this, each is blamed for everything, since telling them apart costs a read per defect.
@@ -35,6 +35,8 @@ pub(crate) enum Effect {
     GetsEveryTool,
     /// Another key that the target acts on is lost or changed.
     Field(&'static str),
+    /// It seems to load as written, but its model is not tested on such YAML.
+    Untested,
 }
 
 /// The effects on some targets. A target that loads the skill as written is left out.
@@ -91,6 +93,7 @@ impl Outcome {
             }
             Effect::Description(_) => Some(("load", "it without a description".into())),
             Effect::Field(key) => Some(("misread", code(key))),
+            Effect::Untested => Some(("risk", "a misreading, since such YAML is untested".into())),
         };
         effects().filter_map(phrase).collect()
     }
@@ -172,7 +175,13 @@ impl Skill<'_> {
         let mut outcome = Outcome::default();
         for target in targets.iter().filter(|&target| self.is_read_by(target)) {
             match self.reading_of(text, target) {
-                Ok(loaded) => self.compare(target, loaded, &mut |effect| outcome.0.push((target, effect))),
+                Ok(loaded) => {
+                    let (in_doubt, earlier) = (loaded.doubt.is_some(), outcome.0.len());
+                    self.compare(target, loaded, &mut |effect| outcome.0.push((target, effect)));
+                    if in_doubt && outcome.0.len() == earlier {
+                        outcome.0.push((target, Effect::Untested));
+                    }
+                }
                 Err(why) => outcome.0.push((target, Effect::Skips(why))),
             }
         }
@@ -187,23 +196,18 @@ impl Skill<'_> {
             return;
         }
         let intended = self.intended();
-        let known = intended.complete || self.frame.header.is_none();
         if loaded.header_dropped && self.frame.header.is_some() {
             found(Effect::DropsHeader);
         }
         if self.loses_tools(&loaded) {
             found(Effect::GetsEveryTool);
         }
-        if self
-            .field_text("name")
-            .or(known.then(|| self.folder_name()))
-            .filter(|_| self.kind == FileKind::Skill)
-            .is_some_and(|name| !same_words(name, &loaded.name))
-        {
+        let name = self.field_text("name").unwrap_or(self.folder_name());
+        if self.kind == FileKind::Skill && !looks_same(name, &loaded.name) {
             found(Effect::Name((*loaded.name != *self.folder_name()).then_some(loaded.name)));
         }
         let description_differs = match self.field_text("description") {
-            Some(meant) => !loaded.description.as_ref().is_some_and(|read| same_words(meant, read)),
+            Some(meant) => !loaded.description.as_ref().is_some_and(|read| looks_same(meant, read)),
             // An agent without a description makes one up, or never offers the skill.
             None => self.needs_description(target),
         };

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::model::*;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, hashes, meant_boolean};
-use crate::parse::yaml::{self, Feature, Node, Schema, Type};
+use crate::parse::yaml::{self, Node, Schema, Type};
 use crate::text::BOM;
+use crate::text::words::is_invisible;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "claude-code",
@@ -13,11 +14,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::Anywhere },
-        dialect: Dialect {
-            refuses: &[Feature::LooseIndent, Feature::RecursiveAlias, Feature::SecondDocument],
-            control_as: Some(" "),
-            ..Dialect::YAML_1_2
-        },
+        dialect: Dialect::BUN,
         repair: Some(repair),
         fields: &[
             Field::new("name", Wanted::Scalar).nullable(),
@@ -94,7 +91,7 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
         .filter(|root| matches!(root.kind(Schema::Core), Type::Map | Type::Null));
     let field = |key| root?.get(key);
     let flag = |key| field(key).map(|value| value.as_str().and_then(meant_boolean) == Some(true));
-    let name = field("name").and_then(as_text).filter(|name| !name.contains(char::is_whitespace));
+    let name = field("name").and_then(as_text).filter(|name| can_be_typed(name));
     let description = field("description").and_then(as_text);
     let body = split.map_or(input.text, |split| split.rest);
     Ok(Loaded {
@@ -105,9 +102,14 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
         header: document.clone(),
         ..Loaded::new(
             name.unwrap_or_else(|| input.folder.into()),
-            Some(description.unwrap_or_else(|| first_line(body))),
+            Some(invisible_as_space(without_escapes(description.unwrap_or_else(|| first_line(body))))),
         )
     })
+}
+
+/// Otherwise the menu has the folder's name.
+fn can_be_typed(name: &str) -> bool {
+    !name.contains(|c: char| c.is_whitespace() || is_invisible(c) || c == '<' || c == '>')
 }
 
 /// A scalar as JavaScript prints it, unless that is blank.
@@ -137,7 +139,7 @@ fn first_line(body: &str) -> Rc<str> {
 
 /// The key and value of a top-level line that the repair quotes, whether or not it is the faulty one.
 fn risky_entry(line: &str) -> Option<(&str, &str)> {
-    let (key, rest) = line.split_once(':').filter(|_| !line.contains('\r'))?;
+    let (key, rest) = line.split_once(':').filter(|_| !line.contains(['\r', '\u{2028}', '\u{2029}']))?;
     let value = rest.trim_start();
     let simple_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
     let wrapped = ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));

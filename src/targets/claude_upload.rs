@@ -1,7 +1,6 @@
 //! Upload to claude.ai or the API. Modelled from its documentation and its packaging script: the service was not run.
 
 use super::model::*;
-use crate::parse::yaml::{Feature, Schema};
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "claude-upload",
@@ -9,17 +8,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
     role: Role::Validator,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::Exact, closer: Closer::LinePrefix },
-        dialect: Dialect {
-            schema: Schema::Legacy,
-            refuses: &[
-                Feature::UnknownTag,
-                Feature::BareTab,
-                Feature::ComplexKey,
-                Feature::NestedComplexKey,
-                Feature::SecondDocument,
-            ],
-            ..Dialect::YAML_1_2
-        },
+        dialect: Dialect::PYYAML,
         repair: None,
         fields: &[
             Field::new("name", Wanted::Text).required().max(64, Unit::TrimmedCodePoints).check(name),

@@ -3,7 +3,7 @@
 use super::installers::codex::{PLUGINS, SEARCH};
 use super::model::*;
 use crate::parse::keys::before_comment;
-use crate::parse::yaml::{self, Node};
+use crate::parse::yaml::Node;
 use crate::text::Span;
 use crate::text::words::one_line;
 
@@ -13,7 +13,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::AnySpace, closer: Closer::AnySpace },
-        dialect: Dialect::SERDE_YAML,
+        dialect: Dialect::SERDE_YAML_RECORD,
         repair: Some(repair),
         fields: &[
             Field::new("name", Wanted::Scalar).nullable().max(NAME_LIMIT, Unit::TrimmedCodePoints),
@@ -56,6 +56,9 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     {
         return Err("a key that it reads is there twice".into());
     }
+    if root.get("metadata").is_some_and(|metadata| metadata.entries().iter().any(|(key, _)| key.text().is_none())) {
+        return Err("`metadata` has a key that is a list or mapping".into());
+    }
     let loaded = format.name_and_description(root, input);
     let name = match &*loaded.name {
         name if name.trim().is_empty() => input.folder.into(),
@@ -83,7 +86,8 @@ fn repair(header: &str) -> String {
             block_owner = Some(indent);
         }
         let has_colon = value.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace));
-        let is_broken = value.starts_with(['[', '{', '@', '`']) && yaml::parse(value).is_err();
+        let is_broken =
+            value.starts_with(['[', '{', '@', '`']) && Dialect::SERDE_YAML.parse(value, &Parses::default()).is_err();
         if !value.starts_with(['|', '>', '"', '\'']) && (has_colon || is_broken) {
             let Span { start, end } = Span::of(line, value);
             repaired.extend([&line[..start], "'", &value.replace('\'', "''"), "'", &line[end..], "\n"]);

@@ -3,7 +3,6 @@
 use super::installers::copilot::{PLUGINS, SEARCH};
 use super::model::*;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
-use crate::parse::yaml::Feature;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "copilot",
@@ -11,17 +10,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::TrailingSpace, closer: Closer::TrailingSpace },
-        dialect: Dialect {
-            also_refuses: &[
-                Feature::ColonBeforeComma,
-                Feature::DuplicateKey,
-                Feature::MistypedTag,
-                Feature::HugeInteger,
-                Feature::RecursiveAlias,
-            ],
-            trims_final_block: true,
-            ..Dialect::SERDE_YAML
-        },
+        dialect: Dialect { trims_final_block: true, ..Dialect::SERDE_YAML },
         repair: None,
         fields: &[
             Field::new("name", Wanted::Text).max(NAME_LIMIT, Unit::Utf16).check(name),

@@ -49,16 +49,30 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
 fn scan_lines(header: &str) -> Option<(Rc<str>, Rc<str>)> {
     let (mut name, mut description) = (None, None);
     let mut lines = header.lines().peekable();
-    while let Some(line) = lines.next().map(str::trim) {
-        if let Some(value) = line.strip_prefix("name:") {
-            name = Some(value.trim().into());
-        } else if let Some(value) = line.strip_prefix("description:") {
-            let indented =
-                std::iter::from_fn(|| lines.next_if(|next| next.starts_with([' ', '\t']) && !next.trim().is_empty()));
-            let parts: Vec<_> =
-                [value].into_iter().chain(indented).map(str::trim).filter(|part| !part.is_empty()).collect();
-            description = Some(parts.join(" ").into());
+    while let Some(line) = lines.next() {
+        if let Some(value) = value_after("name:", line) {
+            name = Some(value.into());
+        } else if let Some(value) = value_after("description:", line) {
+            let mut parts = vec![value];
+            while let Some(next) = lines.next_if(|next| is_continuation(next)) {
+                parts.push(next.trim_matches(is_blank));
+            }
+            description = Some(parts.join(" ").trim_start().into());
         }
     }
     name.zip(description)
+}
+
+/// The scanner's pattern stops at any line break of JavaScript's, and then does not match at all.
+fn value_after<'a>(key: &str, line: &'a str) -> Option<&'a str> {
+    let value = line.trim_start_matches(is_blank).strip_prefix(key)?.trim_start_matches(is_blank);
+    (!value.contains(['\r', '\u{2028}', '\u{2029}'])).then(|| value.trim_end_matches(is_blank))
+}
+
+fn is_continuation(line: &str) -> bool {
+    line.starts_with([' ', '\t']) && line.trim_start_matches([' ', '\t']).starts_with(|c| !is_blank(c))
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
 }

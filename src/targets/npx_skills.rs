@@ -1,7 +1,10 @@
 //! The `npx skills` installer, on the `yaml` package.
 
+use std::rc::Rc;
+
 use super::model::*;
-use crate::parse::yaml::{Feature, Node};
+use crate::parse::yaml::Node;
+use crate::text::BOM;
 
 const INTERNAL: &str = "metadata.internal";
 
@@ -11,7 +14,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::Exact, closer: Closer::LinePrefix },
-        dialect: Dialect { also_refuses: &[Feature::LoneCarriageReturn], control_as: Some(""), ..Dialect::YAML_1_2 },
+        dialect: Dialect::YAML_JS,
         repair: None,
         fields: &[
             Field::new("name", Wanted::Text).required(),
@@ -38,5 +41,16 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     if document.root.get(INTERNAL).is_some_and(Node::is_true) {
         return Err("`metadata.internal` is true".into());
     }
-    Ok(Loaded { one_line: true, ..format.name_and_description(&document.root, input) })
+    let Loaded { name, description, .. } = format.name_and_description(&document.root, input);
+    Ok(Loaded { one_line: true, ..Loaded::new(printed(name), description.map(printed)) })
+}
+
+fn printed(text: Rc<str>) -> Rc<str> {
+    let text = without_escapes(text);
+    let is_dropped = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if text.contains(is_dropped) || text.contains(BOM) {
+        text.replace(is_dropped, "").trim().trim_matches('\u{feff}').into()
+    } else {
+        text
+    }
 }

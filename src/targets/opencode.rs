@@ -1,8 +1,6 @@
 //! OpenCode: gray-matter on js-yaml 3.
 
 use super::model::*;
-use crate::parse::keys::KeyLine;
-use crate::parse::yaml::{Feature, Schema, closing_bracket, closing_quote};
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "opencode",
@@ -10,12 +8,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: true, opener: Opener::Language, closer: Closer::LinePrefixOrEnd },
-        dialect: Dialect {
-            schema: Schema::Sexagesimal,
-            also_refuses: &[Feature::InnerBom],
-            leniency: Some(leniency),
-            ..Dialect::JS_YAML
-        },
+        dialect: Dialect::JS_YAML_3,
         repair: None,
         fields: &[Field::new("name", Wanted::Text).present(), Field::new("description", Wanted::Text)],
         rejects_unknown_keys: false,
@@ -52,43 +45,15 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     })
 }
 
-/// js-yaml 3 needs no line break after a finished value, allows empty list entries, and counts a tab as indentation
-/// only for the first entry of the header or of a list.
-fn leniency(header: &str) -> String {
-    let (mut valid, mut previous) = (String::new(), "");
-    for line in header.lines() {
-        let content = line.trim_start_matches([' ', '\t']);
-        let is_first = previous.is_empty() || content.starts_with("- ") && previous.ends_with(':');
-        let indent = " ".repeat(line.len() - if is_first { content } else { line.trim_start_matches(' ') }.len());
-        let value = KeyLine::parse(content).map_or("", |entry| entry.rest);
-        let end = match value.as_bytes() {
-            [b'"' | b'\'', ..] => closing_quote(value),
-            [b'[' | b'{', ..] => closing_bracket(value),
-            _ => None,
-        };
-        let next = end.map(|end| &value[end + 1..]).or(value.starts_with("? ").then_some(value)).unwrap_or("");
-        let entry = &content[..content.len() - next.len()];
-        let entry = if value.starts_with('[') {
-            entry.replace(",,", ",").replace(", ,", ",").replace("[,", "[")
-        } else {
-            entry.to_owned()
-        };
-        valid.extend([&indent, &entry, "\n"]);
-        if !next.is_empty() {
-            valid.extend([&indent, next.trim_start(), "\n"]);
-        }
-        previous = if content.is_empty() || content.starts_with('#') { previous } else { content.trim_end() };
-    }
-    valid
-}
-
 /// Turns each unquoted top-level value with a colon into a block. Keys with a hyphen are passed over.
 fn repair(header: &str) -> String {
     let rewrite = |line: &str| {
         let (key, value) = line.split_once(':').map(|(key, value)| (key.trim_end(), value.trim()))?;
         let simple_key = key.starts_with(|c: char| !c.is_ascii_digit())
             && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        (simple_key && value.contains(':') && !value.starts_with(['"', '\''])).then(|| format!("{key}: |-\n  {value}"))
+        let is_one_line = !value.contains(['\r', '\u{2028}', '\u{2029}']);
+        (simple_key && is_one_line && value.contains(':') && !value.starts_with(['"', '\'']))
+            .then(|| format!("{key}: |-\n  {value}"))
     };
     header.lines().map(|line| rewrite(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
 }

@@ -2,7 +2,6 @@
 
 use super::model::*;
 use super::spec::{name_is_folder, name_spelling};
-use crate::parse::yaml::{Feature, Schema};
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "skills-ref",
@@ -10,21 +9,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
     role: Role::Validator,
     format: Format::Yaml(YamlFormat {
         fence: Fence { skips_bom: false, opener: Opener::Prefix, closer: Closer::Anywhere },
-        dialect: Dialect {
-            schema: Schema::AllText,
-            refuses: &[
-                Feature::Flow,
-                Feature::Anchor,
-                Feature::Tag,
-                Feature::UnknownTag,
-                Feature::BareTab,
-                Feature::DuplicateKey,
-                Feature::ComplexKey,
-                Feature::InnerBom,
-                Feature::SecondDocument,
-            ],
-            ..Dialect::YAML_1_2
-        },
+        dialect: Dialect::STRICTYAML,
         repair: None,
         fields: &[
             Field::new("name", Wanted::Text).required().max(64, Unit::TrimmedCodePoints).check(name_spelling),

@@ -8,6 +8,8 @@ pub mod invariants;
 #[cfg(test)]
 mod layers;
 #[cfg(test)]
+mod libraries;
+#[cfg(test)]
 mod mutants;
 #[cfg(test)]
 mod properties;

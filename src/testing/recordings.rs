@@ -1,6 +1,6 @@
 //! Replays the recorded answers of the real loaders against the models.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
@@ -54,10 +54,15 @@ impl Case {
             (meant.manual_only && read.model_visible == Some(true), "runs it"),
             (read.name.is_some() && differs(&read.name, &meant.name), "name"),
             (read.name.is_some() && differs(&read.description, &meant.description), "description"),
-            (read.body_empty == Some(true) && self.text.as_ref()?.contains("Body"), "body"),
+            (read.body_empty == Some(true) && has_body(self.text.as_ref()?), "body"),
         ];
         faults.into_iter().find(|(found, _)| *found).map(|(_, fault)| fault)
     }
+}
+
+fn has_body(text: &str) -> bool {
+    let after_closer = text.split_once("\n---").and_then(|(_, rest)| rest.split_once('\n'));
+    after_closer.is_some_and(|(_, body)| !body.trim().is_empty())
 }
 
 #[test]
@@ -87,20 +92,71 @@ fn each_model_reads_what_its_loader_read() {
     assert_eq!(wrong, [""; 0]);
 }
 
-#[test]
-fn a_loader_that_skipped_or_misread_has_an_error_and_no_other_does() {
-    let mut wrong = Vec::new();
+/// Each recorded pair of a case and a loader, with the rules that give that loader an error.
+fn for_each_pair(mut visit: impl FnMut(&Case, &str, Vec<&'static str>)) {
     for case in cases() {
         let Some(source) = case.text.clone().map(Source::from) else { continue };
         for id in case.readings.keys() {
-            let has_error = with_linter(&case.folder, id.parse().unwrap(), |linter| {
-                linter.lint(&linter.skill(&source)).iter().any(|raised| raised.severity == Severity::Error)
+            let errors = with_linter(&case.folder, id.parse().unwrap(), |linter| {
+                let diagnostics = linter.lint(&linter.skill(&source));
+                diagnostics
+                    .iter()
+                    .filter(|found| found.severity == Severity::Error)
+                    .map(|found| found.rule.id)
+                    .collect()
             });
-            let all_load = case.meant.is_some() && case.readings.keys().all(|id| case.fault(id).is_none());
-            if case.fault(id).is_some() && !has_error || all_load && has_error {
-                wrong.push(format!("{} in {id}", case.id));
-            }
+            visit(&case, id, errors);
         }
     }
-    assert_eq!(wrong, [""; 0]);
+}
+
+#[test]
+fn a_loader_that_skipped_or_misread_has_an_error() {
+    let mut missed = Vec::new();
+    for_each_pair(|case, id, errors| {
+        if case.fault(id).is_some() && errors.is_empty() {
+            missed.push(format!("{} in {id}", case.id));
+        }
+    });
+    assert_eq!(missed, [""; 0]);
+}
+
+/// The cases in which a loader gets the recorded fields right, and an error is right all the same.
+const DELIBERATE_ERRORS: &[(&str, &[&str])] = &[
+    (
+        "a switch is misread, which its recording does not show",
+        &["ui-garbage", "ui-null", "dmi-garbage", "repair-with-bool-comment"],
+    ),
+    ("no header can be told from the text", &["cr-only", "close-glued"]),
+    ("the control character is text that most loaders drop", &["control-char"]),
+    (
+        "the model is not tested on such YAML",
+        &[
+            "tab-on-blank-line",
+            "space-and-tab-on-blank-line",
+            "question-mark-and-colon",
+            "escaped-emoji",
+            "line-separator",
+            "mistyped-tag",
+        ],
+    ),
+];
+
+#[test]
+fn a_loader_that_loaded_as_meant_has_no_error() {
+    let deliberate: BTreeSet<_> = DELIBERATE_ERRORS.iter().flat_map(|(_, cases)| *cases).copied().collect();
+    let (mut unneeded, mut false_errors) = (deliberate.clone(), Vec::new());
+    for_each_pair(|case, id, errors| {
+        // A skill without a description is never offered, so that is an error even if it is what was meant.
+        let description = case.meant.as_ref().and_then(|meant| meant.description.as_deref()).unwrap_or("");
+        let as_meant =
+            !description.trim().is_empty() && case.readings[id].loaded == Some(true) && case.fault(id).is_none();
+        if as_meant && !errors.is_empty() {
+            unneeded.remove(&*case.id);
+            if !deliberate.contains(&*case.id) {
+                false_errors.push(format!("{} in {id}: {}", case.id, errors.join(", ")));
+            }
+        }
+    });
+    assert_eq!((false_errors, unneeded), (Vec::new(), BTreeSet::new()));
 }

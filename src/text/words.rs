@@ -35,6 +35,23 @@ pub(crate) fn is_unprintable(c: char) -> bool {
         || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
 }
 
+/// Whether `c` is no blank, and yet has no shape of its own.
+pub(crate) fn is_invisible(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_control() && !c.is_ascii_whitespace();
+    }
+    let is_filler = matches!(c, '\u{ad}' | '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{2800}' | '\u{3164}');
+    let is_format = matches!(c, '\u{600}'..='\u{605}' | '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{fff9}'..='\u{fffb}');
+    is_unprintable(c) || is_filler || is_format || matches!(c, '\u{e000}'..='\u{f8ff}')
+}
+
+/// As `same_words`, but an invisible character in `written` may be read as a space, or as nothing.
+pub(crate) fn looks_same(written: &str, read: &str) -> bool {
+    let shows = |c: &char| !c.is_whitespace() && !is_invisible(*c);
+    same_words(written, read)
+        || written.contains(is_invisible) && written.chars().filter(shows).eq(read.chars().filter(shows))
+}
+
 /// Spells out each unprintable character, so that it cannot act on a terminal or start a line.
 pub(crate) fn visible(text: &str) -> Cow<'_, str> {
     if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) || !text.contains(is_unprintable) {

@@ -11,6 +11,7 @@ mod config_messages;
 mod credentials;
 mod definitions;
 mod docs;
+mod doubt;
 mod escaping;
 mod failures;
 mod fix_delivery;

@@ -18,11 +18,10 @@ from typing import Any
 
 from ask import ask
 from cases import Case, Json, content, parse, write
-from judge import AGENTS, agrees, as_meant, faults, worse
-from probes import PROBES
+from judge import agents, agrees, as_meant, can_be_judged, faults, worse
 
-MIN_AGREEMENT = 0.99
-MAX_FALSE_ERRORS = 0.02
+MIN_AGREEMENT = 0.995
+MAX_FALSE_ERRORS = 0.01
 MIN_MENDED = 2 / 3
 
 
@@ -34,6 +33,14 @@ class Trial:
     root: Path
     cases: list[Case]
     verbose: bool
+
+    @property
+    def targets(self) -> list[str]:
+        return list(self.cases[0]["readings"])
+
+    @property
+    def agents(self) -> list[str]:
+        return agents(self.cases[0])
 
     def run(self, *arguments: str) -> bytes:
         done = subprocess.run([self.binary, *arguments, "."], cwd=self.root, capture_output=True)
@@ -63,6 +70,9 @@ def header(case: Case) -> str:
     """Up to the closing fence and a little beyond, since the fault may be in the fence."""
     text = content(case).decode(errors="replace")
     end = text.find("\n---", max(0, text.find("---")))
+    if "original" in case:
+        same = set(case["original"].splitlines())
+        return repr("\n".join(shorten(line, 24 if line.rstrip("\r") in same else 120) for line in text.split("\n")))
     return shorten(repr(text if end < 0 else text[: end + 10]), 700)
 
 
@@ -75,10 +85,10 @@ def is_utf8(case: Case) -> bool:
 
 
 def agreement(trial: Trial) -> tuple[bool, list[str]]:
-    entries = json.loads(trial.run("show", "--format", "json", "--target", ",".join(PROBES)))
+    entries = json.loads(trial.run("show", "--format", "json", "--target", ",".join(trial.targets)))
     shown: dict[int, Json] = {trial.index(entry["path"]): entry["readings"] for entry in entries}
     passed, lines = True, []
-    for target in PROBES:
+    for target in trial.targets:
         same = compared = 0
         for index, case in enumerate(trial.cases):
             theirs, ours = case["readings"][target], shown.get(index, {}).get(target, {})
@@ -96,12 +106,12 @@ def agreement(trial: Trial) -> tuple[bool, list[str]]:
 
 def errors(trial: Trial) -> tuple[bool, list[str]]:
     found: list[list[Any]] = [[] for _ in trial.cases]
-    for finding in json.loads(trial.run("check", "--format", "json", "--target", ",".join(AGENTS)))["findings"]:
+    for finding in json.loads(trial.run("check", "--format", "json", "--target", ",".join(trial.agents)))["findings"]:
         if finding["severity"] == "error":
             found[trial.index(finding["path"])].append((finding["rule"], finding["targets"]))
     bad = missed = good = false = 0
     for case, ours in zip(trial.cases, found, strict=True):
-        wrong = [target for target in AGENTS if faults(case, target)]
+        wrong = [target for target in trial.agents if faults(case, target)]
         silent = [target for target in wrong if not any(target in targets for _, targets in ours)]
         bad += bool(wrong)
         good += as_meant(case)
@@ -117,23 +127,23 @@ def errors(trial: Trial) -> tuple[bool, list[str]]:
 
 
 def fixes(trial: Trial) -> tuple[bool, list[str]]:
-    trial.run("--fix", "--target", "agents")
+    trial.run("--fix", "--target", ",".join(["spec", *trial.agents]))
     changed = {}
     for index, case in enumerate(trial.cases):
         fixed = (trial.root / str(index) / case["folder"] / "SKILL.md").read_bytes()
         if fixed != content(case):
             kept = {key: value for key, value in case.items() if key != "text"}
             changed[index] = kept | {"base64": base64.b64encode(fixed).decode()}
-    answers = dict(zip(changed, ask(list(changed.values()), AGENTS), strict=True))
+    answers = dict(zip(changed, ask(list(changed.values()), trial.agents), strict=True))
     bad = mended = harmed = 0
     for index, before in enumerate(trial.cases):
         after = answers.get(index, before)
-        left = {target: faults(after, target) for target in AGENTS if faults(after, target)}
+        left = {target: faults(after, target) for target in trial.agents if faults(after, target)}
         fixed_header = header(after) if index in answers else "unchanged"
-        if hurt := [target for target in AGENTS if worse(before, after, target)]:
+        if hurt := [target for target in trial.agents if worse(before, after, target)]:
             harmed += 1
             trial.explain(f"worse[{','.join(hurt)}]", before, fixed=fixed_header, theirs=left)
-        if before.get("meant") and not as_meant(before):
+        if can_be_judged(before) and not as_meant(before):
             bad += 1
             mended += not left
             if left:
@@ -151,8 +161,8 @@ def main() -> None:
     if not args.binary.is_file():
         parser.error(f"no such file: {args.binary}")
     cases = parse(sys.stdin.buffer)
-    if not cases or any(set(PROBES) - set(case.get("readings", {})) for case in cases):
-        parser.error("expected the output of ask.py, for all targets, on standard input")
+    if not cases or not all(case.get("readings") for case in cases):
+        parser.error("expected the output of ask.py on standard input")
 
     with tempfile.TemporaryDirectory(prefix="skillcomb-score-") as scratch:
         trial = Trial(args.binary.resolve(), Path(scratch).resolve(), cases, args.verbose)

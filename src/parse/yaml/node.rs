@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::{Schema, Type};
@@ -92,6 +93,20 @@ impl Node {
     pub(crate) fn scalar_holds(&self, offset: usize) -> bool {
         let mut children = self.items().iter().chain(self.entries().iter().map(|(_, value)| value));
         self.span.contains(offset) && (self.text().is_some() || children.any(|child| child.scalar_holds(offset)))
+    }
+
+    /// Replaces a `<<` entry by those of the mappings that it names. A key that is there already wins.
+    pub(crate) fn merge_keys(&mut self) {
+        let Value::Map(entries) = &mut self.value else { return };
+        let Some(at) = entries.iter().position(|(key, _)| key.as_str() == Some("<<")) else { return };
+        let (_, mut merged) = entries.remove(at);
+        merged.visit_mut(&mut Self::merge_keys);
+        let mut present: HashSet<_> = entries.iter().filter_map(|(key, _)| key.text().cloned()).collect();
+        for (key, value) in merged.items().iter().chain([&merged]).flat_map(Self::entries) {
+            if key.text().is_none_or(|name| present.insert(name.clone())) {
+                entries.push((key.clone(), value.clone()));
+            }
+        }
     }
 
     /// Visits this node and then all below it.

@@ -8,6 +8,7 @@ family! {
     quoting,
     hash,
     yaml_syntax,
+    unsupported,
     strict_syntax,
     presence,
     types,

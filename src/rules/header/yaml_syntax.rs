@@ -8,14 +8,11 @@ use crate::parse::defect::{Cause, Defect};
 use crate::parse::keys::{self, KeyLine};
 use crate::parse::prose::ends_sentence;
 use crate::parse::strict::FaultKind;
-use crate::parse::yaml::{self, Feature};
 use crate::rules::model::*;
-use crate::skill::Outcome;
 use crate::text::words::code;
 use crate::text::{LineIndex, line_at};
 
-pub(super) const RULES: &[Rule] =
-    &[DUPLICATE_KEY, RUN_ON_KEY, BAD_INDENTATION, MISSING_SPACE, INVALID_YAML, UNSUPPORTED_YAML];
+pub(super) const RULES: &[Rule] = &[DUPLICATE_KEY, RUN_ON_KEY, BAD_INDENTATION, MISSING_SPACE, INVALID_YAML];
 
 const DUPLICATE_KEY: Rule = Rule {
     id: "duplicate-key",
@@ -210,42 +207,4 @@ fn may_be_description(skill: &Skill<'_>, defect: &Defect) -> bool {
         && keys.key_line(line.text).is_none()
         && !keys::is_assignment(line.text)
         && keys_above.find(|key| keys.is_known(key)) == Some("description")
-}
-
-const UNSUPPORTED_YAML: Rule = Rule {
-    id: "unsupported-yaml",
-    level: DefaultLevel::Error,
-    summary: "The header uses a part of YAML that a selected target refuses.",
-    explanation: "skills-ref refuses inline lists and mappings, anchors and tags. Several loaders refuse unknown tags. \
-        Codex and Copilot refuse an emoji that is escaped as JSON does it, and invisible line separators.",
-    basis: basis::LOADERS,
-    example: Example::header("metadata: {team: docs}", "metadata:\n  team: docs").target("skills-ref"),
-    check: Check::Document(FileKind::DEFINITIONS, unsupported),
-};
-
-fn unsupported(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    let features = (!skill.targets.yaml().is_empty()).then(|| &skill.intended().features);
-    for &(feature, span) in features.into_iter().flatten().filter(|(feature, _)| *feature != Feature::DuplicateKey) {
-        let refuses = |target: Target| target.yaml().is_some_and(|format| format.dialect.refuses(feature));
-        let refusing = skill.targets.filter(refuses);
-        let outcome: Outcome = if refusing.is_empty() { continue } else { skill.outcome_if_repaired().on(refusing) };
-        let (noun, help) = feature.words();
-        if !outcome.targets().is_empty() {
-            let diagnostic = || Diagnostic::new(format!("The header has {noun}.{outcome}"), help).on(outcome.targets());
-            context.report(span, || diagnostic().fix(without(feature, span, skill.text)));
-        }
-    }
-}
-
-fn without(feature: Feature, span: Span, text: &str) -> Option<Fix> {
-    let (title, new) = match feature {
-        Feature::SurrogatePair => {
-            ("Write the character itself", yaml::quote(yaml::parse(&text[span]).ok()?.root.as_str()?))
-        }
-        Feature::HugeInteger => ("Quote the value", yaml::quote(&text[span])),
-        Feature::UnicodeBreak | Feature::LeadingTab => ("Write a space", " ".to_owned()),
-        Feature::InnerBom => ("Remove the byte-order mark", String::new()),
-        _ => return None,
-    };
-    Some(Fix::safe_edits(title, [Edit::replace(span, new)]))
 }

@@ -33,6 +33,7 @@ fn check(skill: &Skill<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) 
     };
     let what = match effect {
         Effect::Skips(why) => format!("The skill does not load, since {why}"),
+        Effect::Untested => "The header has a rare form of YAML".to_owned(),
         _ => "This is not read as it is written".to_owned(),
     };
     let help = "`skillcomb show` on this file prints what each target makes of it.";

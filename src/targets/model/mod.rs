@@ -7,12 +7,14 @@ mod fields;
 pub(crate) mod plugins;
 mod reading;
 pub(crate) mod schema;
+mod terminal;
 
-pub(crate) use dialect::{Dialect, Parses};
+pub(crate) use dialect::{Dialect, Doubt, Parses, Support};
 pub(crate) use discovery::{Discovery, Install, Search};
 pub(crate) use fence::{Closer, Fence, Opener, Split};
 pub(crate) use fields::{Field, FieldViolation, Unit, ViolationKind, Wanted, portable_name};
 pub(crate) use reading::{Input, Loaded, Reading, Skip};
+pub(crate) use terminal::{invisible_as_space, without_escapes};
 
 use std::rc::Rc;
 
@@ -66,7 +68,10 @@ impl TargetModel {
             }
             Format::Lines(read) => read(input),
             Format::Yaml(format) if format.needs_utf8 && !input.is_utf8 => Err(Skip::from("the file is not UTF-8")),
-            Format::Yaml(format) => (format.read)(format, input),
+            Format::Yaml(format) => {
+                let (reading, doubt) = input.parses.watch(|| (format.read)(format, input));
+                Ok(Loaded { doubt, ..reading? })
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::Parses;
+use super::{Doubt, Parses};
 use crate::parse::yaml::Document;
 
 /// A file, as a target gets it.
@@ -30,6 +30,8 @@ pub(crate) struct Loaded {
     pub description: Option<Rc<str>>,
     /// Whether it shows the description with its whitespace collapsed.
     pub one_line: bool,
+    /// The YAML that makes this reading a guess.
+    pub doubt: Option<Doubt>,
     pub body_empty: Option<bool>,
     pub manual_only: Option<bool>,
     pub in_menu: Option<bool>,
@@ -45,6 +47,7 @@ impl Loaded {
             name,
             description,
             one_line: false,
+            doubt: None,
             body_empty: None,
             manual_only: None,
             in_menu: None,
