@@ -13,11 +13,19 @@ concurrency:
 
 jobs:
   drift:
-    name: Ask the newest loaders
+    name: Ask the newest loaders (${{ matrix.group }})
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     permissions:
       contents: read
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { group: agents, flag: "" }
+          - { group: everywhere, flag: --more }
+    env:
+      FLAG: ${{ matrix.flag }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -27,9 +35,15 @@ jobs:
       - name: Allow user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
 
+      - name: Install micromamba, for gh
+        if: matrix.flag
+        run: |
+          "$CONDA/bin/conda" create --quiet --yes --prefix "$RUNNER_TEMP/mamba" --override-channels --channel conda-forge micromamba
+          echo "$RUNNER_TEMP/mamba/bin" >>"$GITHUB_PATH"
+
       - name: Compare with the recordings
         shell: bash
-        run: LOADERS="$RUNNER_TEMP/loaders" tools/loaders/record --latest --check 2>&1 | tee "$RUNNER_TEMP/report"
+        run: LOADERS="$RUNNER_TEMP/loaders" tools/loaders/record --latest --check ${FLAG:+"$FLAG"} 2>&1 | tee "$RUNNER_TEMP/report"
 
       - name: Summarise
         if: ${{ !cancelled() }}
@@ -37,7 +51,7 @@ jobs:
         run: |
           {
             printf '## Loader drift\n\n'
-            printf 'To accept the new answers, run tools/loaders/record --latest and then cargo test.\n\n'
+            printf 'To accept the new answers, run tools/loaders/record --latest %s and then cargo test.\n\n' "$FLAG"
             sed 's/^/    /' "$RUNNER_TEMP/report" | head -c 900000
           } >>"$GITHUB_STEP_SUMMARY"
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Asks the real loaders what they make of SKILL.md files. Linux x64 only.
 
-    LOADERS=DIR ask.py [TARGET...] < cases.jsonl > answers.jsonl
+    LOADERS=DIR ask.py [--more | TARGET...] < cases.jsonl > answers.jsonl
 
 An answer is the case plus its "readings"; cases.py describes both.
 """
@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cases import Case, Reading, dump, parse, written_name
+from more_probes import MORE_PROBES
 from probes import PROBES
 from project import NoAnswer, Project
 
@@ -38,7 +39,7 @@ def batches(cases: list[Case]) -> list[list[Case]]:
 
 
 def read_together(target: str, batch: list[Case]) -> list[Reading]:
-    root, probe = PROBES[target]
+    root, probe = (PROBES | MORE_PROBES)[target]
     with tempfile.TemporaryDirectory() as scratch:
         project = Project(Path(scratch).resolve(), root, [*batch, CONTROL])
         try:
@@ -83,8 +84,10 @@ def ask(cases: list[Case], targets: Sequence[str] = tuple(PROBES)) -> list[Case]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"by default all of: {', '.join(PROBES)}")
-    targets = parser.parse_args().targets or list(PROBES)
-    if unknown := sorted(set(targets) - set(PROBES)):
+    parser.add_argument("--more", action="store_true", help=f"by default all of: {', '.join(MORE_PROBES)}")
+    args = parser.parse_args()
+    targets = args.targets or list(MORE_PROBES if args.more else PROBES)
+    if unknown := sorted(set(targets) - set(PROBES | MORE_PROBES)):
         parser.error(f"unknown target: {', '.join(unknown)}")
     try:
         sys.stdout.write(dump(ask(parse(sys.stdin.buffer), targets)))
