@@ -23,7 +23,9 @@ pub(super) fn run(path: &Path, targets: Targets, format: Format, cwd: &Path) -> 
     let root = Disk.repository_root(folder).unwrap_or(folder);
     let options = Options { paths: vec![root.to_owned()], baseline: BaselineUse::Skip, ..Options::default() };
     let mut workspace = Workspace::open(Arc::new(Disk), cwd, options).map_err(|error| error.to_string())?;
-    let with_routes = |targets: Targets| targets.filter(|target| target.discovery.has_routes());
+    let with_routes = |targets: Targets| {
+        targets.filter(|target| target.discovery.has_routes() || target.discovery.shown_description.is_some())
+    };
     if !targets.is_empty() && with_routes(targets).is_empty() {
         return Err(format!("{} no route into a repository; `skillcomb show` has the readings", targets.doing("take")));
     }

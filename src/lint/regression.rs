@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::mem::discriminant;
 
 use crate::parse::intended::same_keys;
+use crate::parse::keys::split_tools;
 use crate::parse::strict::{KEYS, Value};
 use crate::parse::yaml::Node;
 use crate::skill::{Effect, Skill};
@@ -72,7 +73,9 @@ fn loses_text(before: &Skill<'_>, after: &Skill<'_>) -> bool {
 }
 
 fn size(node: &Node) -> usize {
-    1 + node.items().iter().chain(node.entries().iter().map(|(_, value)| value)).map(size).sum::<usize>()
+    // One string of tools holds as much as a list of them.
+    let tools = node.get("allowed-tools").and_then(Node::as_str).map_or(0, |text| split_tools(text).len());
+    1 + tools + node.items().iter().chain(node.entries().iter().map(|(_, value)| value)).map(size).sum::<usize>()
 }
 
 /// Whether a header that was valid YAML no longer is or, unless `may_guess`, has other keys.

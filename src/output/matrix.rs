@@ -59,7 +59,7 @@ pub(crate) fn text(matrix: &Matrix) -> String {
         });
         lines.push(padded.collect::<Vec<_>>().join("  ").trim_end().to_owned());
     }
-    lines.extend(empty_routes(matrix));
+    lines.extend(empty_routes(matrix).into_iter().chain(cuts(matrix)));
     let groups = groups(matrix);
     for group in groups.iter().take(MAX_GROUPS) {
         lines.extend([String::new(), group.heading(), format!("  {}", group.reason), format!("  {}", group.names())]);
@@ -73,7 +73,7 @@ pub(crate) fn markdown(matrix: &Matrix) -> String {
     let mut lines = vec![prose(&headline(matrix)), String::new(), format!("| {} |", HEADINGS.join(" | "))];
     lines.push("|---|---|--:|--:|--:|--:|--:|---|".into());
     lines.extend(totals(matrix).map(|row| format!("| `{}` | {} |", row[0], row[1..].join(" | "))));
-    lines.extend(empty_routes(matrix).into_iter().flat_map(|line| [String::new(), line]));
+    lines.extend(empty_routes(matrix).into_iter().chain(cuts(matrix)).flat_map(|line| [String::new(), line]));
     lines.push(String::new());
     let groups = groups(matrix);
     for group in groups.iter().take(MAX_GROUPS) {
@@ -129,6 +129,16 @@ fn listing(column: &Column) -> String {
         Some(budget) => format!("{tokens} / {budget}{note}"),
         None => format!("{tokens}{note}"),
     }
+}
+
+fn cuts(matrix: &Matrix) -> impl Iterator<Item = String> {
+    matrix.cuts.iter().map(|&(target, shown, cut)| {
+        format!(
+            "{} shows the model {shown} characters of a description, which cuts {}.",
+            target.id,
+            count(cut, "skill")
+        )
+    })
 }
 
 fn empty_routes(matrix: &Matrix) -> Option<String> {

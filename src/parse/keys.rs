@@ -180,3 +180,17 @@ pub(crate) fn hash_word(text: &str) -> Option<usize> {
 pub(crate) fn before_comment(text: &str) -> &str {
     text[..hashes(text).next().unwrap_or(text.len())].trim_end()
 }
+
+/// The entries of `allowed-tools` when it is one string. Blanks and commas part them, except inside parentheses.
+pub(crate) fn split_tools(text: &str) -> Vec<&str> {
+    let mut depth = 0_usize;
+    let is_gap = |c: char| {
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0 && (c == ',' || c.is_whitespace())
+    };
+    text.split(is_gap).filter(|tool| !tool.is_empty()).collect()
+}

@@ -137,9 +137,18 @@ impl<'s, 'a> Delivery<'s, 'a> {
         let candidates = self.snapshot.candidates(&folder.path, depth);
         let top = candidates.first().filter(|first| first.way.depth == 0 && !first.way.is_ignored);
         let searched: Arc<Path> = folder.path.as_path().into();
+        let mut taken = 0;
         for candidate in candidates.iter() {
             let mut obstacles = request.obstacles.clone();
-            if let Some(cause) = self.obstacle(folder, candidate, top, request) {
+            let mut obstacle = self.obstacle(folder, candidate, top, request);
+            if obstacle.is_none() {
+                obstacle =
+                    (taken >= request.search.max_skills).then(|| self.too_many(folder, request.search.max_skills));
+                taken += usize::from(
+                    self.snapshot.summary(candidate.skill).is_none_or(|skill| skill.loads_in(self.route.target)),
+                );
+            }
+            if let Some(cause) = obstacle {
                 let is_sample =
                     is_fixture(&candidate.categories().collect::<PathBuf>()) && self.route.way == Way::Install;
                 if !request.expects_all || is_sample || (candidate.way.is_ignored && request.anchor.is_none()) {

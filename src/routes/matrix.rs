@@ -4,12 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Routes, SkillSummary, Standing, Status, Tally};
-use crate::targets::Target;
+use crate::targets::{Target, Targets};
 
 pub(crate) struct Matrix {
     pub columns: Vec<Column>,
     /// Sorted by path.
     pub rows: Vec<Row>,
+    /// For each target that shows the model only the start of a description: how many characters, and of how many skills that is not all.
+    pub cuts: Vec<(Target, usize, usize)>,
 }
 
 pub(crate) struct Column {
@@ -52,7 +54,15 @@ impl Routes {
             body_tokens: skills[id].body_tokens(),
             cells: Vec::new(),
         };
-        let mut matrix = Matrix { columns: Vec::new(), rows: ids.iter().map(row).collect() };
+        let mut matrix = Matrix { columns: Vec::new(), rows: ids.iter().map(row).collect(), cuts: Vec::new() };
+        for target in Targets::all().iter() {
+            let Some(shown) = target.discovery.shown_description else { continue };
+            let is_cut = |&&id: &&usize| skills[id].targets.contains(target) && skills[id].description_length > shown;
+            match ids.iter().filter(is_cut).count() {
+                0 => {}
+                cut => matrix.cuts.push((target, shown, cut)),
+            }
+        }
         for route in self.main().filter(|route| *route.site == *root) {
             let mut tally =
                 Tally { route: route.id(), is_offered: route.standing == Standing::Offered, ..Tally::default() };

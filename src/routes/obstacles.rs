@@ -92,7 +92,7 @@ impl Delivery<'_, '_> {
                 false => Cause::new(CauseKind::DotFolder, file, format!("{} is in a hidden folder", subject()), help),
             });
         }
-        if let Some(pruned) = candidate.categories().find(|name| search.pruned.iter().any(|pruned| name == pruned)) {
+        if let Some(pruned) = candidate.categories().find(|name| search.prunes(name)) {
             let problem = format!("No skill is looked for below a folder called {}", code(&pruned.to_string_lossy()));
             return Some(grouped(CauseKind::Undelivered, problem, "Rename that folder."));
         }
@@ -105,6 +105,12 @@ impl Delivery<'_, '_> {
                 Cause::new(CauseKind::Undelivered, place, problem, "Move or copy the skills there.").about("links"),
             );
         }
+        let leaves = way.link.is_some() && !candidate.is_linked_file && !file.starts_with(&folder.path);
+        if leaves && !search.links_may_leave {
+            let problem = format!("Skills in {} are links to folders outside it", snapshot.show(&folder.path));
+            let help = "Move or copy the skills there.";
+            return Some(Cause::new(CauseKind::Undelivered, &folder.path, problem, help).about("outward links"));
+        }
         if candidate.is_linked_file && !search.linked_files {
             let help = if search.linked_folders {
                 "Link the skill's folder instead, or copy the file."
@@ -114,6 +120,13 @@ impl Delivery<'_, '_> {
             return Some(Cause::new(CauseKind::LinkedFile, file, format!("{} is a link to this file", path()), help));
         }
         None
+    }
+
+    pub(super) fn too_many(&self, folder: &Found, limit: usize) -> Cause {
+        let problem =
+            format!("By default, only the first {limit} skills in {} are read", self.snapshot.show(&folder.path));
+        let help = "Split the collection, or tell its users to raise the agent's limit.";
+        Cause::new(CauseKind::Undelivered, &folder.path, problem, help).about("too many")
     }
 
     /// For a SKILL.md that ends the search.

@@ -1,6 +1,7 @@
 //! The route of an installer that needs no manifest.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::delivery::{Delivery, Request};
@@ -61,6 +62,9 @@ impl Delivery<'_, '_> {
 
     /// The folders that `pattern` stands for.
     fn expand(&self, pattern: &str) -> Vec<Found> {
+        if pattern == Root::INNER_SKILLS {
+            return self.inner_skills_folders();
+        }
         let files = &self.snapshot.files;
         let mut parts = pattern.split('*');
         let mut found = Vec::from_iter(files.folder(&self.site.folder, parts.next().unwrap_or_default()));
@@ -69,6 +73,19 @@ impl Delivery<'_, '_> {
             found = folders.filter_map(|folder| files.folder(&folder, part)).collect();
         }
         found
+    }
+
+    /// Works back from the known skills, so that the rest of the repository is not listed.
+    fn inner_skills_folders(&self) -> Vec<Found> {
+        let root = &self.site.folder;
+        let is_searched = |folder: &&Path| {
+            let Ok(below) = folder.strip_prefix(root) else { return false };
+            let is_passed_over = |name: &OsStr| name == "plugins" || name.as_encoded_bytes().starts_with(b".");
+            below.ends_with("skills") && below != Path::new("skills") && !below.iter().any(is_passed_over)
+        };
+        let skills = self.snapshot.skills_below(root);
+        let holders = skills.iter().flat_map(|(_, skill)| skill.location.file.ancestors().skip(2).take(2));
+        holders.filter(is_searched).collect::<BTreeSet<_>>().into_iter().map(Found::folder).collect()
     }
 
     fn locked_skills(&self, scan: &Scan) -> HashSet<String> {

@@ -30,6 +30,8 @@ pub(crate) struct SkillSummary {
     pub opener: Span,
     /// The characters that it adds to the list of skills that a model is shown.
     pub listed: usize,
+    /// In characters.
+    pub description_length: usize,
     pub body_bytes: usize,
     pub listing_budget: Option<usize>,
     /// A finding that several skills share is best shown on one that has changed.
@@ -71,6 +73,7 @@ impl SkillSummary {
             name_region: skill.region(Span::default()),
             opener: Span::default(),
             listed: 0,
+            description_length: 0,
             body_bytes: skill.body().len(),
             listing_budget,
             changed,
@@ -87,10 +90,11 @@ impl SkillSummary {
         summary.name_region = skill.region(summary.name_span);
         summary.opener = skill.frame.opener;
         let is_manual = skill.field_text(DISABLE_MODEL_INVOCATION).and_then(meant_boolean) == Some(true);
+        let length = |key| skill.field_text(key).map_or(0, |text| text.trim().chars().count());
+        summary.description_length = length("description");
         if !is_manual && skill.field("paths").is_none() {
-            let length = |key| skill.field_text(key).map_or(0, |text| text.trim().chars().count());
             summary.listed =
-                summary.name.chars().count() + (length("description") + length("when_to_use")).min(MAX_LISTED);
+                summary.name.chars().count() + (summary.description_length + length("when_to_use")).min(MAX_LISTED);
         }
         summary.deviations =
             routed.iter().filter_map(|target| Some((target, deviation(skill, target, needs_readings)?))).collect();
@@ -118,7 +122,12 @@ impl SkillSummary {
 
     /// The characters that it adds to the list that `target` shows the model.
     pub(crate) fn listed_in(&self, target: Target) -> usize {
-        if target.discovery.lists_descriptions { self.listed } else { self.name.chars().count() }
+        let name = self.name.chars().count();
+        match target.discovery.shown_description {
+            _ if !target.discovery.lists_descriptions => name,
+            Some(shown) => self.listed.min(name + shown),
+            None => self.listed,
+        }
     }
 
     pub(crate) fn listing_tokens(&self) -> usize {

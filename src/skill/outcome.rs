@@ -116,7 +116,7 @@ impl fmt::Display for Outcome {
         for (targets, phrases) in &groups[..spelt_out] {
             let ending = if targets.iter().count() == 1 { "s" } else { "" };
             let actions = list(phrases.iter().map(|(verb, object)| format!("{verb}{ending} {object}")), "and");
-            write!(f, " {} {actions}.", list(targets.ids(), "and"))?;
+            write!(f, " {} {actions}.", targets.names())?;
         }
         match groups[spelt_out..].iter().map(|(targets, _)| targets.iter().count()).sum() {
             0 => Ok(()),

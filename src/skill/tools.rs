@@ -1,6 +1,7 @@
 //! The entries of a key that lists tools, such as `allowed-tools: Read, Bash(git add:*)`.
 
 use super::Skill;
+use crate::parse::keys::split_tools;
 use crate::text::Span;
 
 pub(crate) struct Tool<'a> {
@@ -17,7 +18,7 @@ impl Skill<'_> {
         let mut tools = Vec::new();
         for node in value.items().iter().chain([value]) {
             let mut rest = &self.text[node.span];
-            for entry in split(node.as_str().unwrap_or_default()) {
+            for entry in split_tools(node.as_str().unwrap_or_default()) {
                 let (name, rule) = entry.split_once('(').map_or((entry, None), |(name, rule)| (name, Some(rule)));
                 let found = rest.find(entry);
                 let span = found.map_or(node.span, |at| self.span(&rest[at..at + name.len()]));
@@ -27,18 +28,4 @@ impl Skill<'_> {
         }
         tools
     }
-}
-
-/// At commas and blanks outside brackets.
-fn split(list: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0_usize;
-    let separates = move |c: char| {
-        match c {
-            '(' => depth += 1,
-            ')' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth == 0 && (c == ',' || c.is_whitespace())
-    };
-    list.split(separates).filter(|entry| !entry.is_empty())
 }

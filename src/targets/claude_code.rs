@@ -75,6 +75,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
         expands_body: true,
         // 1% of a context window of 200,000 tokens, at four characters a token.
         listing_budget: Some(8_000),
+        warns_of_budget: true,
         ..Discovery::ANYWHERE
     },
 };

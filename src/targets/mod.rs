@@ -27,6 +27,17 @@ targets! {
     copilot,
     opencode,
     npx_skills,
+    vscode,
+    gh_skill,
+    openclaw,
+    pi,
+    qwen,
+    cline,
+    hermes,
+    kimi,
+    adk,
+    agent_framework,
+    deepagents,
     skills_ref,
     claude_upload,
 }
@@ -35,7 +46,19 @@ targets! {
 const AGENTS: &[&str] = &["spec", "claude-code", "codex", "gemini", "copilot", "opencode", "npx-skills"];
 
 /// What the group `everywhere` adds to `agents`. Each new loader joins it.
-const BEYOND_AGENTS: &[&str] = &[];
+const BEYOND_AGENTS: &[&str] = &[
+    "vscode",
+    "gh-skill",
+    "openclaw",
+    "pi",
+    "qwen",
+    "cline",
+    "hermes",
+    "kimi",
+    "adk",
+    "agent-framework",
+    "deepagents",
+];
 
 #[cfg(test)]
 mod tests {

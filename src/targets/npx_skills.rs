@@ -32,10 +32,6 @@ pub(super) static MODEL: TargetModel = TargetModel {
     },
 };
 
-fn not_empty(text: &str, _folder: Option<&str>) -> Option<ViolationKind> {
-    text.is_empty().then_some(ViolationKind::Blank)
-}
-
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     let (_, document) = format.accept(input)?;
     if document.root.get(INTERNAL).is_some_and(Node::is_true) {

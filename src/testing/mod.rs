@@ -1,6 +1,8 @@
 //! The tests that need the crate's insides. Those that need only the binary are in `tests/`.
 
 #[cfg(test)]
+mod by_target;
+#[cfg(test)]
 mod docs;
 #[cfg(test)]
 mod examples;
@@ -13,6 +15,8 @@ mod libraries;
 mod mutants;
 #[cfg(test)]
 mod properties;
+#[cfg(test)]
+mod quirks;
 #[cfg(test)]
 mod recordings;
 #[cfg(test)]

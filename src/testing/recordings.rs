@@ -10,16 +10,19 @@ use crate::skill::Source;
 use crate::targets::Targets;
 use crate::text::words::same_words;
 
-const FILES: [&str; 2] =
-    [include_str!("../../tests/recordings/cases.jsonl"), include_str!("../../tests/recordings/disagreements.jsonl")];
+const FILES: [&str; 3] = [
+    include_str!("../../tests/recordings/cases.jsonl"),
+    include_str!("../../tests/recordings/disagreements.jsonl"),
+    include_str!("../../tests/recordings/fields.jsonl"),
+];
 
 #[derive(Deserialize)]
 pub(super) struct Case {
     pub id: String,
-    folder: String,
+    pub folder: String,
     /// Absent if the file is not UTF-8, which is an error for every target before any model is asked.
     pub text: Option<String>,
-    meant: Option<Reading>,
+    pub meant: Option<Reading>,
     pub readings: BTreeMap<String, Reading>,
 }
 
@@ -28,9 +31,10 @@ pub(super) struct Reading {
     /// `None` if the loader gave no way to tell.
     pub loaded: Option<bool>,
     name: Option<String>,
-    description: Option<String>,
+    pub description: Option<String>,
     body_empty: Option<bool>,
-    model_visible: Option<bool>,
+    pub model_visible: Option<bool>,
+    pub in_menu: Option<bool>,
     #[serde(default, rename = "disable-model-invocation")]
     manual_only: bool,
 }
@@ -68,7 +72,7 @@ fn has_body(text: &str) -> bool {
 #[test]
 fn each_model_reads_what_its_loader_read() {
     let mut wrong = Vec::new();
-    for case in cases() {
+    for case in super::by_target::cases_with_every_reading() {
         let Some(source) = case.text.clone().map(Source::from) else { continue };
         for (id, theirs) in case.readings.iter().filter(|(_, reading)| reading.loaded.is_some()) {
             let target = id.parse::<Targets>().unwrap().iter().next().unwrap();
@@ -122,7 +126,7 @@ fn a_loader_that_skipped_or_misread_has_an_error() {
 }
 
 /// The cases in which a loader gets the recorded fields right, and an error is right all the same.
-const DELIBERATE_ERRORS: &[(&str, &[&str])] = &[
+pub(super) const DELIBERATE_ERRORS: &[(&str, &[&str])] = &[
     (
         "a switch is misread, which its recording does not show",
         &["ui-garbage", "ui-null", "dmi-garbage", "repair-with-bool-comment"],

@@ -13,6 +13,7 @@ mod definitions;
 mod docs;
 mod doubt;
 mod escaping;
+mod everywhere;
 mod failures;
 mod fix_delivery;
 mod fixes;

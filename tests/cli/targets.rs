@@ -20,7 +20,7 @@ cases! { place:
     claude_has_its_folder(".claude/skills", &["claude-code"]);
     codex_has_its_folder(".codex/skills", &["codex"]);
     gemini_has_its_folder(".gemini/skills", &["gemini"]);
-    copilot_has_its_folder(".github/skills", &["copilot"]);
+    copilot_and_vscode_share_a_folder(".github/skills", &["copilot", "vscode"]);
     opencode_has_its_folder(".opencode/skills", &["opencode"]);
     opencode_has_a_singular_folder(".opencode/skill", &["opencode"]);
     a_package_may_have_an_agent_folder("packages/web/.claude/skills", &["claude-code"]);

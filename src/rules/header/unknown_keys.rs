@@ -19,7 +19,8 @@ fn intended(skill: &Skill<'_>, typed: &str, readers: Targets) -> Option<&'static
     }
     let mut candidates = Vec::new();
     if !readers.yaml().is_empty() {
-        let formats = (Targets::agents() | readers).iter().filter_map(|target| skill.format(target));
+        // A key that only some other reader has, such as `platforms`, is not what a typo means.
+        let formats = Targets::agents().iter().filter_map(|target| skill.format(target));
         candidates.extend(formats.flat_map(|format| format.fields).map(|field| field.key));
     }
     if readers.contains(Target::FORGIVING) {

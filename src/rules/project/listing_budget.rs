@@ -52,7 +52,7 @@ fn check(project: &Project<'_>) -> Vec<Diagnostic> {
 }
 
 fn own_budget(target: Target) -> Option<usize> {
-    target.discovery.listing_budget.filter(|_| target.discovery.lists_descriptions)
+    target.discovery.listing_budget.filter(|_| target.discovery.warns_of_budget)
 }
 
 fn on_route<'a>(project: &Project<'a>, route: &'a Route) -> Vec<Listing<'a>> {

@@ -1,5 +1,7 @@
 //! Where a target looks for skills. The `routes` module applies this to a repository.
 
+use std::ffi::OsStr;
+
 use super::plugins::{Extension, PluginSystem};
 
 pub(crate) struct Discovery {
@@ -25,6 +27,10 @@ pub(crate) struct Discovery {
     pub expands_body: bool,
     /// Characters of names and descriptions that it lists in full, if it has such a limit.
     pub listing_budget: Option<usize>,
+    /// Whether going over that is a finding. Otherwise only `matrix` shows it.
+    pub warns_of_budget: bool,
+    /// How many characters of each description it shows the model, if that is fewer than the specification allows.
+    pub shown_description: Option<usize>,
     /// False if, by default, it shows the model only the names.
     pub lists_descriptions: bool,
     /// Whether it updates an installed plugin only when that has another version.
@@ -46,6 +52,8 @@ impl Discovery {
         reads_openai_yaml: false,
         expands_body: false,
         listing_budget: None,
+        warns_of_budget: false,
+        shown_description: None,
         lists_descriptions: true,
         updates_by_version: false,
     };
@@ -83,6 +91,9 @@ pub(crate) struct Root {
 }
 
 impl Root {
+    /// For a `Scan`: every `skills` folder below the top level, except under a hidden folder or one called `plugins`.
+    pub(crate) const INNER_SKILLS: &str = "**/skills";
+
     /// The `NAME`, if this is `.NAME/skills`.
     pub(crate) fn home(&self) -> Option<&'static str> {
         Some(self.folder.strip_prefix('.')?.split_once('/')?.0)
@@ -100,6 +111,10 @@ pub(crate) struct Search {
     pub dot_folders: bool,
     pub linked_folders: bool,
     pub linked_files: bool,
+    /// Whether a linked folder may lie outside the searched one.
+    pub links_may_leave: bool,
+    /// It takes the first so many, by path.
+    pub max_skills: usize,
     /// Folders that it does not look below.
     pub pruned: &'static [&'static str],
 }
@@ -113,6 +128,9 @@ pub(crate) enum Top {
 }
 
 impl Search {
+    /// In `pruned`, any folder whose name starts with a dot.
+    pub(crate) const HIDDEN: &str = ".*";
+
     pub(crate) const ONE_LEVEL: Self = Self {
         depth: 1,
         top: Top::Ignored,
@@ -120,12 +138,19 @@ impl Search {
         dot_folders: true,
         linked_folders: true,
         linked_files: true,
+        links_may_leave: true,
+        max_skills: usize::MAX,
         pruned: &[],
     };
     pub(crate) const ANY_DEPTH: Self = Self { depth: usize::MAX, ..Self::ONE_LEVEL };
 
     pub(crate) const fn of(self, folder: &'static str) -> Root {
         Root { folder, search: self }
+    }
+
+    pub(crate) fn prunes(&self, folder: &OsStr) -> bool {
+        let is_hidden = folder.as_encoded_bytes().starts_with(b".");
+        self.pruned.iter().any(|&pruned| folder == pruned || is_hidden && pruned == Self::HIDDEN)
     }
 }
 

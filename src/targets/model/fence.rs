@@ -31,6 +31,8 @@ pub(crate) enum Closer {
     LinePrefix,
     /// Such a line, or the end of the file.
     LinePrefixOrEnd,
+    /// A line of just three dashes. The header needs at least one line.
+    Exact,
     TrailingSpace,
     AnySpace,
 }
@@ -53,6 +55,7 @@ impl Fence {
             Closer::LinePrefixOrEnd => {
                 Some((line(0, |line| line.starts_with("---")).map_or(text.len(), |line| line.start), 0))
             }
+            Closer::Exact => line(1, |line| line == "---").map(|line| (line.start, 0)),
             Closer::TrailingSpace => line(0, |line| line.trim_end() == "---").map(|line| (line.start, 0)),
             Closer::AnySpace => line(0, |line| line.trim() == "---").map(|line| (line.start, line.indent().len())),
         }
@@ -69,6 +72,8 @@ impl Fence {
             Opener::Language => {
                 first.text.strip_prefix("---").is_some_and(|name| matches!(name.trim(), "" | "yaml" | "yml" | "YAML"))
             }
+            // Without the line break it is the text that other targets parse too. Only a BOM would notice.
+            Opener::Prefix if first.text == "---" && !text[first.next..].starts_with(BOM) => true,
             Opener::Prefix => return text.starts_with("---").then_some(3),
         };
         accepted.then_some(first.next)

@@ -1,12 +1,10 @@
 //! What a target demands of each key. One table decides both whether it loads a skill and what rules report.
 
-use std::fmt;
-
-use super::YamlFormat;
+use super::{FieldViolation, Objection, ViolationKind, YamlFormat};
 use crate::parse::keys::meant_boolean;
 use crate::parse::yaml::{Node, Schema, Type};
 use crate::text::Span;
-use crate::text::words::{code, list};
+use crate::text::words::list;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Field {
@@ -16,10 +14,22 @@ pub(crate) struct Field {
     required: bool,
     may_be_blank: bool,
     nullable: bool,
-    /// Whether breaking this rule stops the skill, or the key, from working.
-    fatal: bool,
+    exact_case: bool,
+    cost: Cost,
+    /// For a switch, what the target takes it to be if it cannot read the value.
+    default: Option<bool>,
     max: Option<(usize, Unit)>,
     check: Option<Check>,
+    inspect: Option<fn(&Node) -> Option<Objection>>,
+}
+
+/// What it costs to break a field's rule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cost {
+    Skipped,
+    Misread,
+    /// At most the key has no effect.
+    Advisory,
 }
 
 /// Takes the value's text and the folder's name.
@@ -31,10 +41,16 @@ pub(crate) enum Wanted {
     Text,
     /// Any scalar, taken as text.
     Scalar,
+    /// Anything but a list.
+    NotList,
     Boolean,
+    /// The word `true` or `false` in lowercase, quoted or not.
+    Lowercase,
+    BooleanOrLowercase,
     /// Also `yes`, `off`, `1` and the like.
     BooleanWord,
     TextOrList,
+    List,
     Map,
     MapOfText,
     OneOf(&'static [&'static str]),
@@ -45,41 +61,29 @@ pub(crate) enum Unit {
     CodePoints,
     TrimmedCodePoints,
     Utf16,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum ViolationKind {
-    Missing,
-    Blank,
-    Type {
-        found: Type,
-        wanted: Wanted,
-    },
-    TooLong {
-        length: usize,
-        max: usize,
-        unit: Unit,
-    },
-    /// A name that breaks this rule, perhaps at this character.
-    Spelling(&'static str, Option<char>),
-    NotFolder,
-    Reserved(&'static str),
-    Markup(String),
-    Unknown,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct FieldViolation {
-    pub key: String,
-    /// The value or, if there is none to show, the key. Empty if the key is missing.
-    pub span: Span,
-    pub kind: ViolationKind,
-    pub fatal: bool,
+    TrimmedUtf16,
 }
 
 impl Field {
     pub(crate) const fn new(key: &'static str, wanted: Wanted) -> Self {
-        Self { key, wanted, required: false, may_be_blank: true, nullable: false, fatal: true, max: None, check: None }
+        Self {
+            key,
+            wanted,
+            required: false,
+            may_be_blank: true,
+            nullable: false,
+            exact_case: false,
+            cost: Cost::Skipped,
+            default: None,
+            max: None,
+            check: None,
+            inspect: None,
+        }
+    }
+
+    /// A boolean that stays at `default` unless it is spelt as `wanted`. That is a fault only if the opposite was meant.
+    pub(crate) const fn switch(key: &'static str, wanted: Wanted, default: bool) -> Self {
+        Self { default: Some(default), ..Self::new(key, wanted).misread() }
     }
 
     /// Present, and not blank.
@@ -97,7 +101,17 @@ impl Field {
 
     /// The skill loads all the same.
     pub(crate) const fn advisory(self) -> Self {
-        Self { fatal: false, nullable: true, ..self }
+        Self { cost: Cost::Advisory, nullable: true, ..self }
+    }
+
+    /// The skill loads, but not as written.
+    pub(crate) const fn misread(self) -> Self {
+        Self { cost: Cost::Misread, ..self }
+    }
+
+    /// The key with other capitals is refused, not ignored.
+    pub(crate) const fn exact_case(self) -> Self {
+        Self { exact_case: true, ..self }
     }
 
     pub(crate) const fn max(self, max: usize, unit: Unit) -> Self {
@@ -108,7 +122,53 @@ impl Field {
         Self { check: Some(check), ..self }
     }
 
+    /// Adds a test of the whole value, for a list or mapping.
+    pub(crate) const fn inspect(self, inspect: fn(&Node) -> Option<Objection>) -> Self {
+        Self { inspect: Some(inspect), ..self }
+    }
+
+    fn judge(&self, format: &YamlFormat, root: &Node, folder: Option<&str>, found: &mut Vec<FieldViolation>) {
+        let (fatal, skips) = (self.cost != Cost::Advisory, self.cost == Cost::Skipped);
+        let mut object =
+            |key: &str, span, kind| found.push(FieldViolation { key: key.into(), span, kind, fatal, skips });
+        let entry = root.entry(self.key);
+        if entry.is_none() && self.required {
+            return object(self.key, Span::default(), ViolationKind::Missing);
+        }
+        if self.exact_case
+            && let Some((typed, span)) = self.in_other_capitals(root)
+        {
+            let what = "is a key of the specification in other capitals";
+            object(typed, span, ViolationKind::Refused { what, help: "Write it in lowercase, or remove it." });
+        }
+        let Some((key, value)) = entry else { return };
+        for kind in self.violation_kinds(format, value, folder).into_iter().flatten() {
+            object(self.key, shown(key, value), kind);
+        }
+        if let Some(Objection { span, what, help }) = self.inspect.and_then(|inspect| inspect(value)) {
+            object(self.key, span, ViolationKind::Refused { what, help });
+        }
+        if self.wanted != Wanted::MapOfText {
+            return;
+        }
+        for (key, value) in value.entries() {
+            let found = value.kind(format.dialect.schema);
+            if found != Type::Text {
+                let path = format!("{}.{}", self.key, key.as_str().unwrap_or("?"));
+                object(&path, shown(key, value), ViolationKind::Type { found, wanted: Wanted::Text });
+            }
+        }
+    }
+
+    fn in_other_capitals<'a>(&self, root: &'a Node) -> Option<(&'a str, Span)> {
+        let mut keys = root.entries().iter().filter_map(|(key, _)| Some((key.as_str()?, key.span)));
+        keys.find(|(typed, _)| typed.eq_ignore_ascii_case(self.key) && *typed != self.key)
+    }
+
     fn violation_kinds(&self, format: &YamlFormat, value: &Node, folder: Option<&str>) -> [Option<ViolationKind>; 2] {
+        if self.default.is_some_and(|default| value.as_str().and_then(meant_boolean) != Some(!default)) {
+            return [None, None];
+        }
         let found = value.kind(format.dialect.schema);
         let text = format.dialect.text(value);
         if !self.may_be_blank && text.as_ref().is_some_and(|text| text.trim().is_empty()) {
@@ -119,16 +179,24 @@ impl Field {
             return [Some(ViolationKind::Type { found, wanted: self.wanted }), None];
         }
         let Some(text) = text else { return [None, None] };
-        let too_long = self.max.filter(|&(max, _)| text.len() > max).and_then(|(max, unit)| {
-            let length = match unit {
-                Unit::CodePoints => text.chars().count(),
-                Unit::TrimmedCodePoints => text.trim().chars().count(),
-                Unit::Utf16 => text.encode_utf16().count(),
-            };
-            (length > max).then_some(ViolationKind::TooLong { length, max, unit })
-        });
-        [too_long, self.check.and_then(|check| check(&text, folder))]
+        [self.too_long(&text), self.check.and_then(|check| check(&text, folder))]
     }
+
+    fn too_long(&self, text: &str) -> Option<ViolationKind> {
+        let (max, unit) = self.max.filter(|&(max, _)| text.len() > max)?;
+        let length = match unit {
+            Unit::CodePoints => text.chars().count(),
+            Unit::TrimmedCodePoints => text.trim().chars().count(),
+            Unit::Utf16 => text.encode_utf16().count(),
+            Unit::TrimmedUtf16 => text.trim_end().encode_utf16().count(),
+        };
+        (length > max).then_some(ViolationKind::TooLong { length, max, unit })
+    }
+}
+
+/// The value or, if there is none to show, the key.
+fn shown(key: &Node, value: &Node) -> Span {
+    if value.span.len() == 0 || value.text().is_none() { key.span } else { value.span }
 }
 
 impl Wanted {
@@ -138,7 +206,11 @@ impl Wanted {
             Self::Anything => true,
             Self::Text => kind == Type::Text,
             Self::Scalar => !matches!(kind, Type::List | Type::Map | Type::Null),
+            Self::NotList => kind != Type::List,
+            Self::List => kind == Type::List,
             Self::Boolean => kind == Type::Boolean,
+            Self::Lowercase => matches!(value.as_str(), Some("true" | "false")),
+            Self::BooleanOrLowercase => kind == Type::Boolean || Self::Lowercase.admits(value, schema),
             Self::BooleanWord => value.as_str().and_then(meant_boolean).is_some(),
             Self::TextOrList => {
                 kind == Type::Text
@@ -151,8 +223,11 @@ impl Wanted {
 
     pub(crate) fn noun(self) -> String {
         match self {
-            Self::Anything | Self::Text | Self::Scalar => "text".into(),
-            Self::Boolean | Self::BooleanWord => "`true` or `false`".into(),
+            Self::Anything | Self::Text | Self::Scalar | Self::NotList => "text".into(),
+            Self::List => "a list".into(),
+            Self::Boolean | Self::Lowercase | Self::BooleanOrLowercase | Self::BooleanWord => {
+                "`true` or `false`".into()
+            }
             Self::TextOrList => "text or a list of text".into(),
             Self::Map | Self::MapOfText => "a mapping".into(),
             Self::OneOf(allowed) => list(allowed.iter().map(|value| format!("`{value}`")), "or"),
@@ -162,87 +237,28 @@ impl Wanted {
 
 impl YamlFormat {
     pub(crate) fn violations(&self, root: &Node, folder: Option<&str>) -> Vec<FieldViolation> {
-        let mut violations = Vec::new();
-        let mut object =
-            |key: &str, span, kind, fatal| violations.push(FieldViolation { key: key.into(), span, kind, fatal });
+        let mut found = Vec::new();
         for field in self.fields {
-            let Some((key, value)) = root.entry(field.key) else {
-                if field.required {
-                    object(field.key, Span::default(), ViolationKind::Missing, field.fatal);
-                }
-                continue;
-            };
-            let shown = |key: &Node, value: &Node| {
-                if value.span.len() == 0 || value.text().is_none() { key.span } else { value.span }
-            };
-            for kind in field.violation_kinds(self, value, folder).into_iter().flatten() {
-                object(field.key, shown(key, value), kind, field.fatal);
-            }
-            for (key, value) in value.entries().iter().filter(|_| field.wanted == Wanted::MapOfText) {
-                let found = value.kind(self.dialect.schema);
-                if found != Type::Text {
-                    let path = format!("{}.{}", field.key, key.as_str().unwrap_or("?"));
-                    object(&path, shown(key, value), ViolationKind::Type { found, wanted: Wanted::Text }, field.fatal);
-                }
-            }
+            field.judge(self, root, folder, &mut found);
         }
-        for (key, _) in root.entries().iter().filter(|_| self.rejects_unknown_keys) {
+        if !self.rejects_unknown_keys {
+            return found;
+        }
+        for (key, _) in root.entries() {
             if let Some(name) = key.as_str().filter(|&name| self.fields.iter().all(|field| field.key != name)) {
-                object(name, key.span, ViolationKind::Unknown, true);
+                let kind = ViolationKind::Unknown;
+                found.push(FieldViolation { key: name.into(), span: key.span, kind, fatal: true, skips: true });
             }
         }
-        violations
+        found
     }
-}
 
-/// The specification's rule for names, given which letters count.
-pub(crate) fn portable_name(name: &str, is_letter: fn(&char) -> bool) -> Option<ViolationKind> {
-    if let Some(bad) = name.chars().find(|c| !(is_letter(c) || *c == '-') || c.is_uppercase()) {
-        Some(ViolationKind::Spelling("may hold only lowercase letters, digits and hyphens", Some(bad)))
-    } else if name.starts_with('-') || name.ends_with('-') || name.contains("--") {
-        Some(ViolationKind::Spelling("may not start or end with a hyphen, or have two in a row", None))
-    } else {
-        None
-    }
-}
-
-impl FieldViolation {
-    /// The very characters at fault, where they can be found in the file's `text`.
-    pub(crate) fn shown(&self, text: &str) -> Span {
-        let typed = &text[self.span];
-        let part = match &self.kind {
-            ViolationKind::Spelling(_, Some(bad)) => typed.matches(*bad).next(),
-            ViolationKind::Markup(tag) => typed.matches(tag.as_str()).next(),
-            _ => None,
-        };
-        part.map_or(self.span, |part| Span::of(text, part))
-    }
-}
-
-impl fmt::Display for FieldViolation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ", code(&self.key))?;
-        match &self.kind {
-            ViolationKind::Missing => write!(f, "is missing"),
-            ViolationKind::Blank => write!(f, "is empty"),
-            ViolationKind::Type { wanted: wanted @ (Wanted::OneOf(_) | Wanted::BooleanWord), .. } => {
-                write!(f, "must be {}", wanted.noun())
-            }
-            ViolationKind::Type { found, wanted } => {
-                write!(f, "must be {}, but is read as {}", wanted.noun(), found.noun())
-            }
-            ViolationKind::TooLong { length, max, unit } => {
-                write!(
-                    f,
-                    "is {length} {} long, over the limit of {max}",
-                    if *unit == Unit::Utf16 { "UTF-16 units" } else { "characters" }
-                )
-            }
-            ViolationKind::Spelling(rule, _) => write!(f, "{rule}"),
-            ViolationKind::NotFolder => write!(f, "differs from the folder's name"),
-            ViolationKind::Reserved(word) => write!(f, "uses the reserved word `{word}`"),
-            ViolationKind::Markup(_) => write!(f, "holds something shaped like an XML tag"),
-            ViolationKind::Unknown => write!(f, "is not one of the six keys of the specification"),
+    /// Whether the target skips a skill because of the value at `key`.
+    pub(crate) fn refuses_value(&self, root: &Node, key: &str) -> bool {
+        let mut found = Vec::new();
+        for field in self.fields.iter().filter(|field| field.key == key) {
+            field.judge(self, root, None, &mut found);
         }
+        found.iter().any(|violation| violation.skips && matches!(violation.kind, ViolationKind::Type { .. }))
     }
 }

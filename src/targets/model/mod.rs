@@ -1,5 +1,6 @@
 //! The parts from which a target is put together.
 
+mod checks;
 mod dialect;
 pub(crate) mod discovery;
 mod fence;
@@ -7,14 +8,22 @@ mod fields;
 pub(crate) mod plugins;
 mod reading;
 pub(crate) mod schema;
+mod script;
 mod terminal;
+mod violation;
 
+pub(crate) use checks::{ascii_name, name_is_exactly_folder, not_empty, portable_name};
 pub(crate) use dialect::{Dialect, Doubt, Parses, Support};
 pub(crate) use discovery::{Discovery, Install, Search};
 pub(crate) use fence::{Closer, Fence, Opener, Split};
-pub(crate) use fields::{Field, FieldViolation, Unit, ViolationKind, Wanted, portable_name};
+pub(crate) use fields::{Field, Unit, Wanted};
 pub(crate) use reading::{Input, Loaded, Reading, Skip};
+pub(crate) use script::{
+    first_chars, is_truthy_in_python, javascript_json, javascript_string, javascript_trim, python_string, scanned,
+    text_node, with_lf,
+};
 pub(crate) use terminal::{invisible_as_space, without_escapes};
+pub(crate) use violation::{FieldViolation, Objection, ViolationKind};
 
 use std::rc::Rc;
 
@@ -86,10 +95,15 @@ impl YamlFormat {
     pub(crate) fn accept<'a>(&self, input: &Input<'a>) -> Result<(Split<'a>, Rc<Document>), Skip> {
         let split = self.fence.split(input.text)?;
         let document = self.parse(split.header, input.parses)?;
+        self.admit(&document.root, input)?;
+        Ok((split, document))
+    }
 
-        match self.violations(&document.root, input.folder_to_match).into_iter().find(|violation| violation.fatal) {
+    /// Fails at the first field for which the target skips the skill.
+    pub(crate) fn admit(&self, root: &Node, input: &Input<'_>) -> Result<(), Skip> {
+        match self.violations(root, input.folder_to_match).into_iter().find(|violation| violation.skips) {
             Some(violation) => Err(violation.to_string().into()),
-            None => Ok((split, document)),
+            None => Ok(()),
         }
     }
 

@@ -39,6 +39,8 @@ pub(crate) struct Loaded {
     pub header_dropped: bool,
     /// The whole header, for a target that acts on other keys and may have rewritten them.
     pub header: Option<Rc<Document>>,
+    /// Where it took a line of a wrapped value for something else, as offsets in the file.
+    pub misread_lines: Vec<usize>,
 }
 
 impl Loaded {
@@ -53,6 +55,7 @@ impl Loaded {
             in_menu: None,
             header_dropped: false,
             header: None,
+            misread_lines: Vec::new(),
         }
     }
 }

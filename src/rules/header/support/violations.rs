@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::parse::keys::DISABLE_MODEL_INVOCATION;
 use crate::rules::model::*;
 use crate::skill::Effect;
 use crate::targets::model::{FieldViolation, Role};
@@ -25,7 +26,11 @@ pub(crate) fn report(
     }
     for (violation, targets) in groups.into_values() {
         context.report(violation.shown(skill.text), || {
-            let effect = if violation.fatal { consequence(skill, targets, &violation.key) } else { advisory(targets) };
+            let effect = if violation.fatal {
+                consequence(skill, targets, &violation.key)
+            } else {
+                advisory(skill, targets, &violation.key)
+            };
             advise(
                 violation,
                 Diagnostic::new(format!("{violation}.{effect}"), "")
@@ -43,6 +48,7 @@ pub(crate) fn consequence(skill: &Skill<'_>, targets: Targets, key: &str) -> Str
         Effect::Skips(_) => true,
         Effect::Description(_) => key == "description",
         Effect::Name(_) => key == "name",
+        Effect::OffersToModel => key == DISABLE_MODEL_INVOCATION,
         _ => false,
     });
     match targets - outcome.targets() {
@@ -51,11 +57,15 @@ pub(crate) fn consequence(skill: &Skill<'_>, targets: Targets, key: &str) -> Str
     }
 }
 
-fn advisory(targets: Targets) -> String {
-    match targets.filter(|target| target.role == Role::Loader) {
-        agents if agents.is_empty() => {
-            " The skill loads, but tools that hold to the specification refuse it.".to_owned()
-        }
-        agents => format!(" {} the skill, but the key may have no effect.", agents.doing("load")),
+fn advisory(skill: &Skill<'_>, targets: Targets, key: &str) -> String {
+    let agents = targets.filter(|target| target.role == Role::Loader);
+    if !agents.is_empty() {
+        return format!(" {} the skill, but the key may have no effect.", agents.doing("load"));
+    }
+    let refuses =
+        |target: Target| target.yaml().is_some_and(|format| format.refuses_value(&skill.intended().fields, key));
+    match (Targets::everywhere() - skill.targets).filter(refuses) {
+        others if others.is_empty() => " The skill loads, but the specification does not allow this.".to_owned(),
+        others => format!(" No selected target minds, but {} the skill.", others.doing("refuse")),
     }
 }

@@ -211,7 +211,7 @@ impl Dialect {
             RecursiveAlias, LeadingTab, TabOnBlankLine, DuplicateKey, EmptyKey, ComplexKey, NestedComplexKey,
             SurrogatePair, EscapedSlash, Unprintable,
         ],
-        mostly_refuses: &[QuestionInFlow, OddAnchor],
+        mostly_refuses: &[QuestionInFlow, OddAnchor, MistypedTag],
         knows: &[
             Invalid, Tab, MixedTab, TextAfterValue, TightComment, Comma, Colon, Question, BlockMark, EscapedQuote,
             ControlCharacter,
