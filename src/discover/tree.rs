@@ -116,6 +116,11 @@ impl Tree {
         self.listing(path.parent()?).kind_of(path.file_name()?)
     }
 
+    /// False for a folder that is ignored, excluded, or outside what the run was given.
+    pub(crate) fn is_walked(&self, folder: &Path) -> bool {
+        self.remembered(folder).is_some_and(|known| known.context.is_some())
+    }
+
     /// The links that a clone has in the walked folders below `folder`.
     pub(crate) fn links_below(&self, folder: &Path) -> Vec<PathBuf> {
         let (mut links, mut pending) = (Vec::new(), vec![folder.to_owned()]);

@@ -101,6 +101,10 @@ impl Snapshot<'_> {
 
     fn add_steps(&self, step: &Step, pending: &mut VecDeque<Step>) {
         let tree = self.files.tree;
+        // A run on one skill of many has no use for the others.
+        let is_partly_given = step.real.ends_with("skills")
+            && self.holders.contains(step.real.as_os_str())
+            && !tree.is_walked(&step.real);
         for (name, kind) in tree.listing(&step.real).iter() {
             let may_be_text_link =
                 kind == Kind::File && step.way.depth == 0 && !name.as_encoded_bytes().contains(&b'.');
@@ -110,7 +114,7 @@ impl Snapshot<'_> {
             let (path, seen_as) = (step.real.join(name), step.seen_as.join(name));
             let holds_skill = self.holders.contains(path.as_os_str()) || self.holders.contains(seen_as.as_os_str());
             // Most folders are a skill's own, and the walk would have found a skill among them.
-            if step.way.outer.is_some() && !holds_skill {
+            if !holds_skill && (step.way.outer.is_some() || (is_partly_given && kind == Kind::Folder)) {
                 continue;
             }
             let mut way = step.way.clone();

@@ -49,12 +49,12 @@ impl Delivery<'_, '_> {
         };
         let mut market = Marketplace { system, manifest: &manifest, source_paths, by_name: None };
         let names: HashSet<_> = entries.iter().filter_map(|entry| entry.text("name")).collect();
-        let (mut seen, mut listed, mut has_remote) = (HashSet::new(), BTreeSet::new(), false);
+        let (mut seen, mut listed, mut has_unseen) = (HashSet::new(), BTreeSet::new(), false);
         for json in entries.iter().filter(|entry| entry.is_object()) {
             let mut obstacles = refusals.clone();
             let source = json.get("source").and_then(system.source);
             if matches!(source, Some(Source::Remote)) {
-                has_remote = true;
+                has_unseen = true;
                 continue;
             }
             obstacles.extend(self.check_keys(&manifest, json, system.entry_keys, Extent::Plugin));
@@ -62,8 +62,12 @@ impl Delivery<'_, '_> {
                 obstacles.extend(self.check_entry_name(&manifest, json, &mut seen, Extent::Plugin));
             }
             let Some((folder, is_guess)) = self.find_plugin(&mut market, json, &mut obstacles) else { continue };
-            let entry = Entry { manifest: &manifest, json, names: &names, is_guess };
-            self.install_plugin(system, Plugin { root: &folder.path, entry: Some(entry), obstacles });
+            if self.snapshot.is_of_interest(&folder.path, &manifest.file) {
+                let entry = Entry { manifest: &manifest, json, names: &names, is_guess };
+                self.install_plugin(system, Plugin { root: &folder.path, entry: Some(entry), obstacles });
+            } else {
+                has_unseen |= self.snapshot.focus.is_none();
+            }
             listed.insert(folder.path);
         }
         if manifest.get("plugins").is_some_and(|plugins| plugins.as_list().is_some()) {
@@ -79,8 +83,8 @@ impl Delivery<'_, '_> {
             }
         }
         self.snapshot.installed.extend(listed.into_iter().map(PathBuf::into_os_string));
-        // A remote source may well be this repository.
-        if has_remote {
+        // A plugin that was not looked into may deliver any skill. Even a remote one may well be this repository.
+        if has_unseen {
             self.route.list = None;
         }
     }

@@ -35,7 +35,9 @@ mod summary;
 mod unlisted;
 mod versions;
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) use cause::{Cause, CauseId, CauseKind, Extent};
 pub(crate) use loss::Loss;
@@ -59,7 +61,9 @@ pub(crate) struct Input<'a> {
     pub manifests: &'a Manifests,
     pub skills: &'a [&'a SkillSummary],
     /// The folders and files that the run was given, without links.
-    pub scanned: &'a [std::path::PathBuf],
+    pub scanned: &'a [PathBuf],
+    /// If given, only the plugins in these folders are installed. No other can be affected by a change within skills.
+    pub focus: Option<&'a HashSet<PathBuf>>,
     /// Whose routes to resolve.
     pub targets: Targets,
 }
@@ -71,7 +75,7 @@ pub(crate) struct Routes {
     /// One list for each cause.
     pub losses: Vec<Vec<Loss>>,
     /// The real file of each [`SkillId`].
-    pub files: Vec<std::sync::Arc<Path>>,
+    pub files: Vec<Arc<Path>>,
 }
 
 pub(crate) fn resolve(input: &Input<'_>) -> Routes {

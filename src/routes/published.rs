@@ -78,7 +78,8 @@ pub(super) fn add_missing(snapshot: &mut Snapshot<'_>, site: &Site, routes: &mut
     let top = site.folder.join("skills");
     for (id, skill) in snapshot.skills_below(&top) {
         let below = skill.location.folder().strip_prefix(&top).unwrap_or(&top);
-        if skill.location.outer_skill.is_none() && !is_fixture(below) && !below.iter().any(is_draft) {
+        let is_in_focus = snapshot.focus.is_none_or(|focus| focus.contains(skill.location.folder()));
+        if is_in_focus && skill.location.outer_skill.is_none() && !is_fixture(below) && !below.iter().any(is_draft) {
             published.entry(id).or_insert(None);
         }
     }

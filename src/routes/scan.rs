@@ -37,8 +37,14 @@ impl Delivery<'_, '_> {
             }
         }
         if let Some(search) = scan.claude_manifests {
-            for found in self.places_in_claude_manifests() {
-                self.search(&found, &Request { expects_all: false, ..Request::new(search).behind(hider) });
+            let request = Request { expects_all: false, ..Request::new(search).behind(hider) };
+            let places = self.places_in_claude_manifests();
+            let holds_skill = |found: &Found| self.snapshot.holders.contains(found.path.as_os_str());
+            let (near, far): (Vec<_>, Vec<_>) = places.into_iter().partition(holds_skill);
+            near.iter().for_each(|found| self.search(found, &request));
+            // The other plugins can only tell whether a skill that is still missing has a copy, or a fallback is due.
+            if self.site.is_whole || (0..self.snapshot.skills.len()).any(|id| !self.route.arrivals.contains_key(&id)) {
+                far.iter().for_each(|found| self.search(found, &request));
             }
         }
         let loads = |(&id, arrival): (_, &super::Arrival)| {

@@ -46,7 +46,7 @@ pub(super) fn repositories(snapshot: &Snapshot<'_>, scanned: &[PathBuf]) -> Vec<
         }
     }
     let site = |(folder, boundary): (Arc<Path>, _)| Site {
-        is_whole: scanned.iter().any(|path| folder.starts_with(path)),
+        is_whole: snapshot.focus.is_none() && scanned.iter().any(|path| folder.starts_with(path)),
         folder,
         boundary,
         is_main: true,
@@ -85,8 +85,12 @@ pub(super) fn inner_folders(snapshot: &Snapshot<'_>, main: &[Site]) -> Vec<Site>
     }
     for (plugin, root) in plugins {
         for folder in plugin.ancestors().take_while(|folder| folder.starts_with(root) && !is_main(folder)) {
+            if snapshot.installed.contains(folder.as_os_str()) {
+                continue;
+            }
             let is_shipped = !is_fixture(folder.strip_prefix(root).unwrap_or(folder)) && has_manifest(tree, folder);
-            if is_shipped && !snapshot.installed.contains(folder.as_os_str()) {
+            let is_in_focus = snapshot.focus.is_none_or(|focus| focus.contains(folder));
+            if is_shipped && is_in_focus {
                 sites.insert(folder, site(folder, root, true));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -31,6 +31,9 @@ pub(super) struct Snapshot<'a> {
     pub(super) link_budget: usize,
     pub(super) sources: &'a Manifests,
     pub(super) manifests: HashMap<OsString, Option<Rc<Manifest>>>,
+    pub(super) focus: Option<&'a HashSet<PathBuf>>,
+    scanned: HashSet<&'a Path>,
+    above_scanned: HashSet<&'a Path>,
     known_ids: HashMap<&'a OsStr, SkillId>,
     other_ids: HashMap<OsString, SkillId>,
     /// Sorted by the bytes of their paths.
@@ -64,6 +67,9 @@ impl<'a> Snapshot<'a> {
             link_budget: super::candidates::MAX_LINKED_FOLDERS,
             sources: input.manifests,
             manifests: HashMap::new(),
+            focus: input.focus,
+            scanned: input.scanned.iter().map(PathBuf::as_path).collect(),
+            above_scanned: input.scanned.iter().flat_map(|path| path.ancestors()).collect(),
             known_ids: numbered().collect(),
             other_ids: HashMap::new(),
             sorted,
@@ -73,6 +79,18 @@ impl<'a> Snapshot<'a> {
     pub(super) fn enter(&mut self, site: &Site) {
         self.files.boundary = site.boundary.clone();
         self.files.in_git = self.files.tree.files().kind(&site.boundary.join(".git")).is_ok();
+    }
+
+    /// Whether installing the plugin at `root`, which `marketplace` lists, can bear on what the run reports.
+    pub(super) fn is_of_interest(&self, root: &Path, marketplace: &Path) -> bool {
+        if let Some(focus) = self.focus {
+            return focus.contains(root);
+        }
+        let is_scanned = |path: &Path| path.ancestors().any(|above| self.scanned.contains(above));
+        self.holders.contains(root.as_os_str())
+            || self.above_scanned.contains(root)
+            || is_scanned(root)
+            || is_scanned(marketplace)
     }
 
     pub(super) fn skill_id(&mut self, real_file: &Path) -> SkillId {

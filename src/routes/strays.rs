@@ -93,9 +93,9 @@ impl Delivery<'_, '_> {
         while let Some((folder, depth)) = pending.pop() {
             let below = folder.strip_prefix(top).unwrap_or(&folder);
             let holds_skills = self.snapshot.holders.contains(folder.as_os_str());
-            if files.tree.listing(&folder).find(SKILL_FILE).is_some()
+            if !(holds_skills || files.tree.is_walked(&folder))
+                || files.tree.listing(&folder).find(SKILL_FILE).is_some()
                 || is_fixture(below)
-                || !(holds_skills || files.tree.is_in_clone(&folder))
             {
                 continue;
             }

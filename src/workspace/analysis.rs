@@ -1,6 +1,7 @@
 //! Everything that is found in one snapshot: the working tree, the index or a commit.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -24,6 +25,8 @@ pub(crate) struct Scope<'a> {
     pub is_reported: bool,
     /// For the rules about a change as a whole.
     pub since: Option<&'a Since<'a>>,
+    /// The folders above the skills that a change stays within. The other plugins need not be resolved.
+    pub focus: Option<&'a HashSet<PathBuf>>,
     pub progress: &'a AtomicUsize,
 }
 
@@ -34,6 +37,7 @@ impl<'a> Scope<'a> {
             is_changed: &|_| true,
             may_fix: &|_, _| true,
             is_reported: true,
+            focus: None,
             since: None,
             progress,
         }

@@ -177,7 +177,9 @@ impl Workspace {
             false => self.files.read_text(file, MAX_FILE_BYTES >> 20).ok(),
         };
         let since = Since { changed: &ours.files, text_at_base: &text_at_base };
+        let focus = only_touched.then(|| folders_above_touched(changes, &found.locations));
         let scope = Scope {
+            focus: focus.as_ref(),
             is_linted: &|location| !only_touched || ours.touches(location) || location.is_repository_root(),
             is_changed: &|location| ours.touches(location),
             may_fix: &may_fix,
@@ -187,7 +189,7 @@ impl Workspace {
         let mut analysis = self.analyse_found(found, &scope);
         rank(changes, &mut analysis, !is_hook);
         if narrows {
-            self.keep_what_is_new(changes, &mut analysis);
+            self.keep_what_is_new(changes, focus.as_ref(), &mut analysis);
         }
         for file in changes
             .diff
@@ -222,7 +224,7 @@ impl Workspace {
         settings.iter().any(|file| text(&*base, file) != text(&*self.files, file))
     }
 
-    fn keep_what_is_new(&self, changes: &Changes, analysis: &mut Analysis) {
+    fn keep_what_is_new(&self, changes: &Changes, focus: Option<&HashSet<PathBuf>>, analysis: &mut Analysis) {
         // What a hook is not given, pre-commit has excluded or passes to another batch.
         let not_ours = FileSet::new(changes.diff.changed.difference(&changes.ours.files).cloned());
         let is_in_doubt = |finding: &Finding| finding.change_rank == ChangeRank::Unchanged;
@@ -236,7 +238,9 @@ impl Workspace {
             }
         }
         let old = match changes.base {
-            Some(_) if !in_doubt.is_empty() && !changes.is_empty() => Some(self.analyse_base(changes, &in_doubt)),
+            Some(_) if !in_doubt.is_empty() && !changes.is_empty() => {
+                Some(self.analyse_base(changes, focus, &in_doubt))
+            }
             _ => None,
         };
         let old_findings = old.iter().flatten().flat_map(Analysis::all_units);
@@ -258,9 +262,15 @@ impl Workspace {
         }
     }
 
-    fn analyse_base(&self, changes: &Changes, in_doubt: &HashSet<Arc<Path>>) -> Result<Analysis, git::Error> {
+    fn analyse_base(
+        &self,
+        changes: &Changes,
+        focus: Option<&HashSet<PathBuf>>,
+        in_doubt: &HashSet<Arc<Path>>,
+    ) -> Result<Analysis, git::Error> {
         let scope = Scope {
             is_linted: &|location| in_doubt.contains(&location.file),
+            focus,
             is_changed: &|_| false,
             may_fix: &|_, _| false,
             is_reported: false,
@@ -279,6 +289,12 @@ fn stays_within_skills(changes: &Changes, skills: &[Location]) -> bool {
     changes.diff.deleted.is_empty()
         && changes.ours.files.iter().all(|file| file.ancestors().any(|above| folders.contains(above)))
         && !skills.iter().any(holds_others)
+}
+
+fn folders_above_touched(changes: &Changes, locations: &[Location]) -> HashSet<PathBuf> {
+    let touched = locations.iter().filter(|location| changes.ours.touches(location));
+    let paths = touched.flat_map(|location| location.places.iter().map(|place| &place.path).chain([&location.file]));
+    paths.flat_map(|path| path.ancestors().skip(1)).map(Path::to_owned).collect()
 }
 
 fn rank(changes: &Changes, analysis: &mut Analysis, by_line: bool) {

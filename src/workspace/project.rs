@@ -86,8 +86,14 @@ impl Stage<'_> {
         let of_manifests = if named_targets.is_empty() { Targets::agents() } else { named_targets };
         let targets = self.skills.iter().fold(of_manifests, |all, skill| all | skill.targets);
         let manifests = Manifests::default();
-        let routes =
-            routes::resolve(&routes::Input { tree, manifests: &manifests, skills: &self.skills, scanned, targets });
+        let routes = routes::resolve(&routes::Input {
+            tree,
+            manifests: &manifests,
+            skills: &self.skills,
+            scanned,
+            focus: self.scope.focus,
+            targets,
+        });
         let project = Project {
             skills: &self.skills,
             tree,

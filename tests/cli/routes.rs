@@ -273,3 +273,26 @@ fn a_misnamed_skill_is_an_error_and_a_folder_without_one_a_warning() {
     repo.write("plugins/one/skills/zeta/scripts/run.py", "").write("plugins/one/skills/shared/scripts/run.py", "");
     assert_eq!(labels(&repo, ""), ["error missing-skill-file", "warning missing-skill-file"]);
 }
+
+#[test]
+fn the_hook_reports_what_a_new_skill_brings_about_and_no_old_loss() {
+    let repo = shelf();
+    repo.write("plugins/two/.claude-plugin/plugin.json", "{")
+        .write(ONE, r#"{"name": "one", "skills": ["./skills/alpha"]}"#);
+    edit(&repo, MARKETPLACE, "\"shelf\"", "\"shelf.v2\"");
+    repo.commit().write("plugins/one/skills/alpha/SKILL.md", skill("alpha") + "More.\n").git(&["add", "-A"]);
+    repo.expect("--pre-commit plugins/one/skills/alpha/SKILL.md", &[]);
+    repo.commit().skill("plugins/one/skills/gamma").git(&["add", "-A"]);
+    assert_eq!(labels(&repo, "--pre-commit plugins/one/skills/gamma/SKILL.md"), ["warning unlisted-skill"]);
+}
+
+#[test]
+fn a_broken_openai_yaml_is_an_error_if_a_policy_is_lost_with_it() {
+    const FILE: &str = ".agents/skills/demo/agents/openai.yaml";
+    let repo = Repo::new();
+    repo.skill(".agents/skills/demo").write(FILE, "interface:\n  display_name: Demo: notes\n");
+    repo.expect("", &[&format!("{FILE}:2 warning invalid-openai-yaml")]);
+    repo.write(FILE, "policy:\n  allow_implicit_invocation: \"false\"\n");
+    repo.expect("", &[&format!("{FILE}:2 error invalid-openai-yaml")]);
+    repo.expect("--target gemini", &[]);
+}
