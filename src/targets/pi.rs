@@ -36,6 +36,9 @@ const SEARCH: Search =
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     with_lf(input, |input| {
         let Split { header, .. } = format.fence.split(input.text)?;
+        if header.starts_with("---") {
+            return Err("the header is empty".into());
+        }
         let mut chars = header.chars();
         // It drops whatever character follows the opening dashes, taking it for the line break.
         if input.text[..Span::of(input.text, header).start].ends_with('-') {

@@ -110,7 +110,7 @@ fn scan_lines(header: &str) -> Node {
             continue;
         }
         let Some((key, value)) = line.split_once(':') else { continue };
-        let (key, value) = (key.trim(), value.trim());
+        let (key, value) = (javascript_trim(key), javascript_trim(value));
         if !value.is_empty() {
             entries.push((key, scanned_value(value)));
         } else if lines.peek().is_some_and(|next| next.starts_with("  ") && !next.starts_with("  - ")) {

@@ -31,6 +31,11 @@ fn a_message_counts_a_long_list_and_json_keeps_it() {
 }
 
 cases! { reports:
+    qwen_drops_the_rest_of_a_broken_name(
+        "qwen", header("name: de\n«mo\ndescription: Plans a trip."), "error invalid-yaml", &["qwen drops the line"]);
+    vscode_drops_a_block_after_a_comment(
+        "vscode", described(">-\n  Plans a trip.\n# note\n  «Use before booking."), "error invalid-yaml",
+        &["vscode drops the line"]);
     vscode_stops_at_a_quote("vscode", described("Use when asked to\n  «\"»plan\" a trip."), "error wrapped-value",
         &["vscode reads the description as \"Use when asked to plan\""]);
     vscode_loses_a_later_switch(

@@ -98,6 +98,8 @@ def faults(case: Case, target: str) -> list[str]:
         found.append("body")
     if is_manual(case) and reading.get("model_visible"):
         found.append("disable-model-invocation")
+    if (case.get("meant") or {}).get("user-invocable") is False and reading.get("in_menu"):
+        found.append("user-invocable")
     return found
 
 

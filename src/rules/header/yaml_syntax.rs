@@ -173,7 +173,7 @@ fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
                 let what = format!("YAML does not allow the control character {}", code(&skill.text[defect.span]));
                 lost(defect, &what, "character", "Remove it.").fix(defects::fix(defect, "Remove the character"))
             }),
-            Cause::Other(what) if may_be_description(skill, defect) => {
+            Cause::Other(what) if may_be_text(skill, defect) => {
                 context.report(defect.span, || lost(defect, what, "line", WRITE_ENTRIES));
             }
             _ => {}
@@ -193,18 +193,22 @@ fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         Cause::UnclosedBracket => {
             words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket")
         }
-        Cause::Other(what) if !may_be_description(skill, defect) => words(what, WRITE_ENTRIES, ""),
+        Cause::Other(what) if !may_be_text(skill, defect) => words(what, WRITE_ENTRIES, ""),
         _ => None,
     });
 }
 
-/// Whether the defect is on a stray line that no known key parts from the description.
-fn may_be_description(skill: &Skill<'_>, defect: &Defect) -> bool {
+/// Whether the defect is on a stray line that may be the rest of the description, or of the name.
+fn may_be_text(skill: &Skill<'_>, defect: &Defect) -> bool {
     let line = line_at(skill.text, defect.span.start);
     let keys = skill.frame.keys;
-    let mut keys_above = skill.text[..line.start].lines().rev().filter_map(|line| Some(keys.key_line(line)?.key));
-    !line.is_indented()
-        && keys.key_line(line.text).is_none()
-        && !keys::is_assignment(line.text)
-        && keys_above.find(|key| keys.is_known(key)) == Some("description")
+    let mut keys_above = skill.text[..line.start].lines().rev().map(|line| Some(keys.key_line(line)?.key)).peekable();
+    if line.is_indented() {
+        return keys_above.flatten().next() == Some("description");
+    }
+    if keys.key_line(line.text).is_some() || keys::is_assignment(line.text) {
+        return false;
+    }
+    keys_above.peek() == Some(&Some("name"))
+        || keys_above.flatten().find(|key| keys.is_known(key)) == Some("description")
 }

@@ -6,7 +6,6 @@ use crate::parse::yaml::Feature::*;
 use crate::parse::yaml::{Fault, Feature, Schema};
 
 #[rustfmt::skip]
-#[allow(dead_code)]
 impl Dialect {
     /// Sure of the common core alone. Every preset starts from this, and lists what else has been tested.
     pub(crate) const UNTESTED: Self = Self {
