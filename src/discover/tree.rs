@@ -29,6 +29,8 @@ pub(super) struct Known {
     contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
     indexes: Mutex<HashMap<PathBuf, Arc<Tracked>>>,
     notices: Mutex<BTreeSet<String>>,
+    /// The skills of one plugin all ask about the same manifests.
+    json: Mutex<HashMap<PathBuf, Option<Arc<serde_json::Value>>>>,
     pub(super) repositories: Mutex<HashMap<PathBuf, Arc<[String]>>>,
     /// Skills of one repository often share their globs.
     pub(super) globs: Mutex<HashMap<(PathBuf, String), Option<bool>>>,
@@ -100,6 +102,20 @@ impl Tree {
         let listing = Arc::new(Listing::read(self.files(), folder).unwrap_or_default());
         self.remember(folder.to_owned(), listing.clone(), None);
         listing
+    }
+
+    /// A JSON file as it was when first asked for. `None` if it is absent, outside `root`, or not valid.
+    pub(crate) fn json(&self, root: &Path, folder: &Path, path: &str) -> Option<Arc<serde_json::Value>> {
+        if self.lookup(root, folder, path) != super::Lookup::Found {
+            return None;
+        }
+        let file = folder.join(path);
+        if let Some(known) = lock(&self.known.json).get(&file) {
+            return known.clone();
+        }
+        let text = self.files.read_text(&file, 8).unwrap_or_default();
+        let value = serde_json::from_str(text.trim_start_matches(crate::text::BOM)).ok().map(Arc::new);
+        lock(&self.known.json).entry(file).or_insert(value).clone()
     }
 
     /// The folders that the walk entered, and that have an entry with one of these `names`.

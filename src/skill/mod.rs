@@ -19,7 +19,7 @@ pub(crate) use bundle::{Bundle, BundledFile, is_page_name};
 pub(crate) use manifests::Manifests;
 pub(crate) use outcome::{Effect, Outcome};
 pub(crate) use paths::{Call, is_anchored};
-pub(crate) use plugin::{Plugin, read_json};
+pub(crate) use plugin::Plugin;
 pub(crate) use references::{LinkFault, Reference, possible_destinations};
 pub(crate) use source::{FileKind, MAX_SEARCHED_BYTES, Source, SourceError, SourceFile, Subject, is_markdown_name};
 pub(crate) use tools::Tool;

@@ -69,6 +69,10 @@ impl<'a> SourceFile<'a> {
             .collect()
     }
 
+    pub(crate) fn markdown_names(&self) -> impl Iterator<Item = &'a str> {
+        markdown_names(self.body()).map(|[plain, _]| plain)
+    }
+
     /// The paths outside its skill that it links to or names as Markdown, going by their text alone.
     pub(crate) fn reached_outside(&self) -> Vec<PathBuf> {
         let is_shared = self.is_shared_page();

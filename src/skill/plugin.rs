@@ -1,13 +1,13 @@
 //! The Claude Code plugin that a file ships in, as far as the file's own keys and paths depend on it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::SourceFile;
-use crate::discover::{Lookup, Tree};
+use crate::discover::Tree;
 use crate::targets::Targets;
-use crate::text::BOM;
 use crate::text::paths::normalize;
 
 const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -17,7 +17,7 @@ pub(crate) struct Plugin {
     pub root: PathBuf,
     pub name: String,
     /// Its plugin.json or, without one, its entry in the marketplace.
-    pub manifest: Value,
+    pub manifest: Arc<Value>,
 }
 
 impl Plugin {
@@ -28,15 +28,14 @@ impl Plugin {
             if tree.listing(above).kind_of(".claude-plugin").is_none() {
                 continue;
             }
-            if let Some(manifest) = read_json(tree, root, above, MANIFEST) {
+            if let Some(manifest) = tree.json(root, above, MANIFEST) {
                 own = Some(Self::new(above.to_owned(), manifest));
                 if folder.strip_prefix(above).is_ok_and(|below| below.components().count() <= 2) {
                     break;
                 }
             }
             // A marketplace may list a folder that has no manifest of its own.
-            let listed =
-                read_json(tree, root, above, MARKETPLACE).and_then(|market| Self::listed(above, &market, folder));
+            let listed = tree.json(root, above, MARKETPLACE).and_then(|market| Self::listed(above, &market, folder));
             match listed {
                 Some(listed) if own.is_none() || listed.root != above => return Some(listed),
                 _ if own.is_some() => break,
@@ -59,21 +58,12 @@ impl Plugin {
             skills.any(|skill| folder.starts_with(normalize(&root.join(skill))))
         };
         let (root, entry) = holding.max_by_key(|(root, entry)| (root.as_os_str().len(), lists_it(root, entry)))?;
-        Some(Self::new(root, entry.clone()))
+        Some(Self::new(root, Arc::new(entry.clone())))
     }
 
-    fn new(root: PathBuf, manifest: Value) -> Self {
+    fn new(root: PathBuf, manifest: Arc<Value>) -> Self {
         Self { root, name: manifest["name"].as_str().unwrap_or_default().to_owned(), manifest }
     }
-}
-
-/// `None` if the file is absent, outside `root`, or no JSON.
-pub(crate) fn read_json(tree: &Tree, root: &Path, folder: &Path, path: &str) -> Option<Value> {
-    if tree.lookup(root, folder, path) != Lookup::Found {
-        return None;
-    }
-    let text = tree.files().read_text(&folder.join(path), 8).ok()?;
-    serde_json::from_str(text.trim_start_matches(BOM)).ok()
 }
 
 impl SourceFile<'_> {

@@ -77,15 +77,25 @@ impl SourceFile<'_> {
     }
 
     pub(crate) fn link_faults(&self) -> &[(Span, LinkFault)] {
-        self.link_faults.get_or_init(|| {
-            // Most files need no Markdown parse: all that could be a link in them leads somewhere.
+        self.checked_links().unwrap_or_default()
+    }
+
+    /// Whether its links could be judged only by parsing the Markdown.
+    pub(crate) fn links_need_parse(&self) -> bool {
+        self.checked_links().is_some()
+    }
+
+    /// `None` for most files, in which all that could be a link leads somewhere.
+    fn checked_links(&self) -> Option<&[(Span, LinkFault)]> {
+        let check = || {
             let is_sound = |typed: Option<&str>| typed.is_some_and(|typed| self.fault_of(typed, false).is_none());
             if possible_destinations(self.body()).all(is_sound) {
-                return Vec::new();
+                return None;
             }
             let links = self.markdown().links.iter();
-            links.filter_map(|link| Some((link.span, self.fault_of(&link.destination, true)?))).collect()
-        })
+            Some(links.filter_map(|link| Some((link.span, self.fault_of(&link.destination, true)?))).collect())
+        };
+        self.link_faults.get_or_init(check).as_deref()
     }
 
     /// Unless `is_link`, this may be no link at all, and a fault need only be possible.
@@ -105,8 +115,11 @@ impl SourceFile<'_> {
             || self.names_for(&reference.path, reference.anchored).any(|name| name == self.bundle().main.name);
         let target = self.bundled_at(&reference.path, reference.anchored);
         let Some(file) = target.or_else(|| (anchor().is_some() && is_skill_file()).then(|| &self.bundle().main)) else {
-            let found = self.lookup(&reference);
-            return (!matches!(found, Lookup::Found | Lookup::Outside)).then_some(LinkFault::Path(reference, found));
+            return match self.lookup(&reference) {
+                Lookup::Found | Lookup::Outside => None,
+                Lookup::Missing { .. } if is_placeholder(&reference) => None,
+                found => Some(LinkFault::Path(reference, found)),
+            };
         };
         let anchor = anchor().filter(|_| is_markdown_name(&file.name))?;
         let source = file.source(self.tree)?;
@@ -119,6 +132,16 @@ impl SourceFile<'_> {
         let file = self.bundle().file(name).unwrap_or(&self.bundle().main);
         file.anchors.get().and_then(Option::as_ref).map_or(&[], |anchors| &anchors.headings)
     }
+}
+
+/// A word that stands for a link in a template, such as `(url)` or `(path/to/file.md)`.
+fn is_placeholder(reference: &Reference) -> bool {
+    let path = reference.path.to_lowercase();
+    let has_extension =
+        path.rsplit_once('.').is_some_and(|(_, extension)| (1..=5).contains(&extension.len()) && extension.is_ascii());
+    let is_document = ["license", "readme", "changelog", "makefile", "dockerfile"].contains(&&*path);
+    !(path.contains('/') || has_extension || is_document)
+        || ["path/to", "your-", "your_", "xxx", "yyyy"].iter().any(|word| path.contains(word))
 }
 
 fn has_anchor(file: &BundledFile, source: &Source, anchor: &str) -> bool {

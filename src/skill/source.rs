@@ -193,7 +193,7 @@ pub(crate) struct SourceFile<'a> {
     shared_bundle: Option<&'a Bundle>,
     own_bundle: OnceCell<Bundle>,
     pub(super) mentions: OnceCell<Vec<Mention<'a>>>,
-    pub(super) link_faults: OnceCell<Vec<(Span, LinkFault)>>,
+    pub(super) link_faults: OnceCell<Option<Vec<(Span, LinkFault)>>>,
     pub(super) skimmed_anchors: OnceCell<Anchors>,
     pub(super) anchors: OnceCell<Anchors>,
     pub(super) prefix: OnceCell<String>,

@@ -11,7 +11,7 @@ use super::{Scope, Workspace, guarded};
 use crate::discover::{Entry, Location, Lookup, Place, SKILL_FILE, Tree, is_agent_manifest, is_skill_file};
 use crate::fs::Kind;
 use crate::lint::Linter;
-use crate::skill::{FileKind, Plugin, Source, Subject, read_json};
+use crate::skill::{FileKind, Plugin, Source, Subject};
 use crate::targets::definitions::{Definition, PROJECT_FOLDERS};
 use crate::targets::{Target, Targets};
 use crate::text::paths::normalize;
@@ -193,7 +193,7 @@ fn origins(tree: &Tree, host: &Path) -> Vec<Origin> {
     let copilot = COPILOT_MANIFESTS
         .iter()
         .filter(|path| has(path) && is_agent_manifest(tree, host, path))
-        .find_map(|path| read_json(tree, root, host, path));
+        .find_map(|path| tree.json(root, host, path));
     let copilot = copilot.filter(|manifest| manifest["name"].is_string());
 
     let mut origins = Vec::new();

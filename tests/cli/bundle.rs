@@ -157,6 +157,7 @@ cases! { missing:
     a_missing_file_behind_the_skills_variable("```sh\ncat «${CLAUDE_SKILL_DIR}/data/fares.csv»\n```");
     a_missing_file_behind_base_dir("Read `«{baseDir}/fares.md»`.");
     a_missing_file_of_the_plugin("Run `bash «${CLAUDE_PLUGIN_ROOT}/scripts/plan.py»`.");
+    a_missing_neighbour("Then follow `«../booking/SKILL.md»`.");
     a_missing_file_in_another_script("Read `«references/旅程.md»`.");
     files_that_exist_pass("`scripts/plan.py`, `bash ${CLAUDE_PLUGIN_ROOT}/tools/shared.sh`, `{baseDir}/assets/map.svg`");
     another_skills_file_passes("It is in the booking skill's\n`references/fares.md`.");
@@ -181,4 +182,14 @@ fn a_page_outside_the_skills_is_checked_once_if_one_leads_to_it() {
         .write("shared/b.md", format!("[a](a.md) [gone](gone.md)\n{}", token()));
     repo.expect(ARGS, &["shared/b.md:1 warning broken-link", "shared/b.md:2 error credential"]);
     repo.commit().write("notes.txt", "").expect("--target agents --changed-since HEAD", &[]);
+}
+
+#[test]
+fn a_name_in_the_wrong_case_is_reported_without_a_link() {
+    let files = [("forms.md", ""), ("readme.md", ""), ("references/fares.md", "")];
+    let found = ["skills/demo/SKILL.md:5 warning link-case"];
+    with_files("Read FORMS.md.", &files).expect(ARGS, &found);
+    with_files("Read `references/Fares.md`.", &files).expect(ARGS, &found);
+    with_files("Read [FORMS.md](FORMS.md).", &files).expect(ARGS, &found);
+    with_files("Read [FORMS.md](forms.md), and update README.md.", &files).expect(ARGS, &[]);
 }

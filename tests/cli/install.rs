@@ -10,13 +10,14 @@ fn plugin() -> Repo {
         ("good.sh", "#!/bin/sh\n", 0o755),
         ("plain.sh", "#!/bin/sh\n", 0o644),
         ("windows.sh", "#!/bin/sh\r\n", 0o755),
+        ("modern.sh", "#!/bin/bash\n[[ -f a ]]\n", 0o755),
         ("bare.py", "print()\n", 0o755),
         ("local.py", "print()\n", 0o644),
     ] {
         let path = format!("kit/skills/demo/scripts/{name}");
         repo.write(&path, text).chmod(&path, mode);
     }
-    repo.write(".gitignore", "local.py\n");
+    repo.write("kit/bin/shared.sh", "#!/bin/sh\n").write(".gitignore", "local.py\n");
     repo
 }
 
@@ -35,6 +36,8 @@ cases! { finds:
     a_script_with_crlf("`bash «scripts/windows.sh»`", "unrunnable-script", "CRLF");
     a_script_without_a_shebang("`«./scripts/bare.py» --all`", "unrunnable-script", "`#!`");
     a_script_for_another_interpreter("`bash «scripts/bare.py»`", "unrunnable-script", "`python`");
+    a_bash_script_for_sh("`sh «scripts/modern.sh»`", "unrunnable-script", "Bash");
+    a_plugins_script_without_the_bit("Run `«${CLAUDE_PLUGIN_ROOT}/bin/shared.sh»`.", "unrunnable-script", "not executable");
     an_ignored_script("Run `python «scripts/local.py»`.", "undelivered-file", "Git ignores");
     a_link_out_of_the_plugin("[a](«../../../guide.md»)", "undelivered-file", "outside the plugin");
     a_personal_install_path("`bash «~/.claude/skills/demo/scripts/good.sh»`", "install-path", "`scripts/good.sh`");
@@ -50,6 +53,7 @@ fn quiet(text: &str) {
 cases! { quiet:
     scripts_that_run_pass("```sh\nscripts/good.sh\nbash scripts/plain.sh\nuv run scripts/bare.py\n```");
     a_script_that_is_only_named_passes("`scripts/plain.sh` sorts.\n\n```\nscripts/plain.sh  # sorts\n```");
+    shorthand_for_a_command_passes("`scripts/bare.py --all` sorts them all.");
     a_script_whose_bit_is_set_first_passes("```sh\nchmod +x scripts/*.sh\nscripts/plain.sh\n```");
     a_script_that_is_an_argument_passes("```sh\nshellcheck \\\n  scripts/plain.sh\n```");
     a_link_within_the_plugin_passes("[a](../../guide.md)");

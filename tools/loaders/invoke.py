@@ -110,7 +110,9 @@ def main() -> None:
         if re.search(args.only, case["id"]):
             was, case["works"] = case.get("works"), works(case, args.keep)
             drifted += was != case["works"]
-            print(case["id"], "works" if case["works"] else "fails", "" if was == case["works"] else "(new)", flush=True)
+            print(
+                case["id"], "works" if case["works"] else "fails", "" if was == case["works"] else "(new)", flush=True
+            )
     if args.check:
         sys.exit(1 if drifted else 0)
     CASES.write_text("".join(json.dumps(case) + "\n" for case in cases))

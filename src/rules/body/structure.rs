@@ -105,6 +105,9 @@ fn unclosed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 fn too_complex(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    if skill.kind == FileKind::Reference && !skill.links_need_parse() {
+        return;
+    }
     let Some((limit, line)) = limits::exceeded(skill.text, skill.frame.body_start) else { return };
     let (cause, help) = match limit {
         Limit::Nesting => ("Quotes or lists are nested over 500 columns deep here", "Nest them less deeply."),

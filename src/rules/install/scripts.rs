@@ -1,24 +1,35 @@
+use std::borrow::Cow;
 use std::collections::HashSet;
+use std::path::PathBuf;
 
+use crate::discover::Lookup;
 use crate::parse::markdown::Code;
 use crate::parse::mentions::{Base, Mention, PLUGIN_ROOT};
 use crate::parse::shell;
 use crate::rules::model::*;
 use crate::skill::{BundledFile, Call};
-use crate::text::paths::normalize;
+use crate::text::paths::{normalize, relative};
 use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "unrunnable-script",
     level: DefaultLevel::Warning,
-    summary: "A bundled script cannot run the way that the text calls it.",
+    summary: "A script of the skill or its plugin cannot run the way that the text calls it.",
     explanation: "A script that is called directly needs the executable bit, which git records, and a `#!` line unless it \
         is a shell script. One that a shell runs, or whose `#!` line is used, must not have CRLF line endings. One that is \
         handed to an interpreter must be in that interpreter's language. A file that speaks of `chmod` is trusted to set the bit.",
     basis: "How Unix runs a program, and public reports of skills whose scripts exited with 126 after an install.",
     example: Example::body("Run `./sort.sh notes.txt`.", "Run `bash ./sort.sh notes.txt`.").files(&["sort.sh"]),
-    check: Check::Document(FileKind::PAGES, check),
+    check: Check::Document(FileKind::PROSE, check),
 }];
+
+/// A file that the text runs.
+struct Script<'a> {
+    name: &'a str,
+    path: PathBuf,
+    /// `None` for one of the plugin's, outside the skill.
+    bundled: Option<&'a BundledFile>,
+}
 
 fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
     let (mut judged, mut speaks_of_chmod) = (HashSet::new(), None);
@@ -28,29 +39,36 @@ fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
         }
         let Some(script) = script_at(file, mention) else { continue };
         let Some(call) = file.call(mention).filter(|call| is_call(file, mention, call)) else { continue };
-        if judged.contains(&(&script.name, call.interpreter)) {
+        if judged.contains(&(script.name, call.interpreter)) {
             continue;
         }
         let mut sets_bit = || *speaks_of_chmod.get_or_insert_with(|| file.text.contains("chmod"));
-        let fault = fault(file, script, &call, &mut sets_bit);
+        let fault = fault(file, &script, &call, &mut sets_bit);
         if fault.is_some() && !is_in_command(file, mention, &call) {
             continue;
         }
-        judged.insert((&script.name, call.interpreter));
+        judged.insert((script.name, call.interpreter));
         if let Some((why, help)) = fault {
             context.report(mention.span, || {
-                Diagnostic::new(format!("{} {why}.", code(&script.name)), help).about(&script.name)
+                Diagnostic::new(format!("{} {why}.", code(script.name)), help).about(script.name)
             });
         }
     }
 }
 
-fn script_at<'f>(file: &'f Skill<'_>, mention: &Mention<'_>) -> Option<&'f BundledFile> {
-    if mention.variable() != Some(PLUGIN_ROOT) {
-        return file.bundled(mention);
+fn script_at<'a>(file: &'a Skill<'_>, mention: &Mention<'a>) -> Option<Script<'a>> {
+    let of_bundle = |own: &'a BundledFile| Script { name: &own.name, path: own.path.to_path_buf(), bundled: Some(own) };
+    let start = match mention.base {
+        Base::Variable { name: PLUGIN_ROOT, .. } => &*file.plugin()?.root,
+        Base::Relative if mention.path.starts_with(".claude/") => file.claude_project()?,
+        _ => return file.bundled(mention).map(of_bundle),
+    };
+    let path = normalize(&start.join(mention.path));
+    if let Some(own) = file.bundle().file(&relative(&path, file.location.folder())) {
+        return Some(of_bundle(own));
     }
-    let path = normalize(&file.plugin()?.root.join(mention.path));
-    file.bundle().file(&crate::text::paths::relative(&path, file.location.folder()))
+    let exists = file.tree.lookup(&file.location.root, start, mention.path) == Lookup::Found;
+    exists.then_some(Script { name: mention.path, path, bundled: None })
 }
 
 /// In a sentence, a path in backticks only names the file, and `sort.py --all` is short for the real command.
@@ -81,16 +99,29 @@ fn is_in_command(file: &Skill<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bo
 /// Why it fails, and what to do.
 fn fault(
     file: &Skill<'_>,
-    script: &BundledFile,
+    script: &Script<'_>,
     call: &Call<'_>,
     sets_bit: &mut dyn FnMut() -> bool,
 ) -> Option<(String, String)> {
-    let usual = shell::interpreter_for(&script.name);
-    let text = script.source(file.tree)?.text.as_str();
+    let usual = shell::interpreter_for(script.name);
+    let text: &str = &match script.bundled {
+        Some(own) => Cow::Borrowed(&*own.source(file.tree)?.text),
+        None => Cow::Owned(file.tree.files().read_text(&script.path, 1).ok()?),
+    };
     // A checkout that converts line endings converts the Markdown too, and says nothing of the repository.
     let has_crlf = crate::text::newline(text) == "\r\n" && crate::text::newline(file.text) == "\n";
-    if let Some(interpreter) = call.interpreter.filter(|used| shell::is_wrong_interpreter(used, &script.name)) {
+    if let Some(interpreter) = call.interpreter.filter(|used| shell::is_wrong_interpreter(used, script.name)) {
         return Some((format!("is not a script for `{interpreter}`"), format!("Run it with `{}`.", usual?)));
+    }
+    let needs_bash = || {
+        text.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("bash"))
+            && ["[[ ", "=(", "<<<", "BASH_SOURCE"].iter().any(|syntax| text.contains(syntax))
+    };
+    if call.interpreter == Some("sh") && needs_bash() {
+        return Some((
+            "is written for Bash, and `sh` is another shell on many systems".into(),
+            "Run it with `bash`.".into(),
+        ));
     }
     let is_direct = call.interpreter.is_none() && usual != Some("pwsh");
     if has_crlf && (usual == Some("bash") || is_direct && text.starts_with("#!")) {

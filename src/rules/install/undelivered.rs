@@ -91,8 +91,8 @@ fn outside_plugin(file: &Skill<'_>, context: &mut LintContext<'_>) {
     let Some(targets) = file.claude_code() else { return };
     let leaves = |reference: &Reference| {
         reference.path.starts_with("../../")
-            && file.plugin().is_some_and(|plugin| !file.target(reference).starts_with(&plugin.root))
             && file.lookup(reference) == Lookup::Found
+            && file.plugin().is_some_and(|plugin| !file.target(reference).starts_with(&plugin.root))
     };
     if memchr::memmem::find(file.body().as_bytes(), b"../../").is_none() {
         return;

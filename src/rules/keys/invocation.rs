@@ -55,7 +55,7 @@ const MISMATCH: Rule = Rule {
     level: DefaultLevel::Warning,
     summary: "One selected agent offers the skill to its model, and the header or another agent says not to.",
     explanation: "Codex ignores `disable-model-invocation`. It reads `policy.allow_implicit_invocation: false` from \
-        `agents/openai.yaml` in the skill's folder, and ignores that whole file if it is not valid. Gemini and OpenCode have \
+        `agents/openai.yaml` in the skill's folder. Gemini and OpenCode have \
         no such switch, which is reported only if no selected agent has one.",
     basis: basis::INVOKED,
     example: Example::header("disable-model-invocation: true", "user-invocable: true"),
@@ -79,12 +79,8 @@ fn mismatch(skill: &Skill<'_>, context: &mut LintContext<'_>) {
             format!("`{POLICY_FILE}` hides this skill from the model in codex alone."),
             format!("Remove `allow_implicit_invocation` there, or add `{DISABLE_MODEL_INVOCATION}: true` here."),
         ),
-        Policy::Invalid => (
-            key_span(skill, DISABLE_MODEL_INVOCATION),
-            codex,
-            format!("codex ignores this key, and `{POLICY_FILE}` is not valid, so its model may still run the skill."),
-            "Mend that file's YAML, and write `false` there without quotes.".to_owned(),
-        ),
+        // `invalid-openai-yaml` says that the policy is lost.
+        Policy::Invalid => return,
         Policy::Absent if !codex.is_empty() => (
             key_span(skill, DISABLE_MODEL_INVOCATION),
             codex,

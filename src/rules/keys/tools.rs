@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::rules::model::*;
-use crate::skill::{Tool, read_json};
+use crate::skill::Tool;
 use crate::text::spelling::nearest_within;
 use crate::text::words::code;
 
@@ -122,10 +122,10 @@ fn misspelt(tool: &Tool<'_>) -> Option<&'static str> {
 /// The MCP servers that the plugin brings, as they are spelt in a tool's name.
 fn own_servers(file: &Skill<'_>) -> HashSet<String> {
     let Some(plugin) = file.plugin() else { return HashSet::new() };
-    let read = |path| read_json(file.tree, &file.location.root, &plugin.root, path);
+    let read = |path| file.tree.json(&file.location.root, &plugin.root, path);
     let declared = match &plugin.manifest["mcpServers"] {
         Value::String(path) => read(path),
-        inline => Some(inline.clone()),
+        inline => Some(inline.clone().into()),
     };
     let mut servers = HashSet::new();
     for config in read(".mcp.json").iter().chain(&declared) {

@@ -2,7 +2,6 @@ use std::path::Path;
 
 use crate::discover::Lookup;
 use crate::rules::model::*;
-use crate::skill::read_json;
 use crate::text::{floor_boundary, line_at};
 
 /// Of the whole file, header included.
@@ -30,7 +29,7 @@ fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     // Under that schema Codex reads `skills/*`, and nothing else.
     let skills = skill.location.folder().parent().filter(|folder| folder.ends_with("skills"));
     let Some(plugin) = skills.and_then(Path::parent).filter(|plugin| plugin.starts_with(root)) else { return };
-    let Some(manifest) = read_json(skill.tree, root, plugin, "plugin.json") else { return };
+    let Some(manifest) = skill.tree.json(root, plugin, "plugin.json") else { return };
     if !manifest["$schema"].as_str().is_some_and(|schema| schema.starts_with("https://agent-plugins.org/")) {
         return;
     }

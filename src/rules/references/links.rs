@@ -1,9 +1,11 @@
 //! Markdown links and images that lead to files.
 
+use std::collections::HashSet;
+
 use super::support::missing;
 use crate::discover::Lookup;
 use crate::rules::model::*;
-use crate::skill::{LinkFault, Reference};
+use crate::skill::{LinkFault, Reference, is_anchored};
 use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[BROKEN_LINK, LINK_CASE, LINK_LEAVES_SKILL];
@@ -23,29 +25,18 @@ const BROKEN_LINK: Rule = Rule {
 
 fn broken(file: &Skill<'_>, context: &mut LintContext<'_>) {
     for (span, fault) in file.link_faults() {
-        if let LinkFault::Path(reference, Lookup::Missing { folder, segment }) = fault
-            && !is_placeholder(reference)
-        {
+        if let LinkFault::Path(reference, Lookup::Missing { folder, segment }) = fault {
             context.report(*span, || missing(file, reference, folder, *segment));
         }
     }
-}
-
-/// A word that stands for a link in a template, such as `(url)` or `(path/to/file.md)`.
-fn is_placeholder(reference: &Reference) -> bool {
-    let path = reference.path.to_lowercase();
-    let has_extension =
-        path.rsplit_once('.').is_some_and(|(_, extension)| (1..=5).contains(&extension.len()) && extension.is_ascii());
-    let is_document = ["license", "readme", "changelog", "makefile", "dockerfile"].contains(&&*path);
-    !(path.contains('/') || has_extension || is_document)
-        || ["path/to", "your-", "your_", "xxx", "yyyy"].iter().any(|word| path.contains(word))
 }
 
 const LINK_CASE: Rule = Rule {
     id: "link-case",
     level: DefaultLevel::Warning,
     summary: "A link differs from its file's name in letter case.",
-    explanation: "It works on macOS and Windows, and fails on Linux. It is reported on all three.",
+    explanation: "It works on macOS and Windows, and fails on Linux. It is reported on all three, and also for a file of \
+        the skill that SKILL.md names without a link.",
     basis: "Public reports of skills that broke on Linux.",
     example: Example::body("See [the rules](RULES.md).", "See [the rules](rules.md).").files(&["rules.md"]),
     check: Check::Document(FileKind::PAGES, case),
@@ -60,13 +51,56 @@ fn case(file: &Skill<'_>, context: &mut LintContext<'_>) {
             let edit = spellings
                 .into_iter()
                 .find_map(|(old, new)| Some(Edit::replace(Span::at(span.start + typed.rfind(&old)?, old.len()), new)));
-            let message =
-                format!("{} differs from the file's name in letter case, so it is not found on Linux.", code(path));
-            Diagnostic::new(message, format!("Write {}.", code(right)))
-                .fix(edit.map(|edit| Fix::safe_edits("Correct the letter case", [edit])))
-                .about(path)
+            wrong_case(path, right).fix(edit.map(|edit| Fix::safe_edits("Correct the letter case", [edit])))
         });
     }
+    if file.kind == FileKind::Skill {
+        case_outside_links(file, context);
+    }
+}
+
+/// As in "read FORMS.md" or `scripts/Sort.py`.
+fn case_outside_links(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+    // The user's project has these, in capitals, whatever the skill calls its notes on them.
+    const CONVENTIONAL: [&str; 8] = [
+        "README.md",
+        "AGENTS.md",
+        "CLAUDE.md",
+        "GEMINI.md",
+        "CHANGELOG.md",
+        "CONTRIBUTING.md",
+        "SECURITY.md",
+        "DESIGN.md",
+    ];
+    if skill.bundle().files.is_empty() {
+        return;
+    }
+    let paths = skill.mentions().iter().filter(|mention| mention.is_file() && is_anchored(mention).is_some());
+    let names = skill.markdown_names().filter(|name| !name.contains('/') && !CONVENTIONAL.contains(name));
+    let mut seen = HashSet::new();
+    for typed in paths.map(|mention| mention.path).chain(names) {
+        if skill.bundle().file(typed).is_some() || !seen.insert(typed) {
+            continue;
+        }
+        let Lookup::WrongCase(right) = skill.tree.lookup(&skill.location.root, skill.location.folder(), typed) else {
+            continue;
+        };
+        let is_linked =
+            |(_, fault): &(Span, LinkFault)| matches!(fault, LinkFault::Path(link, _) if link.path.ends_with(typed));
+        let span = skill.span(typed);
+        let is_label = skill.around(span).1.trim_start_matches('`').starts_with("](");
+        if skill.bundle().file(&right).is_some() && !is_label && !skill.link_faults().iter().take(100).any(is_linked) {
+            context.report(span, || {
+                wrong_case(typed, &right)
+                    .fix(Fix::unsafe_edits("Correct the letter case", [Edit::replace(span, &right)]))
+            });
+        }
+    }
+}
+
+fn wrong_case(path: &str, right: &str) -> Diagnostic {
+    let message = format!("{} differs from the file's name in letter case, so it is not found on Linux.", code(path));
+    Diagnostic::new(message, format!("Write {}.", code(right))).about(path)
 }
 
 const LINK_LEAVES_SKILL: Rule = Rule {

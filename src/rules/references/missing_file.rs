@@ -57,11 +57,12 @@ fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
 fn in_skill(file: &Skill<'_>, mention: &Mention<'_>, context: &mut LintContext<'_>) -> bool {
     let Some(anchored) = is_anchored(mention) else { return false };
     let top = mention.path.split('/').next().unwrap_or_default();
-    let may_be_ours = anchored || SKILL_FOLDERS.contains(&top) || SHARED_FOLDERS.contains(&top);
+    let is_sibling = top == ".." && mention.path.ends_with(".md");
+    let may_be_ours = anchored || is_sibling || SKILL_FOLDERS.contains(&top) || SHARED_FOLDERS.contains(&top);
     if !may_be_ours || file.bundled(mention).is_some() || is_link(file, mention) || is_excused(file, mention) {
         return false;
     }
-    let reference = Reference { path: mention.path.to_owned(), anchored: true };
+    let reference = Reference { path: mention.path.to_owned(), anchored: anchored || !is_sibling };
     let Lookup::Missing { folder, segment } = file.lookup(&reference) else { return false };
     let is_meant = if anchored { is_instruction(file, mention) } else { is_the_skills(file, mention, top) };
     if !is_meant || is_elsewhere(file, mention) {
@@ -113,7 +114,8 @@ fn is_the_skills(file: &Skill<'_>, mention: &Mention<'_>, top: &str) -> bool {
     let is_whole =
         file.text[..mention.span.start].ends_with('`') && file.text[mention.span.end..].starts_with(['`', '#']);
     let is_likely = match top {
-        "references" => is_whole && (is_main || is_document),
+        ".." => is_whole && is_main,
+        "references" => is_whole && (is_main || is_document && (is_shallow || has_siblings)),
         "reference" | "resources" => is_whole && (is_document && (is_shallow || has_siblings) || is_opened()),
         _ if is_whole => is_opened() || has_siblings && is_main && leads_item(file, mention.span),
         _ => is_run && has_siblings && is_main,

@@ -61,8 +61,13 @@ pub(super) fn words_near(file: &SourceFile<'_>, span: Span) -> String {
     let line_start = span.start - before.len();
     let is_wrapped = before.len() < WRAPPED_WITHIN && !starts_item(before) && line_start > file.body_start;
     let above = if is_wrapped { file.around(Span::at(line_start - 1, 0)).0.trim_end() } else { "" };
-    let above =
-        if above.ends_with(['.', ':']) || above.starts_with(['#', '`']) && !above.ends_with("'s") { "" } else { above };
+    let above = if above.ends_with(['.', ':'])
+        || above.starts_with(['#', '`']) && !above.trim_end_matches('s').ends_with('\'')
+    {
+        ""
+    } else {
+        above
+    };
     format!("{above} {before} {}", &after[..crate::text::floor_boundary(after, 60)]).to_lowercase()
 }
 

@@ -12,7 +12,7 @@ use crate::fs::Contents;
 use crate::parse::yaml::Node;
 use crate::parse::{MAX_FILE_BYTES, load_time, shell};
 use crate::report::{Change, ChangeKind};
-use crate::skill::{FileKind, Skill, Tool, read_json};
+use crate::skill::{FileKind, Skill, Tool};
 use crate::text::words::{code, list, shorten};
 
 const MAX_LISTED: usize = 8;
@@ -100,7 +100,7 @@ pub(super) fn of_plugins<'a>(
         let root = head.locate(file, Entry::Other).root;
         let [before, after] = [base, head].map(|tree| {
             let mut commands = BTreeSet::new();
-            json_commands(&read_json(tree, &root, plugin, name).unwrap_or_default(), &mut commands);
+            json_commands(&tree.json(&root, plugin, name).unwrap_or_default(), &mut commands);
             commands
         });
         let change = |detail| Change { file: file.into(), kind: ChangeKind::Powers, routes: Vec::new(), detail };
