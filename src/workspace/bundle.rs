@@ -85,6 +85,8 @@ impl Workspace {
         let subject = Subject { path: &file.path, kind, ..of_skill.subject };
         let check = |read: &io::Result<Option<Source>>| {
             let source = match read {
+                // Such as what a killed fix left, which the next one removes.
+                Err(why) if why.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
                 Err(why) => return Err(io::Error::new(why.kind(), why.to_string())),
                 Ok(None) => return Ok(Vec::new()),
                 Ok(Some(source)) => source,

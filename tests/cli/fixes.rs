@@ -6,7 +6,7 @@ use crate::support::*;
 fn assert_fixed(args: &str, before: &str, after: &str) {
     for ending in ["\n", "\r\n"] {
         let repo = Repo::demo(before.replace('\n', ending));
-        repo.write("skills/demo/docs/fares.md", "Fares.");
+        repo.write("skills/demo/docs/fares.md", "# Rail");
         for _ in 0..2 {
             let findings = repo.findings(args);
             assert_eq!(repo.read(DEMO), after.replace('\n', ending));
@@ -39,7 +39,7 @@ cases! { safe:
     quotes_two_bracket_groups("agents", extra("argument-hint: [from] [to]"), extra("argument-hint: \"[from] [to]\""));
     quotes_a_number("agents", described("1.10"), described("\"1.10\""));
     unquotes_a_boolean("agents", extra("user-invocable: \"false\""), extra("user-invocable: false"));
-    respells_a_boolean("agents", extra("disable-model-invocation: yes"), extra("disable-model-invocation: true"));
+    respells_a_boolean("agents", extra("user-invocable: yes"), extra("user-invocable: true"));
     removes_a_bom("agents", format!("\u{feff}{}", skill("demo")), skill("demo"));
     removes_blank_first_lines("agents", format!("\n \n{}", skill("demo")), skill("demo"));
     trims_both_fences("agents", skill("demo").replace("---\n", "--- \t\n"), skill("demo"));

@@ -35,7 +35,7 @@ cases! { gives:
         extra(&(0..100_000).map(|n| format!("k{n}: v\n")).collect::<String>()), &["error too-large"]);
     many_keys_under_the_limit_pass(extra(&(0..3000).map(|n| format!("k{n}: v\n")).collect::<String>()), &[]);
     many_brackets_in_the_body_pass(body(&("[".repeat(50_000) + &"](".repeat(50_000))), &[]);
-    deep_quotes_in_the_body_pass(body(&(">".repeat(20_000) + " [a](#a)")), &[]);
+    deep_quotes_in_the_body_pass(body(&(">".repeat(20_000) + " [a](#a)\n\nA\n=")), &[]);
     utf16_is_one_error(
         format!("\u{feff}{}", skill("demo")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
         &["error invalid-utf8"]);

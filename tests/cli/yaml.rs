@@ -41,7 +41,7 @@ cases! { slip:
     a_space_after_the_closing_fence(skill("demo").replace("\n---\n", "\n---« »\n"), "malformed-fence");
     a_repeated_nested_key(extra("metadata:\n  a: x\n  «a»: y"), "duplicate-key");
     a_quoted_boolean(extra("user-invocable: «\"true\"»"), "field-type");
-    yes_for_a_boolean(extra("disable-model-invocation: «yes»"), "field-type");
+    yes_for_a_boolean(extra("user-invocable: «yes»"), "field-type");
     text_for_metadata(extra("metadata: «travel»"), "field-type");
     a_long_compatibility(extra(&format!("compatibility: «{}", "a".repeat(501))), "field-length");
 }

@@ -4,8 +4,9 @@
     LOADERS=DIR invoke.py [--check] [--only REGEX] [--keep FOLDER]
 
 Each line of tests/recordings/invoked/cases.jsonl is a small repository ("files", "executable"), an "agent" that
-installs it as a plugin or opens it, a "prompt", the tool "calls" that the model then makes, and a "sign": text that the
-model is sent only if all went as the author meant or, with "sign_is_bad", only if it did not. The answer is "works".
+installs it as a plugin or opens it, a "prompt", the tool "calls" that the model then makes, and a "sign": a pattern
+that the requests match only if all went as the author meant or, with "sign_is_bad", only if it did not. The
+answer is "works", and "rule" is the rule that reports the case if it does not.
 
 The cases' hooks and commands do run, so they are only ever this project's own. Everything happens in a network
 namespace that has nothing but loopback, with an empty environment and a scratch HOME.
@@ -78,15 +79,17 @@ AGENTS = {"claude-code": claude_code, "codex": codex}
 
 
 def works(case: Json, keep: Path | None) -> bool:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        with mock_model(case.get("calls", [])) as (url, requests):
-            session = Session(Path(scratch).resolve(), case, url)
-            AGENTS[case["agent"]](session)
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        mock_model(case.get("calls", [])) as (url, requests),
+    ):
+        session = Session(Path(scratch).resolve(), case, url)
+        AGENTS[case["agent"]](session)
     if keep:
         (keep / f"{case['id']}.json").write_text(json.dumps({"log": session.log, "requests": requests}, indent=1))
     if case.get("sign_is_bad") and not requests:
         sys.exit(f"{case['id']}: the model was never asked: {session.log}")
-    return bool(re.search(case["sign"], json.dumps(requests))) != case.get("sign_is_bad", False)
+    return bool(re.search(case["sign"], json.dumps(requests))) != bool(case.get("sign_is_bad"))
 
 
 def main() -> None:
