@@ -86,9 +86,9 @@ fn to_runner(args: &Check, report: &Report, verdict: Verdict) -> Result<(), Stri
     append("GITHUB_STEP_SUMMARY", |used| {
         let max_bytes = Some(github::MAX_SUMMARY_BYTES.saturating_sub(used));
         let verdict = Some(match verdict {
-            Verdict::Pass => "passed",
-            Verdict::Findings => "failed",
-            Verdict::Incomplete => "could not finish",
+            Verdict::Pass => "check passed",
+            Verdict::Findings => "check failed",
+            Verdict::Incomplete => "check incomplete",
         });
         markdown::render(
             report,

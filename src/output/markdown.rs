@@ -18,7 +18,7 @@ const MAX_OPEN_PLACES: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Page {
-    /// Such as "passed", for the title.
+    /// Such as "check passed", for the title.
     pub verdict: Option<&'static str>,
     pub max_bytes: Option<usize>,
     /// The address under which the repository's files can be seen.
@@ -37,7 +37,7 @@ struct Item<'a> {
 
 pub(crate) fn render(report: &Report, page: &Page) -> String {
     let mut text = match page.verdict {
-        Some(verdict) => format!("## skillcomb {verdict}\n\n"),
+        Some(verdict) => format!("## skillcomb: {verdict}\n\n"),
         None => "## skillcomb\n\n".to_owned(),
     };
     _ = writeln!(text, "{}\n", summary::lines_of_a_page(report).join(" "));

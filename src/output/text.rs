@@ -11,7 +11,7 @@ use super::escape::{self, inline};
 use super::folding::fold;
 use super::{statistics, summary};
 use crate::report::{Finding, Report, Suggestion};
-use crate::rules::Severity;
+use crate::rules::{Check, Severity};
 use crate::text::words::count;
 
 /// Excerpts are cut to size already.
@@ -67,6 +67,8 @@ fn write_fallback_hint(skills: usize, out: &mut dyn Write) -> io::Result<()> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Weight {
     Warning,
+    /// A warning about the whole repository, such as skills that a manifest leaves out.
+    ProjectWarning,
     /// An error only because the config says so.
     Convention,
     /// A target loses or misreads a skill, or a file is not safe to ship.
@@ -75,7 +77,7 @@ enum Weight {
 
 fn weight(finding: &Finding) -> Weight {
     if finding.severity == Severity::Warning {
-        Weight::Warning
+        if matches!(finding.rule.check, Check::Project(_)) { Weight::ProjectWarning } else { Weight::Warning }
     } else if finding.rule.default_severity() == Severity::Warning || HOUSE_RULES.contains(&finding.rule.id) {
         Weight::Convention
     } else {

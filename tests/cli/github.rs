@@ -59,11 +59,11 @@ fn the_summary_has_the_verdict_and_then_the_routes() {
     repo.skill(".github/skills/one").write(".github/skills/demo/SKILL.md", described("Plans: trips"));
     step(&repo, "--target copilot").exits(1);
     let summary = repo.read("../summary");
-    let parts = ["## skillcomb failed\n", "| `copilot/project` | 1 of 2 | **1 skipped** |\n", "### Errors"];
+    let parts = ["## skillcomb: check failed\n", "| `copilot/project` | 1 of 2 | **1 skipped** |\n", "### Errors"];
     assert_has(&summary, &parts);
     assert!(parts.map(|part| summary.find(part)).is_sorted(), "{summary}");
     step(repo.write("../summary", ""), "--target copilot --fail-on never").exits(0);
-    assert!(repo.read("../summary").starts_with("## skillcomb passed\n"));
+    assert!(repo.read("../summary").starts_with("## skillcomb: check passed\n"));
 }
 
 #[test]

@@ -49,6 +49,14 @@ fn a_folded_finding_keeps_a_message_of_its_own() {
 }
 
 #[test]
+fn a_rule_with_many_repeated_warnings_takes_four_blocks() {
+    let links: String = (0..9).map(|number| format!("[a](page{number}.md)\n").repeat(3 + number)).collect();
+    let stdout = Repo::demo(body(&links)).run("--target agents").stdout;
+    assert_eq!((titles(&stdout).len(), stdout.matches("demo/SKILL.md:").count()), (4, 63));
+    assert_has(&stdout, &["[broken-link]: `page8.md`", "[broken-link]: `page6.md`"]);
+}
+
+#[test]
 fn a_lost_skill_comes_after_a_broken_convention() {
     let repo = Repo::demo(skill("demo"));
     repo.write("a/SKILL.md", header("name: a\ndescription: Plans: trips\nlicense: MIT"));
