@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::escape::{self, inline};
 use super::folding::fold;
 use super::markup::{code, prose};
-use super::{sarif, summary};
+use super::{changes, sarif, summary};
 use crate::report::{Finding, Report};
 use crate::routes::Tally;
 use crate::rules::Severity;
@@ -48,8 +48,7 @@ pub(crate) fn render(report: &Report, page: &Page) -> String {
     }
     write_routes(&report.routes, &mut text);
     // The findings keep most of the room.
-    let changes =
-        super::changes::markdown(&report.changes, &report.root, page.max_bytes.map_or(usize::MAX, |max| max / 4));
+    let changes = changes::markdown(&report.changes, &report.root, page.max_bytes.map_or(usize::MAX, |max| max / 4));
     if !changes.is_empty() {
         _ = writeln!(text, "{changes}");
     }
