@@ -15,6 +15,7 @@ use crate::text::paths::relative;
 const NOTE_BYTES: usize = 120;
 /// A longer list of places is folded away.
 const MAX_OPEN_PLACES: usize = 5;
+const MAX_OPEN_CHANGES: usize = 20;
 
 #[derive(Default)]
 pub(crate) struct Page {
@@ -49,11 +50,21 @@ pub(crate) fn render(report: &Report, page: &Page) -> String {
     write_routes(&report.routes, &mut text);
     // The findings keep most of the room.
     let changes = changes::markdown(&report.changes, &report.root, page.max_bytes.map_or(usize::MAX, |max| max / 4));
-    if !changes.is_empty() {
-        _ = writeln!(text, "{changes}");
-    }
+    write_changes(&changes, &mut text);
     write_findings(report, page, &mut text);
     text
+}
+
+/// Folds the end of a long list, so that the errors below stay in sight.
+fn write_changes(list: &str, text: &mut String) {
+    match list.match_indices("\n- ").nth(MAX_OPEN_CHANGES) {
+        None if list.is_empty() => {}
+        None => _ = writeln!(text, "{list}"),
+        Some((at, _)) => {
+            let (open, folded) = list.split_at(at);
+            _ = writeln!(text, "{open}\n\n<details><summary>More changes</summary>\n{folded}\n</details>\n");
+        }
+    }
 }
 
 fn write_routes(routes: &[Tally], text: &mut String) {

@@ -67,6 +67,17 @@ fn the_summary_has_the_verdict_and_then_the_routes() {
 }
 
 #[test]
+fn a_summary_folds_a_long_list_of_changes() {
+    let repo = Repo::new();
+    repo.commit();
+    (0..30).for_each(|index| _ = repo.skill(&format!(".github/skills/s{index}")));
+    step(&repo, "--target copilot --prefer-changed HEAD").exits(0);
+    let summary = repo.read("../summary");
+    let (open, folded) = summary.split_once("\n\n<details><summary>More changes</summary>\n\n- ").unwrap();
+    assert_eq!([open, folded].map(|part| part.matches("**Added**").count()), [20, 10]);
+}
+
+#[test]
 fn a_summary_with_little_room_names_every_cause_before_listing_places() {
     let repo = Repo::demo(registry("featured: true"));
     (0..200).for_each(|index| _ = repo.broken(&format!("s{index}")));
