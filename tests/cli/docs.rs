@@ -112,7 +112,8 @@ fn links_between_pages_lead_somewhere() {
         for link in prose.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page(&name) } else { page(&name).with_file_name(file) };
-            let text = fs::read_to_string(target).unwrap_or_else(|_| panic!("{name}: {link}"));
+            let bytes = fs::read(target).unwrap_or_else(|_| panic!("{name}: {link}"));
+            let text = String::from_utf8_lossy(&bytes);
             let has_heading = text.to_lowercase().replace(' ', "-").contains(&format!("#-{anchor}"));
             assert!(anchor.is_empty() || has_heading, "{name}: {link}");
         }
