@@ -41,7 +41,7 @@ def distance(one: str, other: str) -> int:
 
 def strays(case: Case, reading: Reading) -> list[str]:
     """The fields of a mutated header that are further from the original than its two slips of the keys explain."""
-    found = []
+    found: list[str] = []
     for field in ("name", "description"):
         entry = re.search(rf"(?m)^{field}:[ ]*(?:[>|][-+]?$)?(.*(?:\n(?:[ \t].*)?$)*)", case["original"])
         typed = entry[1] if entry else ""

@@ -63,7 +63,8 @@ LISTERS = {
         "kimi/node_modules/@moonshot-ai/kimi-code/dist/main.mjs",
         """insteadOfMain("init_fileSkillDiscovery(); init_skillRoots(); export {discoverFileSkills, projectRoots};");
         const {discoverFileSkills, projectRoots} = await import(pkg);
-        const list = async dir => (await discoverFileSkills(await projectRoots(dir))).skills.map(s => s.description);""",
+        const list = async dir =>
+            (await discoverFileSkills(await projectRoots(dir))).skills.map(s => s.description);""",
     ),
 }
 EACH_TREE = """

@@ -43,7 +43,9 @@ def with_answers_by_target(files: dict[Path, list[Case]]) -> dict[Path, list[Cas
 def write_by_target(cases: list[Case]) -> None:
     BY_TARGET.mkdir(exist_ok=True)
     for target in MORE_PROBES:
-        (BY_TARGET / f"{target}.jsonl").write_text(dump({"id": case["id"]} | case["readings"][target] for case in cases))
+        (BY_TARGET / f"{target}.jsonl").write_text(
+            dump({"id": case["id"]} | case["readings"][target] for case in cases)
+        )
 
 
 def main() -> None:

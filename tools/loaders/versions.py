@@ -50,7 +50,11 @@ def installed() -> Versions:
     for target, pin in pinned().items():
         home, package = loaders() / (FOLDERS | MORE_FOLDERS)[target], pin["package"]
         conda_records = home.glob(f"conda-meta/{package}-[0-9]*.json")
-        for manifest in (home / "node_modules" / package / "package.json", home / "package/package.json", *conda_records):
+        for manifest in (
+            home / "node_modules" / package / "package.json",
+            home / "package/package.json",
+            *conda_records,
+        ):
             if manifest.exists():
                 found[target] = pin | {"version": json.loads(manifest.read_bytes())["version"]}
         for wheel in home.glob(f"lib/*/site-packages/{package.replace('-', '_')}-*.dist-info"):
