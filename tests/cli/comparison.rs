@@ -95,8 +95,8 @@ fn only_wider_powers_are_listed() {
         "powers skills/demo/SKILL.md: may now use Bash(git push:*)",
         "powers skills/demo/SKILL.md: has a hook that now runs `make`",
         "powers skills/demo/SKILL.md: now runs, as it loads, `date`",
-        "powers skills/demo/SKILL.md: ships a new script: `scripts/b.sh`",
-        "powers skills/demo/SKILL.md: ships a changed script: `scripts/a.py`",
+        "powers skills/demo/SKILL.md: has new scripts: `scripts/b.sh`",
+        "powers skills/demo/SKILL.md: has changed scripts: `scripts/a.py`",
     ];
     assert_eq!(changes(&repo), expected);
 }

@@ -72,8 +72,8 @@ pub(super) fn gained(old: Option<&Item<'_>>, new: &Item<'_>) -> Vec<Change> {
         listed("is no longer kept from", before.denied_tools.difference(&after.denied_tools), code),
         listed("has a hook that now runs", after.hooks.difference(&before.hooks), code),
         listed("now runs, as it loads,", after.load_time.difference(&before.load_time), code),
-        listed("ships a new script:", after.scripts.keys().filter(|name| !before.scripts.contains_key(*name)), code),
-        listed("ships a changed script:", after.scripts.iter().filter(is_changed).map(|(name, _)| name), code),
+        listed("has new scripts:", after.scripts.keys().filter(|name| !before.scripts.contains_key(*name)), code),
+        listed("has changed scripts:", after.scripts.iter().filter(is_changed).map(|(name, _)| name), code),
     ];
     details.into_iter().flatten().map(|detail| new.change(ChangeKind::Powers, Vec::new(), detail)).collect()
 }

@@ -81,12 +81,13 @@ pub(super) fn differences(old: &Item<'_>, new: &Item<'_>) -> Vec<Change> {
     groups.into_changes(new)
 }
 
-/// The routes that a new skill is meant for, and does not reach.
+/// The routes that a new skill is meant for, and does not reach as written.
 pub(super) fn missing(new: &Item<'_>) -> Vec<Change> {
     let mut groups = Groups::default();
-    for (column, cell) in new.cells.iter().filter(|(_, cell)| cell.is_meant && cell.status.name().is_none()) {
-        let reason = cell.status.reason().unwrap_or_default().to_owned();
-        groups.add(Effect::NeverArrives { reason }, &column.tally.route);
+    for (column, cell) in new.cells.iter().filter(|(_, cell)| cell.is_meant) {
+        let Some(reason) = cell.status.reason().map(str::to_owned) else { continue };
+        let effect = if cell.status.name().is_some() { Effect::Misread { reason } } else { Effect::NeverArrives { reason } };
+        groups.add(effect, &column.tally.route);
     }
     groups.into_changes(new)
 }
