@@ -115,8 +115,7 @@ fn with_routes(change: &Change, comparison: &Comparison) -> String {
     let first = comparison.changes.partition_point(|other| other.file.as_os_str() < change.file.as_os_str());
     let of_file = comparison.changes[first..].iter().take_while(|other| other.file == change.file);
     let varies = of_file.filter(|other| other.kind == change.kind).any(|other| other.routes != change.routes);
-    if change.routes.is_empty()
-        || change.kind == ChangeKind::Status
+    if change.routes.iter().all(|route| change.detail.contains(route))
         || !(varies || change.kind == ChangeKind::Invocation)
     {
         return change.detail.clone();

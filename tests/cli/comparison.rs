@@ -149,3 +149,13 @@ fn a_pinned_version_must_follow_the_content() {
         repo.write(file, text.replace("1.0.0", "1.0.1")).expect("--changed-since HEAD", &[]);
     }
 }
+
+#[test]
+fn renaming_a_plugin_renames_its_skills() {
+    let repo = base(&skill("demo"));
+    repo.write(MARKETPLACE, marketplace("").replace("kit", "box")).write(PLUGIN, r#"{"name": "box"}"#);
+    assert_has(
+        &changes(&repo).join("\n"),
+        &["renamed skills/demo/SKILL.md: on claude-code/install", "`kit:NAME` is now `box:NAME`"],
+    );
+}

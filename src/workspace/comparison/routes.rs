@@ -11,12 +11,26 @@ struct Groups(Vec<(Effect, Vec<String>)>);
 
 #[derive(PartialEq)]
 enum Effect {
-    Lost { reason: Option<String> },
-    NeverArrives { reason: String },
+    Lost {
+        reason: Option<String>,
+    },
+    NeverArrives {
+        reason: String,
+    },
     Gained,
-    Misread { reason: String },
+    Misread {
+        reason: String,
+    },
     Mended,
-    Renamed { from: String, to: String },
+    Renamed {
+        from: String,
+        to: String,
+    },
+    /// The `PLUGIN` of `PLUGIN:SKILL`.
+    Reprefixed {
+        from: Option<String>,
+        to: Option<String>,
+    },
 }
 
 impl Groups {
@@ -33,11 +47,27 @@ impl Groups {
 }
 
 impl Effect {
+    fn of_typed_names(from: &str, to: &str) -> Self {
+        let split = |typed: &str| match typed.split_once(':') {
+            Some((prefix, name)) => (Some(prefix.to_owned()), name.to_owned()),
+            None => (None, typed.to_owned()),
+        };
+        match (split(from), split(to)) {
+            ((from, old_name), (to, new_name)) if old_name == new_name => Self::Reprefixed { from, to },
+            _ => Self::Renamed { from: from.to_owned(), to: to.to_owned() },
+        }
+    }
+
     fn into_change(self, item: &Item<'_>, routes: Vec<String>) -> Change {
         let (who, s) = (list(&routes, "and"), if routes.len() == 1 { "s" } else { "" });
         let detail = match self {
             Self::Renamed { from, to } => {
                 return item.change(ChangeKind::Renamed, routes, format!("{} is now {}", code(&from), code(&to)));
+            }
+            Self::Reprefixed { from, to } => {
+                let typed = |prefix: Option<String>| code(&prefix.map_or("NAME".into(), |prefix| prefix + ":NAME"));
+                let detail = format!("on {who}, {} is now {}", typed(from), typed(to));
+                return item.change(ChangeKind::Renamed, routes, detail);
             }
             Self::Lost { reason: None } => format!("{who} no longer get{s} it"),
             Self::Lost { reason: Some(reason) } => format!("{who} no longer get{s} it: {reason}"),
@@ -70,7 +100,7 @@ pub(super) fn differences(old: &Item<'_>, new: &Item<'_>) -> Vec<Change> {
             (_, Some(Status::Misread { .. }), Some(Status::Loads { .. })) => groups.add(Effect::Mended, route),
             // A move to another plugin changes what the user types.
             ((Some(from), Some(to)), ..) if from != to && !is_renamed => {
-                groups.add(Effect::Renamed { from: from.to_owned(), to: to.to_owned() }, route);
+                groups.add(Effect::of_typed_names(from, to), route);
             }
             _ => {}
         }
@@ -86,7 +116,8 @@ pub(super) fn missing(new: &Item<'_>) -> Vec<Change> {
     let mut groups = Groups::default();
     for (column, cell) in new.cells.iter().filter(|(_, cell)| cell.is_meant) {
         let Some(reason) = cell.status.reason().map(str::to_owned) else { continue };
-        let effect = if cell.status.name().is_some() { Effect::Misread { reason } } else { Effect::NeverArrives { reason } };
+        let effect =
+            if cell.status.name().is_some() { Effect::Misread { reason } } else { Effect::NeverArrives { reason } };
         groups.add(effect, &column.tally.route);
     }
     groups.into_changes(new)
