@@ -61,7 +61,7 @@ impl Default for Budgets {
 }
 
 /// Each compiled pattern may take 256 KiB, so their number is capped too.
-const MAX_PATTERNS: usize = 256;
+const MAX_PATTERNS: usize = 4096;
 
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]

@@ -137,6 +137,6 @@ fn a_required_heading_may_be_a_pattern() {
 
 #[test]
 fn too_many_patterns_are_refused() {
-    let patterns: String = (0..300).map(|n| format!("k{n} = 'a'\n")).collect();
-    Repo::demo(skill("demo")).config(&format!("[house.patterns]\n{patterns}")).run("").refuses(&["over 256 patterns"]);
+    let patterns: String = (0..4097).map(|n| format!("k{n} = 'a'\n")).collect();
+    Repo::demo(skill("demo")).config(&format!("[house.patterns]\n{patterns}")).run("").refuses(&["over 4096 patterns"]);
 }
