@@ -103,7 +103,6 @@ fn options(args: &Check) -> Options {
         hints: args.format.is_for_people(),
         // Without git, `actions/checkout` unpacks an archive, and only the runner knows where the root is.
         checkout: env::var_os("GITHUB_WORKSPACE").and_then(|path| Disk.canonicalize(path.as_ref()).ok()),
-        ..Options::default()
     }
 }
 

@@ -197,7 +197,6 @@ impl Tree {
     /// Whether a clone will have `path`, which exists and whose folder is free of links.
     ///
     /// A file that is neither tracked nor ignored counts, since it is about to be added.
-    #[allow(dead_code, reason = "for routes")]
     pub(crate) fn is_in_clone(&self, path: &Path) -> bool {
         if !self.is_ignored(path, self.kind(path) == Some(Kind::Folder)) {
             return true;
@@ -213,7 +212,6 @@ impl Tree {
     }
 
     /// Whether a checkout can run `file` as a program. `None` if that cannot be told.
-    #[allow(dead_code, reason = "for scripts")]
     pub(crate) fn is_executable(&self, file: &Path) -> Option<bool> {
         self.files.is_executable(file).or_else(|| {
             let root = self.files.repository_root(file)?;

@@ -23,7 +23,7 @@ pub(crate) enum Base<'a> {
     /// `~/` or `$HOME/`.
     Home,
     /// `{baseDir}/`, which some agents replace with the skill's folder.
-    BaseDir,
+    SkillFolder,
     /// `$NAME/` or `${NAME}/`.
     Variable { name: &'a str, braced: bool },
 }
@@ -39,7 +39,7 @@ impl<'a> Mention<'a> {
             "" => return None,
             "." => (Base::Relative, rest),
             "~" | "$HOME" | "${HOME}" => (Base::Home, rest),
-            "{baseDir}" | "{{baseDir}}" => (Base::BaseDir, rest),
+            "{baseDir}" | "{{baseDir}}" => (Base::SkillFolder, rest),
             first => match first.strip_prefix('$') {
                 Some(name) => {
                     let inner = name.strip_prefix('{').and_then(|name| name.strip_suffix('}'));
@@ -118,7 +118,7 @@ mod tests {
         let expected = [
             (Base::Relative, "a/b.md"),
             (variable, "c.sh"),
-            (Base::BaseDir, "d"),
+            (Base::SkillFolder, "d"),
             (Base::Home, "e/f.txt"),
             (Base::Relative, "docs/旅程.md"),
         ];

@@ -168,7 +168,7 @@ impl Manifest {
         };
         values
             .iter()
-            .filter(|value| !(key.shape.accepts)(value) && !(key.nullable && value.is_null()))
+            .filter(|value| !((key.shape.accepts)(value) || (key.nullable && value.is_null())))
             .map(fault)
             .collect()
     }

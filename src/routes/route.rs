@@ -195,10 +195,10 @@ impl Routes {
                 below.is_some_and(|below| !below.starts_with("skills") && super::published::is_fixture(below));
             skill.location.places.iter().all(is_in_home) || is_fixture
         };
-        skill.targets.contains(route.target)
-            && !skill.opts_out_of(route.target)
-            && !is_intended
-            && !(super::published::is_scan(route) && is_bystander())
+        if !skill.targets.contains(route.target) || skill.opts_out_of(route.target) || is_intended {
+            return false;
+        }
+        !(super::published::is_scan(route) && is_bystander())
     }
 
     /// The routes on which its place keeps a skill from loading, each with the reason.

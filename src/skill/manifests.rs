@@ -12,7 +12,6 @@ pub(crate) struct Manifests(Mutex<BTreeMap<Arc<Path>, Arc<Source>>>);
 
 impl Manifests {
     /// Reads a regular file, whose path is free of links, the first time that it is asked for.
-    #[allow(dead_code, reason = "for routes")]
     pub(crate) fn open(&self, tree: &Tree, file: &Path) -> io::Result<Arc<Source>> {
         let mut opened = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(source) = opened.get(file) {

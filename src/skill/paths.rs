@@ -120,7 +120,7 @@ impl<'a> SourceFile<'a> {
         shell::split(&self.text[start..end]).iter().find_map(|command| {
             let (script, interpreter) = command.script()?;
             let is_it = self.span(script).overlaps(mention.span) && self.span(script).end == mention.span.end;
-            is_it.then(|| Call { interpreter, has_arguments: command.words.len() > 1 })
+            is_it.then_some(Call { interpreter, has_arguments: command.words.len() > 1 })
         })
     }
 }
@@ -142,7 +142,7 @@ fn decode(word: &str) -> Cow<'_, str> {
 pub(crate) fn is_anchored(mention: &Mention<'_>) -> Option<bool> {
     match mention.base {
         Base::Relative => Some(false),
-        Base::BaseDir | Base::Variable { name: SKILL_DIR, .. } => Some(true),
+        Base::SkillFolder | Base::Variable { name: SKILL_DIR, .. } => Some(true),
         Base::Home | Base::Variable { .. } => None,
     }
 }

@@ -87,7 +87,8 @@ fn assert_inert(report: &Report, choice: usize) {
         out = anstream::adapter::strip_str(&out).to_string();
     }
     let is_for_a_log = format != Format::Markdown;
-    assert!(!(is_for_a_log && out.contains("##[")) && !out.contains(|c| c != '\n' && is_unprintable(c)), "{out:?}");
+    assert!(!(is_for_a_log && out.contains("##[")), "{out:?}");
+    assert!(!out.contains(|c| c != '\n' && is_unprintable(c)), "{out:?}");
 }
 
 /// Where the files of [`repository`] can lie.

@@ -116,10 +116,9 @@ impl Extent<'_, '_> {
 
     fn is_unindented_text(&self, index: usize, previous: &str) -> bool {
         let (keys, content) = (self.header.keys, self.below[index].text.trim());
-        if keys::is_list_item(content) || keys::is_assignment(content) || content.starts_with("---") || content == "..."
-        {
-            return false;
-        } else if self.is_key_without_colon(content, previous) {
+        let is_fence = content.starts_with("---") || content == "...";
+        let is_entry = keys::is_list_item(content) || keys::is_assignment(content);
+        if is_fence || is_entry || self.is_key_without_colon(content, previous) {
             return false;
         }
         let Some(entry) = keys.key_line(content).or_else(|| KeyLine::parse_any(content)) else { return true };

@@ -44,7 +44,7 @@ fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         }
         Cause::NoHeader => {
             if let Some(encoding) = wide_encoding_of(skill.text) {
-                return words(&format!("The file is {encoding}, so no header is found"), "Save the file as UTF-8.", "");
+                return words(format!("The file is {encoding}, so no header is found"), "Save the file as UTF-8.", "");
             }
             let name = code(&format!("name: {}", skill.folder_name()));
             words(

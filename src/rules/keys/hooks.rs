@@ -64,7 +64,7 @@ fn fault(skill: &Skill<'_>, script: &str, is_direct: bool) -> Option<(String, St
         Base::Variable { name: SKILL_DIR, .. } => {
             return Some((format!("`${{{SKILL_DIR}}}` is empty in a hook"), through_root()));
         }
-        Base::BaseDir => return Some(("`{baseDir}` is not replaced in a hook".into(), through_root())),
+        Base::SkillFolder => return Some(("`{baseDir}` is not replaced in a hook".into(), through_root())),
         // Without a manifest here, another repository's marketplace may make a plugin of any folder above.
         Base::Variable { name: PLUGIN_ROOT, .. } if skill.plugin().is_some() || skill.claude_project().is_some() => {
             hook_root
