@@ -122,6 +122,10 @@ impl SkillsFolder {
 pub(super) fn home_name(folder: &Path) -> Option<&str> {
     let last = folder.file_name().filter(|&last| last == "skills" || last == "skill")?;
     let name = folder.parent()?.file_name()?.to_str()?.strip_prefix('.')?;
+    // That is where a manifest lies, and no agent's folder.
+    if name == "plugin" || name.ends_with("-plugin") {
+        return None;
+    }
     let is_read = |target: Target| {
         target.discovery.project.iter().any(|root| folder.ends_with(root.folder) && root.home() == Some(name))
     };

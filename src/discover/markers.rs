@@ -30,8 +30,11 @@ pub(crate) fn has_manifest(tree: &Tree, folder: &Path) -> bool {
 /// `kind_of` looks up the entries of `folder`.
 pub(super) fn has_manifest_among(tree: &Tree, folder: &Path, kind_of: impl Fn(&str) -> Option<Kind>) -> bool {
     let may_exist = |path: &str| kind_of(path.split('/').next().unwrap_or(path)).is_some();
-    MARKERS.iter().any(|marker| kind_of(marker).is_some())
-        || MANIFESTS.iter().any(|path| may_exist(path) && is_agent_manifest(tree, folder, path))
+    // The manifests in such a folder speak for the one above.
+    let mut manifest_folders = MARKERS.iter().chain(&[".plugin", ".github/plugin", ".agents/plugins"]);
+    let has_one = MARKERS.iter().any(|marker| kind_of(marker).is_some())
+        || MANIFESTS.iter().any(|path| may_exist(path) && is_agent_manifest(tree, folder, path));
+    has_one && !manifest_folders.any(|path| folder.ends_with(path))
 }
 
 /// Whether `folder` has a file at `path` that is meant for an agent. Other tools have a `plugin.json` too.

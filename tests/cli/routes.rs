@@ -233,7 +233,7 @@ fn show_says_when_the_place_is_what_is_wrong() {
     repo.skill(".claude/skills/office/demo").skill(".claude/skills/tidy");
     assert_has(
         &repo.run("show .claude/skills/office").stdout,
-        &["not on claude-code/project: This skill lies too deep"],
+        &["not on claude-code/project, ", "/project: This skill lies too deep"],
     );
     assert_lacks(&repo.run("show .claude/skills/tidy").stdout, &["not on"]);
     let shown = repo.run("show .claude/skills/tidy --target codex --format json").json();
@@ -295,4 +295,10 @@ fn a_broken_openai_yaml_is_an_error_if_a_policy_is_lost_with_it() {
     repo.write(FILE, "policy:\n  allow_implicit_invocation: \"false\"\n");
     repo.expect("", &[&format!("{FILE}:2 error invalid-openai-yaml")]);
     repo.expect("--target gemini", &[]);
+}
+
+#[test]
+fn skills_beside_the_manifest_are_not_delivered() {
+    let repo = shelf();
+    repo.skill("plugins/one/.claude-plugin/skills/gamma").expect("", &[&format!("{ONE}:1 error undelivered-skill")]);
 }
