@@ -127,10 +127,13 @@ fn is_plainly_prose(keys: &KeyTable, previous: &str, line: &str) -> bool {
     if word.is_empty() {
         return true;
     }
-    let has_label =
-        line.split_once([':', '：']).is_some_and(|(key, rest)| prose::is_label(key) && !rest.starts_with("//"));
+    let has_label = line.split_once([':', '：']).is_some_and(|(key, rest)| {
+        // Not the colon of a URL, or of `Reads C:\notes`.
+        prose::is_label(key) && !rest.starts_with("//") && !rest.starts_with('\\')
+    });
     let is_short = word_count(line) <= 4 && !ends_sentence(line);
-    let lacks_colon = word.starts_with(|c: char| c.is_ascii_lowercase()) && (ends_sentence(previous) || is_short);
+    let could_be_key = word.starts_with(|c: char| c.is_ascii_lowercase()) && !line.starts_with(&format!("{word},"));
+    let lacks_colon = could_be_key && (ends_sentence(previous) || (is_short && !prose::is_cut_short(previous)));
     !(has_label || lacks_colon || keys.is_known(word) || keys::is_assignment(line) || line.starts_with('-'))
 }
 
@@ -152,7 +155,7 @@ fn is_indented_entry(keys: &KeyTable, previous: &str, line: &str) -> bool {
     }
     let Some(entry) = KeyLine::parse_any(line).filter(|entry| prose::is_label(entry.key)) else { return false };
     let has_words = ends_sentence(entry.rest) || word_count(entry.rest) > 2;
-    if word_count(entry.key) > 1 {
+    if word_count(entry.key) > 1 || prose::is_cut_short(previous) {
         ends_sentence(previous) && !has_words && !entry.rest.is_empty()
     } else {
         !has_words || (ends_sentence(previous) && !entry.key.starts_with(char::is_uppercase))

@@ -146,11 +146,11 @@ enum Seen {
 fn guess_closer<'a>(text: &'a str, start: usize, keys: &KeyTable) -> Closer<'a> {
     let mut lines = lines_in(text, Span::new(start, text.len())).peekable();
     let (mut seen, mut fields_end, mut in_list) = (Seen::Fields, start, false);
-    let mut follows_known_key = false;
+    let mut fields_resume = false;
     while let Some(line) = lines.next() {
         if line.text.starts_with("---") {
-            // After a paragraph this is a rule in the body, unless fields have started again right above it.
-            let is_rule = seen == Seen::CodeBlock || (seen == Seen::Paragraph && !follows_known_key);
+            // After a paragraph this is a rule in the body, unless a key or the end of an example is right above it.
+            let is_rule = seen == Seen::CodeBlock || (seen == Seen::Paragraph && !fields_resume);
             return if is_rule { Closer::MissingAt(fields_end) } else { Closer::Fence(line) };
         }
         let in_fields = matches!(seen, Seen::Fields | Seen::Gap);
@@ -161,7 +161,7 @@ fn guess_closer<'a>(text: &'a str, start: usize, keys: &KeyTable) -> Closer<'a> 
             }
         }
         let is_known = has_known_key(line, keys);
-        follows_known_key = is_known || (follows_known_key && !line.is_blank());
+        fields_resume = is_known || prose::ends_in_closing_tag(line.text) || (fields_resume && !line.is_blank());
         let is_item = keys::is_list_item(line.text) && (seen == Seen::Fields || in_list);
         seen = match seen {
             Seen::Paragraph if line.text.starts_with("```") => Seen::CodeBlock,

@@ -1,6 +1,6 @@
 //! Tells a sentence from a `key: value` line, in any script.
 
-use super::keys::{KeyLine, KeyTable};
+use super::keys::{KeyLine, KeyTable, is_key_char};
 
 const FULL_STOPS: [char; 10] = ['.', '!', '?', '…', '。', '！', '？', '．', '؟', '।'];
 pub(crate) const CLOSERS: [char; 11] = [')', ']', '"', '\'', '）', '」', '』', '】', '”', '’', '»'];
@@ -19,8 +19,21 @@ fn ends_in_abbreviation(text: &str) -> bool {
     is_initials || ["cf", "eg", "ej", "ex", "ie", "incl", "vs", "напр"].contains(&word)
 }
 
+/// Whether `text` ends as no sentence does: in a comma, or in a word such as "and".
+pub(crate) fn is_cut_short(text: &str) -> bool {
+    const LINKS: [&str; 15] =
+        ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"];
+    text.split_whitespace().next_back().is_some_and(|word| word.ends_with([',', '，', '、']) || LINKS.contains(&word))
+}
+
 pub(crate) fn word_count(text: &str) -> usize {
     text.split_whitespace().count()
+}
+
+/// Whether `line` ends in something like `</example>`.
+pub(crate) fn ends_in_closing_tag(line: &str) -> bool {
+    let name = line.trim_end().strip_suffix('>').and_then(|line| line.rsplit_once("</"));
+    name.is_some_and(|(_, name)| !name.is_empty() && name.chars().all(is_key_char))
 }
 
 /// Whether `word` is spelt as keys usually are, and as the first word of a sentence is not.
@@ -44,7 +57,7 @@ fn has_sentence_break(key: &str) -> bool {
     let mut words = key.split_whitespace();
     words.next_back();
     key.contains(['。', '，', '、'])
-        || words.any(|word| word.ends_with([',', ';']) || word.len() > 4 && ends_sentence(word))
+        || words.any(|word| word.ends_with([',', ';']) || word.len() > 3 && ends_sentence(word))
 }
 
 /// Whether `line` surely goes on with the text that ends in `previous`, though YAML can read it as an entry.

@@ -80,6 +80,12 @@ cases! { reports:
 }
 
 #[test]
+fn a_line_of_many_dashes_gets_one_edit() {
+    let finding = Repo::demo(described(&"a --- ".repeat(100))).finding("--target claude-code");
+    assert_eq!((finding.rule.as_str(), items(&finding.fix["edits"]).len()), ("dashes-in-header", 1));
+}
+
+#[test]
 fn show_and_check_agree_for_strict() {
     for (value, verb, code) in [("Posts plans to #ops", "misreads", 1), ("Plans a trip: by train", "loads", 0)] {
         let repo = Repo::demo(registry(&format!("description: {value}")));

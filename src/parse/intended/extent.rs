@@ -41,8 +41,8 @@ impl Extent<'_, '_> {
         }
         let may_wrap = self.is_prose && !(is_finished && quote.is_some());
         let mut is_open = first.starts_with(['"', '\'', '[', '{']) && after_close.is_none();
-        let (mut taken, mut previous) = (0, first);
-        for (index, line) in self.below.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
+        let (mut taken, mut previous) = (if may_wrap && quote.is_none() { self.up_to_closing_tag() } else { 0 }, first);
+        for (index, line) in self.below.iter().enumerate().skip(taken).filter(|(_, line)| !line.is_blank()) {
             let content = line.text.trim_start();
             let is_indented = line.indent().len() > self.column;
             let is_wrapped = may_wrap && index == taken;
@@ -93,6 +93,20 @@ impl Extent<'_, '_> {
         };
         let opens_a_value = self.header.text[..close].ends_with(": ");
         (after.trim().is_empty() && !opens_a_value && !lines.iter().any(has_known_key)).then_some(lines.len())
+    }
+
+    /// Examples in tags, as subagents often have, hold blank lines and lines such as `user: ...`.
+    fn up_to_closing_tag(&self) -> usize {
+        let keys = self.header.keys;
+        let has_known_key =
+            |line: &Line<'_>| keys.key_line(line.text.trim_start()).is_some_and(|entry| keys.is_known(entry.key));
+        let lines = &self.below[..self.below.iter().position(has_known_key).unwrap_or(self.below.len())];
+        let is_end = |line: &Line<'_>| {
+            line.indent().len() <= self.column
+                && prose::ends_in_closing_tag(line.text)
+                && KeyLine::parse(line.text).is_none()
+        };
+        lines.iter().rposition(is_end).map_or(0, |last| last + 1)
     }
 
     fn is_indented_text(&self, index: usize, previous: &str) -> bool {

@@ -167,7 +167,9 @@ impl<'a, 'h> OpenValue<'a, 'h> {
             // `Done.homepage: https://example.com`, but not `Node.js: the runtime`.
             let is_address = word.len() > 2 && head.ends_with('.') && value.contains(['/', '.']);
             let is_extension = head.ends_with('.') && EXTENSIONS.contains(&word);
-            let is_entry = prose::is_identifier(word) && (found.opens_structure || prose::is_bare_value(value));
+            let is_glued = !head.ends_with(' ') && !value.is_empty() && !ends_sentence(value);
+            let is_entry =
+                prose::is_identifier(word) && (found.opens_structure || is_glued || prose::is_bare_value(value));
             return (found.has_token() && (head.ends_with(['。', '）']) || is_address))
                 || (is_entry && found.ends_value && ends_sentence(head) && !is_extension);
         }

@@ -151,21 +151,15 @@ const SHADOWED_COMMAND: Rule = Rule {
 };
 
 fn shadowed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
-    // A plugin's skills have a prefix.
-    let is_unprefixed = |target| {
-        skill
-            .location
-            .places
-            .iter()
-            .any(|place| place.home.as_ref().map_or(place.plugin.is_none(), |home| home.owners().contains(target)))
-    };
-    for target in skill
-        .targets
-        .filter(|target| {
-            target.discovery.commands.iter().any(|&command| command == skill.name()) && is_unprefixed(target)
-        })
-        .iter()
-    {
+    for target in skill.targets.iter().filter(|target| target.discovery.commands.contains(&skill.name())) {
+        // A plugin's skills have a prefix.
+        let is_unprefixed = skill.location.places.iter().any(|place| match &place.home {
+            Some(home) => home.owners().contains(target),
+            None => place.plugin.is_none(),
+        });
+        if !is_unprefixed {
+            continue;
+        }
         let message = format!("{} has a `/{}` command of its own, which this skill replaces.", target.id, skill.name());
         context.report(skill.name_span(), || {
             Diagnostic::new(message, "Choose a more specific name, and give it to the folder too.").on(target)

@@ -3,8 +3,9 @@
 use super::raw::{RawValue, fold, parse_alone};
 use crate::parse::defect::{Applicability, Cause, Defect};
 use crate::parse::keys::{hash_word, hashes, is_block_indicator, mapping_colon};
+use crate::parse::prose::ends_in_closing_tag;
 use crate::parse::yaml::{Schema, Type};
-use crate::text::Span;
+use crate::text::{Edit, Span, line_at, newline};
 
 pub(super) fn defect(raw: &RawValue<'_, '_>) -> Option<Defect> {
     let text = raw.meant_source();
@@ -19,12 +20,34 @@ pub(super) fn defect(raw: &RawValue<'_, '_>) -> Option<Defect> {
         return Some(raw.requote(Cause::Indicator, raw.span(&word[..1]), text, &meant, Applicability::Unsafe));
     }
     let Some((cause, part)) = cause(raw, text) else { return valid_text(raw, text) };
-    // `&intro Tidies notes` may be an anchor that nothing uses.
-    let may_be_anchor = first == '&' && word.len() > 1 && rest.trim_start().starts_with(char::is_uppercase);
+    if cause == Cause::UnindentedLine && text.lines().skip(1).any(ends_in_closing_tag) {
+        return Some(Defect::new(cause, part, [as_block(raw, text)], Applicability::Safe));
+    }
+    // An anchor that nothing uses, going by its name: `&d`, `&desc` or `&id001`.
+    let is_anchor_name = |name: &str| {
+        (1..=2).contains(&name.len())
+            || name.contains(|c: char| c.is_ascii_digit() || "-_".contains(c))
+            || (!name.is_empty() && raw.key.starts_with(name))
+    };
+    let may_be_anchor = word.strip_prefix('&').is_some_and(is_anchor_name);
     // A block whose first line has a stray character.
     let may_be_block = matches!(first, '|' | '>') && word.chars().count() <= 3 && rest.starts_with(['\r', '\n']);
     let sure = !(may_be_anchor || may_be_block || raw.has_doubtful_comment(text));
     Some(raw.requote(cause, part, text, &fold(text), Applicability::safe_if(sure)))
+}
+
+/// For text whose line breaks matter.
+fn as_block(raw: &RawValue<'_, '_>, text: &str) -> Edit {
+    let (file, span) = (raw.header.text, raw.span(text));
+    let indent = line_at(file, span.start).indent();
+    let mut block = "|-".to_owned();
+    for line in text.lines() {
+        block.push_str(newline(file));
+        if !line.trim().is_empty() {
+            block.extend([indent, "  ", line]);
+        }
+    }
+    Edit::replace(span, block)
 }
 
 fn cause(raw: &RawValue<'_, '_>, text: &str) -> Option<(Cause, Span)> {
