@@ -10,7 +10,7 @@ fn messages(targets: &str, texts: &[String]) -> String {
     for (index, text) in texts.iter().enumerate() {
         repo.write(format!("{index}/demo/SKILL.md"), text);
     }
-    let findings = repo.findings(&format!("--target {targets}"));
+    let findings = repo.findings(&format!("--target {targets} --ignore invocation-mismatch"));
     let mut page = String::new();
     for (index, text) in texts.iter().enumerate() {
         writeln!(page, "{text:?}").unwrap();
