@@ -95,7 +95,7 @@ fn absorbs_entry(keys: &KeyTable, above: &str, old: &str, new: &str) -> bool {
             is_stray_key(keys, previous, content)
         } else if keys::is_list_item(content) {
             own_items != Some(line.indent())
-        } else if holds_sentences || in_brackets || ends_sentence(content) {
+        } else if holds_sentences || in_brackets || (ends_sentence(content) && !keys.is_known(first_word(content))) {
             is_indented_entry(keys, previous, content)
         } else {
             true

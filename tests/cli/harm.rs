@@ -54,6 +54,8 @@ cases! { fails_unchanged:
     a_damaged_key_is_not_indented_into_a_block(SAFE, described(">\n  Plans trips\nby train, or\nmetadata>\n  team: a"));
     a_key_that_has_joined_a_value_is_not_put_on_its_line(
         "--target strict --fix", registry("description: Plans a trip.\n origin docs"));
+    a_description_is_not_put_on_the_line_of_the_name(
+        "--target strict --fix", header("name: demo\n description Plans a long trip by train."));
     a_nested_key_is_not_hoisted(SAFE, extra("metadata:\nauthor: ada\n  version: \"1\""));
     a_name_that_holds_a_sentence_is_not_replaced(UNSAFE, header("name: demo Plans a trip.\ndescription: Plans."));
     a_name_over_two_lines_is_not_replaced(UNSAFE, header("name: demo\n  plans trips\ndescription: Plans."));

@@ -67,9 +67,18 @@ def without_replaceable(line: str) -> str:
 
 
 def lost_words(before: str, after: str, *, safe: bool) -> set[str]:
+    """A word that an unsafe fix only respells, such as the name of a tool, is not lost."""
     kept = re.sub(r"\W|_", "", after.lower())
     typed = ESCAPE.sub(" ", before if safe else "\n".join(map(without_replaceable, before.split("\n"))))
-    return {word for word in words(typed) - BOOLEANS if word not in kept}
+    lost = {word for word in words(typed) - BOOLEANS if word not in kept}
+    added = set() if safe else words(after) - words(before)
+    return {word for word in lost if not difflib.get_close_matches(word, added, cutoff=0.8)}
+
+
+def is_whole_item(line: str, after: str) -> bool:
+    """Whether the item on `line` is now one entry of an inline list."""
+    item = re.escape(line.strip().removeprefix("-").strip(" \"'"))
+    return bool(re.search(rf"[\[,] ?{item}[,\]]", after))
 
 
 def absorbed(original: Mapping, before: str, after: str) -> list[str]:
@@ -78,12 +87,12 @@ def absorbed(original: Mapping, before: str, after: str) -> list[str]:
     found = []
     for kind, text in set(parts(original)):
         start = r"[^\w\n]{0,3}" if kind == "key" else r"""[ \t]*- +["']?"""
-        line = re.compile(rf"(?m)^[ \t]*{start}{re.escape(text[:40])}(?![\w-])")
+        line = re.compile(rf"(?m)^[ \t]*{start}{re.escape(text[:40])}(?![\w-]).*")
         if not text or not line.search(header(before)):
             continue
         if fixed is not None and (kind, text) in set(parts(fixed)):
             continue
-        if kind == "item" and re.search(rf"\[.*{re.escape(text)}.*\]", header(after)) and load(before) is None:
+        if kind == "item" and is_whole_item(line.findall(header(before))[0], header(after)):
             continue
         at_margin = re.compile(rf"(?m)^{re.escape(text)}(?![\w-])")
         indented = kind == "key" and at_margin.search(header(before)) and not at_margin.search(header(after))
