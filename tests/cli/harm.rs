@@ -56,6 +56,8 @@ cases! { fails_unchanged:
         "--target strict --fix", registry("description: Plans a trip.\n origin docs"));
     a_description_is_not_put_on_the_line_of_the_name(
         "--target strict --fix", header("name: demo\n description Plans a long trip by train."));
+    two_items_on_a_line_are_not_made_one(SAFE, extra("tags:\n  - \"rail\"  - \"bus\""));
+    two_nested_keys_on_a_line_are_not_made_one(SAFE, extra("metadata:\n  team: rail  owner: ada"));
     a_nested_key_is_not_hoisted(SAFE, extra("metadata:\nauthor: ada\n  version: \"1\""));
     a_name_that_holds_a_sentence_is_not_replaced(UNSAFE, header("name: demo Plans a trip.\ndescription: Plans."));
     a_name_over_two_lines_is_not_replaced(UNSAFE, header("name: demo\n  plans trips\ndescription: Plans."));

@@ -32,7 +32,9 @@ pub(super) fn defect(raw: &RawValue<'_, '_>) -> Option<Defect> {
     let may_be_anchor = word.strip_prefix('&').is_some_and(is_anchor_name);
     // A block whose first line has a stray character.
     let may_be_block = matches!(first, '|' | '>') && word.chars().count() <= 3 && rest.starts_with(['\r', '\n']);
-    let sure = !(may_be_anchor || may_be_block || raw.has_doubtful_comment(text));
+    // A nested entry that has lost its line break, and kept its indentation.
+    let may_be_entry = cause == Cause::Colon && !raw.top_level && text.lines().any(|line| line.trim().contains("  "));
+    let sure = !(may_be_anchor || may_be_entry || may_be_block || raw.has_doubtful_comment(text));
     Some(raw.requote(cause, part, text, &fold(text), Applicability::safe_if(sure)))
 }
 

@@ -2,7 +2,7 @@
 
 use super::raw::{RawValue, fold, parse_alone};
 use crate::parse::defect::{Applicability, Cause, Defect};
-use crate::parse::keys::before_comment;
+use crate::parse::keys::{before_comment, is_list_item, mapping_colon};
 use crate::parse::yaml::closing_quote;
 use crate::text::Edit;
 
@@ -54,7 +54,9 @@ fn closed_early(raw: &RawValue<'_, '_>, close: usize) -> Defect {
     // The quotes are text only if words go on after them. Anything else may be a stray character.
     let rest_of_line = before_comment(source[close + 1..].lines().next().unwrap_or_default());
     let words_follow = rest_of_line.contains(' ') && rest_of_line.contains(char::is_alphanumeric);
-    raw.requote(Cause::TextAfterQuote, raw.span(after), text, &fold(text), Applicability::safe_if(words_follow))
+    let entry_follows = !raw.is_words() && (is_list_item(after) || mapping_colon(after).is_some());
+    let applicability = Applicability::safe_if(words_follow && !entry_follows);
+    raw.requote(Cause::TextAfterQuote, raw.span(after), text, &fold(text), applicability)
 }
 
 fn well_closed(raw: &RawValue<'_, '_>, scalar: &str) -> Option<Defect> {
