@@ -8,9 +8,9 @@ STRICT_KEYS = "\nversion: 1.0.0\nauthor: docs\nlicense: MIT\ntags: [a, b]\nstatu
 RUNTIME_KEYS = '\nglobs:\n  - "**/*.rs"\nalwaysApply: true\n---\n'
 
 # In the form that `invariants::repository` describes.
-PLUGINS = [{"name": "one", "source": "./one"}, {"name": "two", "source": "./two", "strict": False, "skills": ["./skills"]}]
+PLUGINS = [{"name": "one", "source": "./one"}, {"name": "two", "source": "./two", "skills": ["./skills"]}]
 LOCAL_PLUGINS = [{"name": "one", "source": {"source": "local", "path": "./one"}}]
-PLUGIN = {"name": "one", "version": "1.0.0", "description": "Notes.", "skills": "./skills/", "agents": ["./agents/a.md"]}
+PLUGIN = {"name": "one", "version": "1.0.0", "skills": "./skills/", "agents": ["./agents/a.md"]}
 MANIFESTS = {
     "af": {"name": "notes", "owner": {"name": "docs"}, "metadata": {"pluginRoot": "."}, "plugins": PLUGINS},
     "e": {"name": "notes", "plugins": LOCAL_PLUGINS},
