@@ -228,7 +228,7 @@ impl<'a> Skill<'a> {
             parses: &self.parses,
         };
         match self.kind.definition().and_then(|_| self.format(target)) {
-            Some(format) => (format.read)(&format, &input),
+            Some(format) => format.reading(&input),
             None => target.read(&input),
         }
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::model::*;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, hashes, meant_boolean};
-use crate::parse::yaml::{self, Node, Schema, Type};
+use crate::parse::yaml::{self, Document, Node, Schema, Type};
 use crate::text::BOM;
 use crate::text::words::is_invisible;
 
@@ -82,10 +82,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     let split = format.fence.split(input.text).ok();
-    let document = split.as_ref().and_then(|Split { header, .. }| {
-        let last_try = || format.dialect.parse(&repair_crlf(header)?, input.parses).ok();
-        format.parse(header, input.parses).ok().or_else(last_try)
-    });
+    let document = split.as_ref().and_then(|split| parse(format, split.header, input.parses));
     let root = document
         .as_ref()
         .map(|document| &document.root)
@@ -106,6 +103,14 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
             Some(invisible_as_space(without_escapes(description.unwrap_or_else(|| first_line(body))))),
         )
     })
+}
+
+/// Tries the header as it is, then repaired, and then repaired with its CRLF lines too.
+fn parse(format: &YamlFormat, header: &str, parses: &Parses) -> Option<Rc<Document>> {
+    if let Ok(document) = format.parse(header, parses) {
+        return Some(document);
+    }
+    format.dialect.parse(&repair_crlf(header)?, parses).ok()
 }
 
 /// Otherwise the menu has the folder's name.
@@ -154,28 +159,42 @@ fn risky_entry(line: &str) -> Option<(&str, &str)> {
 
 /// `repair` passes over lines that end in CRLF. This takes them too, unless quotes could change what one means.
 fn repair_crlf(header: &str) -> Option<String> {
-    let rewrite = |line: &str| {
-        let Some((_, value)) = risky_entry(line) else { return Some(repair(line)) };
-        let is_plainly_text = match value.as_bytes()[0] {
-            b'&' | b'!' | b'|' | b'>' => false,
-            quote @ (b'"' | b'\'') => value.trim_end().ends_with(char::from(quote)),
-            b'[' => value.trim_end().ends_with(']'),
-            b'{' => value.contains('}') && yaml::parse(value).is_err(),
-            _ => true,
-        };
-        (is_plainly_text && hashes(value).next().is_none()).then(|| repair(line))
-    };
-    header.contains('\r').then(|| header.lines().map(rewrite).collect())?
+    if !header.contains('\r') {
+        return None;
+    }
+    let mut repaired = String::new();
+    for line in header.lines() {
+        if risky_entry(line).is_some_and(|(_, value)| !is_plainly_text(value)) {
+            return None;
+        }
+        repaired += &repair(line);
+    }
+    Some(repaired)
+}
+
+fn is_plainly_text(value: &str) -> bool {
+    if hashes(value).next().is_some() {
+        return false;
+    }
+    match value.as_bytes()[0] {
+        b'&' | b'!' | b'|' | b'>' => false,
+        quote @ (b'"' | b'\'') => value.trim_end().ends_with(char::from(quote)),
+        b'[' => value.trim_end().ends_with(']'),
+        b'{' => value.contains('}') && yaml::parse(value).is_err(),
+        _ => true,
+    }
 }
 
 /// Quotes each risky value, and turns leading tabs into spaces.
 fn repair(header: &str) -> String {
-    let rewrite = |line| {
-        risky_entry(line).map(|(key, value)| format!("{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")))
-    };
-    let untab = |line: &str| {
-        let content = line.trim_start_matches('\t');
-        "  ".repeat(line.len() - content.len()) + content
-    };
-    header.split('\n').map(|line| rewrite(line).unwrap_or_else(|| untab(line)) + "\n").collect()
+    let mut repaired = String::new();
+    for line in header.split('\n') {
+        if let Some((key, value)) = risky_entry(line) {
+            repaired.extend([key, ": \"", &value.replace('\\', "\\\\").replace('"', "\\\""), "\"\n"]);
+        } else {
+            let content = line.trim_start_matches('\t');
+            repaired.extend([&"  ".repeat(line.len() - content.len()), content, "\n"]);
+        }
+    }
+    repaired
 }

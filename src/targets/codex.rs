@@ -1,9 +1,11 @@
 //! Codex, which reads three keys into a typed record with serde_yaml.
 
 use super::installers::codex::{PLUGINS, SEARCH};
+use std::rc::Rc;
+
 use super::model::*;
 use crate::parse::keys::before_comment;
-use crate::parse::yaml::Node;
+use crate::parse::yaml::{Document, Node};
 use crate::text::Span;
 use crate::text::words::one_line;
 
@@ -40,15 +42,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
 const NAME_LIMIT: usize = 64;
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
-    let (_, document) = format.accept(input).or_else(|first| {
-        // A value of the wrong type triggers the repair too, since parsing and typing are one step.
-        let header = format.fence.split(input.text)?.header;
-        let repaired = format!("---\n{}---", repair(header));
-        format
-            .accept(&Input { text: &repaired, ..*input })
-            .map(|(_, document)| (Split { header, rest: "" }, document))
-            .map_err(|_| first)
-    })?;
+    let document = parse(format, input)?;
     let root = &document.root;
     let repeats = |map: &Node, key| map.entries().iter().filter(|(name, _)| name.as_str() == Some(key)).count() > 1;
     if ["name", "description", "metadata"].iter().any(|key| repeats(root, key))
@@ -71,6 +65,19 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     Ok(Loaded { name, one_line: true, ..loaded })
 }
 
+/// A value of the wrong type sets off the repair too, since parsing and typing are one step.
+fn parse(format: &YamlFormat, input: &Input<'_>) -> Result<Rc<Document>, Skip> {
+    let first = match format.accept(input) {
+        Ok((_, document)) => return Ok(document),
+        Err(why) => why,
+    };
+    let repaired = format!("---\n{}---", repair(format.fence.split(input.text)?.header));
+    match format.accept(&Input { text: &repaired, ..*input }) {
+        Ok((_, document)) => Ok(document),
+        Err(_) => Err(first),
+    }
+}
+
 /// Single-quotes each unquoted value, outside blocks, that has a `: ` or is a broken list or mapping.
 fn repair(header: &str) -> String {
     let mut block_owner = None;
@@ -78,10 +85,14 @@ fn repair(header: &str) -> String {
     for line in header.lines() {
         let indent = line.len() - line.trim_start_matches(' ').len();
         block_owner = block_owner.filter(|&owner| indent > owner || line.trim().is_empty());
-        let entry =
-            line.split_once(':').filter(|(key, rest)| !key.trim().is_empty() && rest.starts_with(char::is_whitespace));
-        let value =
-            entry.filter(|_| block_owner.is_none()).map_or(&line[..0], |(_, rest)| before_comment(rest.trim_start()));
+        let value = match line.split_once(':') {
+            Some((key, rest))
+                if block_owner.is_none() && !key.trim().is_empty() && rest.starts_with(char::is_whitespace) =>
+            {
+                before_comment(rest.trim_start())
+            }
+            _ => "",
+        };
         if value.starts_with(['|', '>']) {
             block_owner = Some(indent);
         }

@@ -62,3 +62,13 @@ fn show_marks_a_guess() {
     let json = repo.run("show . --target codex --format json").json();
     assert_eq!(json[0]["readings"]["codex"]["untested"], "a rare form of YAML");
 }
+
+#[test]
+fn a_subagent_is_in_doubt_too() {
+    let repo = Repo::demo(skill("demo"));
+    repo.write(
+        ".claude/agents/planner.md",
+        "---\nname: planner\ndescription: Plans trips.\nteam: ! travel\n---\nPlan.\n",
+    );
+    repo.expect("--target claude-code .claude", &[".claude/agents/planner.md:4 error unsupported-yaml"]);
+}

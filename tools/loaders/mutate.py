@@ -43,7 +43,8 @@ def real_headers(corpus: Path) -> list[str]:
 
 
 def typed(rng: Random) -> str:
-    return rng.choice(rng.choices((KEYS, PAIRS, PASTED), (6, 2, 2))[0])
+    kinds: list[tuple[str, ...]] = [KEYS, PAIRS, PASTED]
+    return rng.choice(rng.choices(kinds, (6, 2, 2))[0])
 
 
 def position(rng: Random, text: str) -> int:

@@ -109,7 +109,7 @@ def errors(trial: Trial) -> tuple[bool, list[str]]:
     for finding in json.loads(trial.run("check", "--format", "json", "--target", ",".join(trial.agents)))["findings"]:
         if finding["severity"] == "error":
             found[trial.index(finding["path"])].append((finding["rule"], finding["targets"]))
-    bad = missed = good = false = 0
+    bad = missed = good = false = hidden = 0
     for case, ours in zip(trial.cases, found, strict=True):
         wrong = [target for target in trial.agents if faults(case, target)]
         silent = [target for target in wrong if not any(target in targets for _, targets in ours)]
@@ -120,9 +120,13 @@ def errors(trial: Trial) -> tuple[bool, list[str]]:
             theirs = {target: (faults(case, target), case["readings"][target]) for target in silent}
             trial.explain(f"missed[{','.join(silent)}]", case, meant=case.get("meant"), theirs=theirs, ours=ours)
         if ours and as_meant(case):
-            false += 1
-            trial.explain("false-error", case, theirs="all load it as meant", ours=ours)
+            # Hidden text is an error whoever loads it.
+            is_hidden = all(rule == "hidden-text" for rule, _ in ours)
+            hidden += is_hidden
+            false += not is_hidden
+            trial.explain("hidden-text" if is_hidden else "false-error", case, theirs="all load it as meant", ours=ours)
     lines = [f"missed {share(missed, bad)} of those skipped or misread", f"false errors {share(false, good)}"]
+    lines.append(f"errors for hidden text alone {share(hidden, good)}")
     return not missed and false <= MAX_FALSE_ERRORS * good, lines
 
 

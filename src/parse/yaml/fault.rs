@@ -86,7 +86,8 @@ fn at_error(header: &str, kind: &ErrorKind, offset: usize) -> Option<Fault> {
     } else if !is_everyday(kind) {
         Some(Fault::Other)
     } else if follows_value {
-        let in_entry = line.is_indented() || value_of(line.text).starts_with(['"', '\'', '[', '{']);
+        let opens_value = !line.text.starts_with(['"', '\'']) && value_of(line.text).starts_with(['"', '\'', '[', '{']);
+        let in_entry = line.is_indented() || opens_value;
         let is_usual = in_entry
             && !line.text.trim_start().starts_with("- ")
             && !after.starts_with([':', '?'])

@@ -77,15 +77,18 @@ impl TargetModel {
             }
             Format::Lines(read) => read(input),
             Format::Yaml(format) if format.needs_utf8 && !input.is_utf8 => Err(Skip::from("the file is not UTF-8")),
-            Format::Yaml(format) => {
-                let (reading, doubt) = input.parses.watch(|| (format.read)(format, input));
-                Ok(Loaded { doubt, ..reading? })
-            }
+            Format::Yaml(format) => format.reading(input),
         }
     }
 }
 
 impl YamlFormat {
+    /// What `read` makes of the file, with any doubt that came up on the way.
+    pub(crate) fn reading(&self, input: &Input<'_>) -> Reading {
+        let (reading, doubt) = input.parses.watch(|| (self.read)(self, input));
+        Ok(Loaded { doubt, ..reading? })
+    }
+
     /// What most targets do: split, parse, check the fields, and take the name and description.
     pub(crate) fn read_plainly(&self, input: &Input<'_>) -> Reading {
         let (_, document) = self.accept(input)?;

@@ -4,7 +4,12 @@ import datetime
 import importlib
 import json
 import sys
-from typing import Any
+from typing import Any, Protocol
+
+
+class Node(Protocol):
+    id: str
+    value: Any
 
 
 def plain(value: object, depth: int) -> object:
@@ -23,7 +28,7 @@ def plain(value: object, depth: int) -> object:
     return str(value).encode(errors="replace").decode()
 
 
-def texts(node: Any) -> object:
+def texts(node: Node) -> object:
     """A tree of PyYAML's nodes, with each scalar as its text."""
     if node.id == "mapping":
         return {str(texts(key)): texts(value) for key, value in node.value}
