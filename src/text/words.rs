@@ -42,7 +42,7 @@ pub(crate) fn is_invisible(c: char) -> bool {
     }
     let is_filler = matches!(c, '\u{ad}' | '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{2800}' | '\u{3164}');
     let is_format = matches!(c, '\u{600}'..='\u{605}' | '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{fff9}'..='\u{fffb}');
-    is_unprintable(c) || is_filler || is_format || matches!(c, '\u{e000}'..='\u{f8ff}')
+    is_unprintable(c) && !c.is_whitespace() || is_filler || is_format || matches!(c, '\u{e000}'..='\u{f8ff}')
 }
 
 /// As `same_words`, but an invisible character in `written` may be read as a space, or as nothing.

@@ -72,3 +72,13 @@ fn a_subagent_is_in_doubt_too() {
     );
     repo.expect("--target claude-code .claude", &[".claude/agents/planner.md:4 error unsupported-yaml"]);
 }
+
+cases! { loses:
+    an_unknown_key_glued_to_a_full_stop("claude-code,codex", described("Plans trips.origin: the travel team of the head office"));
+    an_unknown_key_glued_to_another_script("claude-code,codex", described("旅行を計画しますorigin: docs"));
+    an_unknown_key_after_a_closing_quote("claude-code,gemini", described("\"Plans trips.\" origin: docs"));
+    a_name_that_is_broken_over_two_lines("gemini", header("name: de\nmo\ndescription: Plans trips."));
+    a_key_after_a_stray_mark("claude-code,codex", described("Plans trips.{license: MIT"));
+    a_damaged_key_that_is_indented("gemini", described("Plans trips.\n @origin: docs"));
+    a_list_below_a_quoted_description("gemini", described("\"Plans trips.\"\n  - Read"));
+}

@@ -50,7 +50,8 @@ impl Extent<'_, '_> {
                 (is_wrapped && self.prose_follows(index))
                     || (is_indented && (is_open || (self.is_text && hash_word(content).is_some())))
             } else if is_indented {
-                is_open || self.is_indented_text(index, previous)
+                let is_stray_item = is_finished && quote.is_some() && keys::is_list_item(content);
+                is_open || (!is_stray_item && self.is_indented_text(index, previous))
             } else if content.bytes().all(|byte| !byte.is_ascii_alphanumeric() && byte.is_ascii()) {
                 is_open && content.contains(['"', '\'', ']', '}'])
             } else {
@@ -112,20 +113,21 @@ impl Extent<'_, '_> {
     fn is_indented_text(&self, index: usize, previous: &str) -> bool {
         let keys = self.header.keys;
         let content = self.below[index].text.trim_start();
-        let Some(entry) = keys.key_line(content) else {
-            // A name is not wrapped, so below one even `last updated: x` is a key.
-            let has_label = KeyLine::parse_any(content).is_some_and(|entry| prose::is_label(entry.key));
-            return !(has_label && self.is_text && !self.is_prose);
-        };
-        if !self.is_text || keys.is_known(entry.key) {
-            return false;
-        }
         // `origin: docs` is a key that has slipped, unless it stands in the middle of a wrapped sentence.
         let next = self.below.get(index + 1).filter(|next| next.indent().len() > self.column);
         let text_follows =
             next.is_some_and(|next| !next.is_blank() && KeyLine::parse(next.text.trim_start()).is_none());
         let is_apart = !text_follows && (index == 0 || ends_sentence(previous));
-        !(is_apart && prose::is_identifier(entry.key) && prose::is_bare_value(entry.rest))
+        let has_slipped = content.split_once(": ").is_some_and(|(key, value)| {
+            let is_word = key.len() > 2 && prose::word_count(key) == 1 && !key.starts_with(char::is_uppercase);
+            is_apart && is_word && !ends_sentence(value)
+        });
+        match keys.key_line(content) {
+            Some(entry) => self.is_text && !keys.is_known(entry.key) && !has_slipped,
+            None if self.is_prose => !has_slipped,
+            // A name is not wrapped, so below one even `last updated: x` is a key.
+            None => !(self.is_text && KeyLine::parse_any(content).is_some_and(|entry| prose::is_label(entry.key))),
+        }
     }
 
     fn is_unindented_text(&self, index: usize, previous: &str) -> bool {

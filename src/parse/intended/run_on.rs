@@ -69,6 +69,16 @@ pub(super) fn in_valid_description(header: &Header<'_>, entry: Span) -> bool {
     lines.iter().enumerate().any(|(index, &line)| value.run_on_key(line, indented(lines.get(index + 1))).is_some())
 }
 
+/// Punctuation that neither ends a sentence nor opens a quotation or an aside.
+fn is_stray_mark(c: char) -> bool {
+    c.is_ascii_punctuation() && !".!?\"'(`".contains(c)
+}
+
+/// A letter of Chinese, Japanese or Korean.
+fn is_unspaced_script(c: char) -> bool {
+    c >= '\u{2e80}' && c.is_alphabetic()
+}
+
 fn indented<'a>(line: Option<&Line<'a>>) -> Option<&'a str> {
     line.filter(|line| line.is_indented()).map(|line| line.text.trim_start())
 }
@@ -163,24 +173,33 @@ impl<'a, 'h> OpenValue<'a, 'h> {
     /// The header is invalid as it stands, so the question is only which repair is likelier.
     fn is_key(&self, found: &Candidate<'_>) -> bool {
         let Candidate { head, word, value, .. } = *found;
-        if !self.header.keys.is_known(word) {
+        let is_known = self.header.keys.is_known(word);
+        if head.trim_matches(|c| c == ' ' || is_stray_mark(c)).is_empty() {
+            // `"Done." license: MIT`.
+            let follows_quote = self.header.text[..self.header.span_of(head).start].ends_with(['"', '\'']);
+            if follows_quote && (is_known || prose::is_identifier(word) && found.ends_value && !ends_sentence(value)) {
+                return true;
+            }
+        }
+        if !is_known {
             // `Done.homepage: https://example.com`, but not `Node.js: the runtime`.
             let is_address = word.len() > 2 && head.ends_with('.') && value.contains(['/', '.']);
             let is_extension = head.ends_with('.') && EXTENSIONS.contains(&word);
             let is_glued = !head.ends_with(' ') && !value.is_empty() && !ends_sentence(value);
             let is_entry =
                 prose::is_identifier(word) && (found.opens_structure || is_glued || prose::is_bare_value(value));
+            let follows_stop = ends_sentence(head.trim_end_matches(is_stray_mark));
+            let follows_other_script = found.has_token() && head.trim_end().ends_with(is_unspaced_script);
             return (found.has_token() && (head.ends_with(['。', '）']) || is_address))
-                || (is_entry && found.ends_value && ends_sentence(head) && !is_extension);
+                || (is_entry && found.ends_value && (follows_stop || follows_other_script) && !is_extension);
         }
         if head.trim().is_empty() {
-            // `"Done." license: MIT`.
-            return self.header.text[..self.header.span_of(word).start].trim_end_matches(' ').ends_with(['"', '\'']);
+            return false;
         }
         if self.key == "name" {
             return true;
         }
-        let follows_stop = ends_sentence(head) || head.trim_end().ends_with(CLOSERS);
+        let follows_stop = ends_sentence(head.trim_end_matches(is_stray_mark)) || head.trim_end().ends_with(CLOSERS);
         if !head.ends_with(' ') {
             // `Done.license: MIT`, or the same in a script without spaces. A quote after a space opens a quotation.
             let follows_other_script = found.has_token() && head.ends_with(|c: char| !c.is_ascii());

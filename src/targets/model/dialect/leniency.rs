@@ -58,6 +58,8 @@ pub(crate) enum Leniency {
     LeadingComma,
     /// `a: "b" c: d`: a finished value needs no line break after it.
     KeyAfterValue,
+    /// The same, only where the closing quote or bracket starts its line.
+    KeyAfterCloser,
     /// `[a,, b]`.
     EmptyEntry,
     /// A line's indentation ends at its first tab.
@@ -93,7 +95,11 @@ impl Leniency {
             Self::KeyAfterValue if ends_value(on_line, after, kind) => {
                 Some(format!("{before}\n{}{after}", leading_spaces(line.text)))
             }
+            Self::KeyAfterCloser if on_line.len() == 1 && ends_value(on_line, after, kind) => {
+                Some(format!("{before}\n{after}"))
+            }
             Self::EmptyEntry if after.starts_with(',') && follows_separator => Some(format!("{before}~{after}")),
+            Self::TabEndsIndentation if *kind == ErrorKind::TabAtBlockScalarStart && line.is_blank() => None,
             Self::TabEndsIndentation if lines(header).any(|line| has_tab_indent(line.text)) => Some(untab(header)),
             Self::DetachedColon => attach_colon(header, kind, offset),
             Self::BlockAtMargin if offset == line.start && after.starts_with(['|', '>']) => before

@@ -89,7 +89,7 @@ impl Dialect {
             Invalid, Tab, MixedTab, IndentedStart, TextAfterValue, TightComment, Comma, Colon, Property, BlockMark,
             EscapedQuote, LineBreak, Bom,
         ],
-        tolerates: &[Leniency::TightComment],
+        tolerates: &[Leniency::TightComment, Leniency::KeyAfterCloser],
         merges_keys: true,
         ..Self::UNTESTED
     };
