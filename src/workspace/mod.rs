@@ -1,7 +1,7 @@
 //! A repository with its settings, and one run over it. Nothing here prints, or knows of the command line.
 //!
 //! Data flows one way: the walk takes a snapshot; each skill is a `unit` that is checked alone, in parallel, and
-//! leaves a summary; the `project` rules compare the summaries; `changes` narrows the result; then comes the report.
+//! leaves a summary; the `project` rules compare the summaries; `narrowing` keeps what is new; then comes the report.
 
 mod analysis;
 mod bundle;
@@ -9,6 +9,7 @@ mod changes;
 mod comparison;
 mod definitions;
 mod guard;
+mod narrowing;
 mod options;
 mod project;
 mod session;

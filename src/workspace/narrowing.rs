@@ -1,0 +1,188 @@
+//! Narrows a run to what a change brings about, by comparing two snapshots.
+//!
+//! A skill with a changed file keeps all its findings. Elsewhere a finding is kept if the base does not have it.
+//! So when `docs/a.md` is deleted, a skill that links to it is reported, though none of its own files changed,
+//! and nothing here has to know what a link is.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use super::changes::{Changes, FileSet};
+use super::unit::Unit;
+use super::{Analysis, Scope, Selection, Workspace};
+use crate::config;
+use crate::discover::{Failure, Location, SKILL_FILE, is_skill_file};
+use crate::fs::{FileSystem, git};
+use crate::parse::MAX_FILE_BYTES;
+use crate::report::{ChangeRank, Finding};
+use crate::rules::Since;
+
+/// Git is asked for the changed lines of at most this many files. In the others, every line ranks alike.
+const MAX_RANKED_FILES: usize = 200;
+
+impl Workspace {
+    pub(super) fn analyse_changes(&self, changes: &Changes, progress: &AtomicUsize) -> Analysis {
+        let is_hook = matches!(self.options.selection, Selection::Commit { .. });
+        let narrows = !matches!(self.options.selection, Selection::RankedSince(_)) && !self.settings_changed(changes);
+        let ours = &changes.ours;
+        let found = self.discover(changes.head.clone());
+        let only_touched = is_hook && narrows && stays_within_skills(changes, &found.locations);
+        let may_fix = |location: &Location, file: &Path| {
+            if is_hook {
+                ours.holds(file) || *file == *location.file && ours.holds_file_of(location)
+            } else {
+                !narrows || ours.touches(location)
+            }
+        };
+        let text_at_base = |file: &Path| match ours.holds(file) {
+            true => changes.base_files().ok()?.read_text(file, MAX_FILE_BYTES >> 20).ok(),
+            false => self.files.read_text(file, MAX_FILE_BYTES >> 20).ok(),
+        };
+        let since = Since { changed: &ours.files, text_at_base: &text_at_base };
+        let focus = only_touched.then(|| folders_above_touched(changes, &found.locations));
+        let scope = Scope {
+            focus: focus.as_ref(),
+            is_linted: &|location| !only_touched || ours.touches(location) || location.is_repository_root(),
+            is_changed: &|location| ours.touches(location),
+            may_fix: &may_fix,
+            since: matches!(self.options.selection, Selection::ChangedSince(_)).then_some(&since),
+            ..Scope::everything(progress)
+        };
+        let mut analysis = self.analyse_found(found, &scope);
+        rank(changes, &mut analysis, !is_hook);
+        if narrows {
+            self.keep_what_is_new(changes, focus.as_ref(), &mut analysis);
+        }
+        for file in changes
+            .diff
+            .not_checked_out
+            .iter()
+            .filter(|file| !matches!(self.options.selection, Selection::RankedSince(_)) && is_skill_file(file))
+        {
+            if self.is_scanned(file) && !file.ancestors().any(|above| self.is_excluded(above)) {
+                let why = "it has changed, and the sparse checkout leaves it out; add it, or exclude it";
+                analysis.failures.push(Failure::new(file, why));
+            }
+        }
+        // Deleting the last skill is a pass.
+        analysis.may_be_empty = is_hook || narrows && ours.files.iter().any(|file| file.ends_with(SKILL_FILE));
+        analysis
+    }
+
+    /// Whether another config or baseline applied at the base, so that any finding may be new.
+    fn settings_changed(&self, changes: &Changes) -> bool {
+        let nearer_configs = self.folder.ancestors().map(|folder| folder.join(config::FILE_NAME));
+        let mut settings: Vec<_> = nearer_configs.take_while(|file| Some(file) != self.config.path.as_ref()).collect();
+        settings.retain(|_| self.options.config.is_none());
+        settings.extend(self.config.path.iter().chain([&self.baseline_file]).cloned());
+        let is_linked = |file: &PathBuf| self.files.canonicalize(file).is_ok_and(|real| real != *file);
+        settings.retain(|file| changes.ours.holds(file) || is_linked(file));
+        if settings.is_empty() {
+            return false;
+        }
+        let Ok(base) = changes.base_files() else { return true };
+        let text =
+            |files: &dyn FileSystem, file| files.read_text(file, 128).ok().map(|text| text.replace("\r\n", "\n"));
+        settings.iter().any(|file| text(&*base, file) != text(&*self.files, file))
+    }
+
+    fn keep_what_is_new(&self, changes: &Changes, focus: Option<&HashSet<PathBuf>>, analysis: &mut Analysis) {
+        // What a hook is not given, pre-commit has excluded or passes to another batch.
+        let not_ours = FileSet::new(changes.diff.changed.difference(&changes.ours.files).cloned());
+        let is_in_doubt = |finding: &Finding| finding.change_rank == ChangeRank::Unchanged;
+        let mut in_doubt = HashSet::new();
+        for unit in analysis.all_units_mut() {
+            if not_ours.touches(&unit.location) {
+                unit.findings.retain(|finding| !is_in_doubt(finding));
+            }
+            if unit.findings.iter().any(is_in_doubt) {
+                in_doubt.insert(unit.location.file.clone());
+            }
+        }
+        let old = match changes.base {
+            Some(_) if !in_doubt.is_empty() && !changes.is_empty() => {
+                Some(self.analyse_base(changes, focus, &in_doubt))
+            }
+            _ => None,
+        };
+        let old_findings = old.iter().flatten().flat_map(Analysis::all_units);
+        let known: HashSet<_> = old_findings.flat_map(|unit| &unit.findings).map(Finding::identity).collect();
+        let mut reported = HashSet::new();
+        for unit in analysis.all_units_mut() {
+            unit.findings
+                .retain(|finding| !is_in_doubt(finding) || old.is_some() && !known.contains(&finding.identity()));
+            for finding in &mut unit.findings {
+                finding.change_rank = finding.change_rank.min(ChangeRank::ChangedSkill);
+                reported.insert(unit.location.file.clone());
+            }
+        }
+        for unit in analysis.all_units_mut() {
+            unit.left_out = !unit.changed && !reported.contains(&unit.location.file);
+        }
+        if let Some(Err(why)) = &old {
+            analysis.tree.notice(format!("the base could not be read ({why}), so old findings are reported too"));
+        }
+    }
+
+    fn analyse_base(
+        &self,
+        changes: &Changes,
+        focus: Option<&HashSet<PathBuf>>,
+        in_doubt: &HashSet<Arc<Path>>,
+    ) -> Result<Analysis, git::Error> {
+        let scope = Scope {
+            is_linted: &|location| in_doubt.contains(&location.file),
+            focus,
+            is_changed: &|_| false,
+            may_fix: &|_, _| false,
+            is_reported: false,
+            since: None,
+            progress: &AtomicUsize::new(0),
+        };
+        Ok(self.analyse(changes.base_files()?, &scope))
+    }
+}
+
+/// Whether a commit only edits or adds files in skills' own folders. The other skills then need only their summaries.
+fn stays_within_skills(changes: &Changes, skills: &[Location]) -> bool {
+    let touched = skills.iter().filter(|skill| changes.ours.touches(skill) && !skill.is_repository_root());
+    let folders: HashSet<_> = touched.map(Location::folder).collect();
+    let holds_others = |skill: &Location| skill.outer_skill.as_deref().is_some_and(|outer| folders.contains(outer));
+    changes.diff.deleted.is_empty()
+        && changes.ours.files.iter().all(|file| file.ancestors().any(|above| folders.contains(above)))
+        && !skills.iter().any(holds_others)
+}
+
+fn folders_above_touched(changes: &Changes, locations: &[Location]) -> HashSet<PathBuf> {
+    let touched = locations.iter().filter(|location| changes.ours.touches(location));
+    let paths = touched.flat_map(|location| location.places.iter().map(|place| &place.path).chain([&location.file]));
+    paths.flat_map(|path| path.ancestors().skip(1)).map(Path::to_owned).collect()
+}
+
+fn rank(changes: &Changes, analysis: &mut Analysis, by_line: bool) {
+    let mut units: Vec<&mut Unit> = analysis.all_units_mut().collect();
+    let mut files: Vec<_> = units.iter().flat_map(|unit| &unit.findings).map(|finding| &*finding.file).collect();
+    files.dedup();
+    files.retain(|file| by_line && changes.ours.files.contains(*file));
+    files.truncate(MAX_RANKED_FILES);
+    let lines = match &changes.base {
+        Some(base) if !files.is_empty() => git::changed_lines(&changes.root, base, &files).unwrap_or_default(),
+        _ => Default::default(),
+    };
+    for unit in &mut units {
+        for finding in &mut unit.findings {
+            let in_changed_file = changes.ours.holds(&finding.file);
+            let on_changed_line = match lines.get(&*finding.file) {
+                Some(hunks) => hunks.iter().any(|hunk| hunk.contains(&finding.region.start.line)),
+                None => in_changed_file,
+            };
+            if on_changed_line {
+                finding.change_rank = ChangeRank::ChangedLine;
+            } else if unit.changed || in_changed_file {
+                finding.change_rank = ChangeRank::ChangedSkill;
+            }
+        }
+    }
+}
