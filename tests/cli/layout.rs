@@ -11,8 +11,12 @@ cases! { folder:
     gemini_looks_one_folder_deep(".gemini/skills/a/demo", &["error skill-too-deep"]);
     codex_looks_six_deep(".codex/skills/a/b/c/d/e/demo", &[]);
     codex_does_not_look_seven_deep(".codex/skills/a/b/c/d/e/f/demo", &["error skill-too-deep"]);
-    copilot_looks_at_any_depth(".github/skills/a/b/c/d/e/f/demo", &[]);
     codex_passes_over_dot_folders(".codex/skills/.drafts/demo", &["error dot-folder"]);
+}
+
+#[test]
+fn copilot_looks_at_any_depth_and_vscode_does_not() {
+    assert_eq!(Repo::new().skill(".github/skills/a/b/c/d/e/f/demo").finding("").targets, ["vscode"]);
 }
 
 #[test]
@@ -63,7 +67,7 @@ fn namesakes(folders: [&str; 2]) -> Repo {
 #[test]
 fn a_collision_points_to_the_other_skill() {
     let repo = namesakes([".github/skills/demo", ".github/skills/trip"]);
-    repo.expect("", &[".github/skills/trip/SKILL.md:2 error duplicate-name"]);
+    repo.config("targets = ['copilot']").expect("", &[".github/skills/trip/SKILL.md:2 error duplicate-name"]);
     let other = ".github/skills/demo/SKILL.md";
     let related = &repo.check("").json()["findings"][0]["related"];
     assert_eq!((related["path"].as_str(), related["line"].as_u64()), (Some(other), Some(2)));
@@ -80,7 +84,7 @@ fn pair(folders: [&str; 2], args: &str, labels: &[&str]) {
 cases! { pair:
     namesakes_that_both_load_are_a_warning([".claude/skills/a", ".claude/skills/b"], "", &["warning duplicate-name"]);
     namesakes_in_two_folders_of_one_reader_collide(
-        [".agents/skills/a", ".github/skills/b"], "", &["error duplicate-name"]);
+        [".agents/skills/a", ".github/skills/b"], "--target copilot", &["error duplicate-name"]);
     namesakes_in_two_categories_collide(
         ["skills/a/demo", "skills/b/demo"], "--target agents", &["error duplicate-name"]);
     mirrors_do_not_collide([".claude/skills/demo", ".agents/skills/demo"], "--target agents", &[]);

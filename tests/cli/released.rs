@@ -31,6 +31,7 @@ fn a_released_config_and_baseline_still_hide_what_they_hid() {
     let found = repo.findings("--no-baseline");
     assert_eq!(rules.iter().find(|&&rule| found.iter().all(|finding| finding.rule != rule)), None);
     let mut new = repo.findings("");
-    new.retain(|finding| rules.contains(finding.rule.as_str()));
+    // `.github/skills` has a second reader now, whose own findings are new.
+    new.retain(|finding| rules.contains(finding.rule.as_str()) && finding.targets != ["vscode"]);
     assert!(new.is_empty(), "{new:#?}");
 }
