@@ -19,7 +19,7 @@ use crate::report::{Finding, Report};
 use crate::routes::Tally;
 use crate::rules::{Check, Severity};
 use crate::scaffold::Scaffold;
-use crate::skill::{Skill, Source, Subject};
+use crate::skill::{Document, Source, Subject};
 use crate::targets::Targets;
 use crate::text::paths::relative;
 use crate::text::words::{code, list, quoted, slug};
@@ -164,7 +164,7 @@ fn first_home(top: &Path) -> PathBuf {
 fn values<'a>(found: &'a Discovered, key: &str) -> Vec<(&'a Location, String)> {
     let read = |location: &'a Location| {
         let source = Source::of_skill(&found.tree, location).ok()?;
-        let skill = Skill::new(&source, Subject::skill(location, &found.tree, Targets::agents()));
+        let skill = Document::new(&source, Subject::skill(location, &found.tree, Targets::agents()));
         if !skill.is_readable() {
             return None;
         }

@@ -13,7 +13,7 @@ use crate::discover::{Entry, Failure, Location};
 use crate::fs::Disk;
 use crate::output::escape;
 use crate::output::readings::Readings;
-use crate::skill::{Skill, Source, Subject};
+use crate::skill::{Document, Source, Subject};
 use crate::targets::Targets;
 use crate::text::paths::relative;
 use crate::workspace::{BaselineUse, Options, Workspace, guarded};
@@ -28,7 +28,7 @@ pub(super) fn run(paths: &[PathBuf], targets: Targets, format: Listing, cwd: &Pa
     let ids: HashMap<_, _> = summaries.iter().enumerate().map(|(id, skill)| (&skill.location.file, id)).collect();
     let read = |location: &Location| {
         let readings = |source| {
-            let skill = Skill::new(&source, Subject::skill(location, tree, targets));
+            let skill = Document::new(&source, Subject::skill(location, tree, targets));
             let mut readings = Readings::new(&skill, relative(&location.file, cwd));
             if let Some(&id) = ids.get(&location.file) {
                 readings.unreached.extend(analysis.routes.misses(&summaries, id, asked));

@@ -14,7 +14,7 @@ pub(crate) use baseline::{BASELINE_FILE, Baseline, BaselineError};
 
 use crate::policy::Policy;
 use crate::rules::{self, Check, Collected, Diagnostic, Fingerprint, Ledger, Rule, Visibility};
-use crate::skill::Skill;
+use crate::skill::Document;
 use crate::text::{Span, secrets};
 use suppress::Suppressions;
 
@@ -38,7 +38,7 @@ pub(crate) struct Finished {
 
 impl Finish<'_> {
     /// For all that the file's own rules found. The rules about other findings run here.
-    pub(crate) fn file(&self, file: &Skill<'_>, collected: Collected) -> Finished {
+    pub(crate) fn file(&self, file: &Document<'_>, collected: Collected) -> Finished {
         let mut suppressions = Suppressions::of(file);
         let mut diagnostics = self.settle(file, collected, &mut suppressions);
         let mut about_others = Collected::default();
@@ -53,13 +53,13 @@ impl Finish<'_> {
     }
 
     /// For what the project rules found in the file, whose text need reach no further than those findings.
-    pub(crate) fn project(&self, file: &Skill<'_>, diagnostics: Vec<Diagnostic>) -> Finished {
+    pub(crate) fn project(&self, file: &Document<'_>, diagnostics: Vec<Diagnostic>) -> Finished {
         let collected = Collected { diagnostics, undescribed: Vec::new() };
         self.shown(self.settle(file, collected, &mut Suppressions::of(file)))
     }
 
     /// Gives each diagnostic its severity, its fingerprint and its visibility.
-    fn settle(&self, file: &Skill<'_>, collected: Collected, suppressions: &mut Suppressions) -> Vec<Diagnostic> {
+    fn settle(&self, file: &Document<'_>, collected: Collected, suppressions: &mut Suppressions) -> Vec<Diagnostic> {
         let Collected { mut diagnostics, undescribed } = collected;
         if diagnostics.is_empty() {
             return diagnostics;
@@ -118,7 +118,7 @@ fn order(diagnostic: &Diagnostic) -> (usize, rules::Severity) {
 }
 
 /// One diagnostic for all that a rule found past its limit. It is new to a baseline whenever any of them is.
-fn overflow(file: &Skill<'_>, rule: &'static Rule, spans: &[Span]) -> Option<Diagnostic> {
+fn overflow(file: &Document<'_>, rule: &'static Rule, spans: &[Span]) -> Option<Diagnostic> {
     let (first, rest) = spans.split_first()?;
     let texts =
         spans.iter().fold(Fingerprint::default(), |all, &span| all.with(&file.text[span.first_line(file.text)]));

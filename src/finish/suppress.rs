@@ -1,12 +1,12 @@
 use crate::parse::suppression::Suppression;
 use crate::rules;
-use crate::skill::Skill;
+use crate::skill::Document;
 
 /// A file's `skillcomb: ignore` comments, each with whether it has hidden something.
 pub(super) struct Suppressions(Vec<(Suppression, bool)>);
 
 impl Suppressions {
-    pub(super) fn of(file: &Skill<'_>) -> Self {
+    pub(super) fn of(file: &Document<'_>) -> Self {
         let mut found = file.suppressions(|id| rules::all().any(|rule| rule.id == id));
         // Scopes of one rule nest or lie apart, so a few steps back from an offset find the one that holds it.
         found.sort_by(|a, b| (&a.rule, a.scope.start, b.span).cmp(&(&b.rule, b.scope.start, a.span)));

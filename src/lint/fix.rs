@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use super::{Linter, regression, textual};
 use crate::parse::defect::Applicability;
 use crate::rules::{Diagnostic, Fix};
-use crate::skill::{Skill, Source};
+use crate::skill::{Document, Source};
 use crate::text::{Edit, Patched, Span};
 
 /// Each trial or round lints the file again, so a costly file gets fewer.
@@ -46,7 +46,7 @@ impl Linter<'_> {
     }
 
     /// Takes away each fix that does not hold up, and marks as unsafe each that turns out to be a guess.
-    pub(crate) fn prove(&self, skill: &Skill<'_>, diagnostics: &mut [Diagnostic]) {
+    pub(crate) fn prove(&self, skill: &Document<'_>, diagnostics: &mut [Diagnostic]) {
         if diagnostics.iter().all(|diagnostic| diagnostic.fix.is_none()) {
             return;
         }
@@ -68,7 +68,7 @@ impl Linter<'_> {
     }
 }
 
-fn judge_by_text(skill: &Skill<'_>, diagnostics: &mut [Diagnostic]) {
+fn judge_by_text(skill: &Document<'_>, diagnostics: &mut [Diagnostic]) {
     for diagnostic in diagnostics {
         let Some(fix) = &mut diagnostic.fix else { continue };
         match textual::applicability(skill.text, &skill.frame, &fix.edits) {
@@ -80,21 +80,21 @@ fn judge_by_text(skill: &Skill<'_>, diagnostics: &mut [Diagnostic]) {
 }
 
 /// What linting it costs, counted in bytes of body. A byte of header costs more, since each target parses and repairs it.
-fn cost(skill: &Skill<'_>) -> usize {
+fn cost(skill: &Document<'_>) -> usize {
     1 + skill.text.len() + 16 * skill.frame.body_start
 }
 
 /// Tries sets of fixes, which are indexes into `diagnostics`, on one text.
 struct Trials<'a, 's> {
     linter: &'a Linter<'a>,
-    skill: &'a Skill<'s>,
+    skill: &'a Document<'s>,
     diagnostics: &'a [Diagnostic],
     verdicts: HashMap<Vec<usize>, bool>,
     max_trials: usize,
 }
 
 impl<'a, 's> Trials<'a, 's> {
-    fn new(linter: &'a Linter<'a>, skill: &'a Skill<'s>, diagnostics: &'a [Diagnostic]) -> Self {
+    fn new(linter: &'a Linter<'a>, skill: &'a Document<'s>, diagnostics: &'a [Diagnostic]) -> Self {
         let max_trials = (TRIAL_BYTES / cost(skill)).clamp(2, MAX_TRIALS);
         Self { linter, skill, diagnostics, verdicts: HashMap::new(), max_trials }
     }
@@ -172,7 +172,7 @@ impl<'a, 's> Trials<'a, 's> {
     }
 
     /// Whether each rule has as many findings fewer as it had fixes applied.
-    fn are_gone(&self, chosen: &[usize], after: &Skill<'_>) -> bool {
+    fn are_gone(&self, chosen: &[usize], after: &Document<'_>) -> bool {
         let remaining = self.linter.lint(after);
         let rules: Vec<_> = chosen.iter().map(|&index| self.diagnostics[index].rule.id).collect();
         rules.iter().all(|&rule| {

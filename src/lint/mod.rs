@@ -6,7 +6,7 @@ mod textual;
 
 use crate::finish::{Finish, Finished};
 use crate::rules::{self, Check, Collected, DefaultLevel, Diagnostic, Severity};
-use crate::skill::{Skill, Source, Subject};
+use crate::skill::{Document, Source, Subject};
 use crate::targets::Targets;
 
 pub(crate) use fix::Fixed;
@@ -18,11 +18,11 @@ pub(crate) struct Linter<'a> {
 }
 
 impl<'a> Linter<'a> {
-    pub(crate) fn skill<'s>(&self, source: &'s Source) -> Skill<'s>
+    pub(crate) fn skill<'s>(&self, source: &'s Source) -> Document<'s>
     where
         'a: 's,
     {
-        Skill::new(source, self.subject)
+        Document::new(source, self.subject)
     }
 
     pub(crate) fn with_targets(self, targets: Targets) -> Self {
@@ -30,11 +30,11 @@ impl<'a> Linter<'a> {
     }
 
     /// The diagnostics that are shown, in file order. Their fixes are not proven yet.
-    pub(crate) fn lint(&self, file: &Skill<'_>) -> Vec<Diagnostic> {
+    pub(crate) fn lint(&self, file: &Document<'_>) -> Vec<Diagnostic> {
         self.check(file).shown
     }
 
-    pub(crate) fn check(&self, file: &Skill<'_>) -> Finished {
+    pub(crate) fn check(&self, file: &Document<'_>) -> Finished {
         let mut finished = self.finish.file(file, self.collect(file));
         if file.source_error.is_some() {
             // The text is not the file's own, so writing it back would change more than the fix.
@@ -43,7 +43,7 @@ impl<'a> Linter<'a> {
         finished
     }
 
-    fn collect(&self, file: &Skill<'_>) -> Collected {
+    fn collect(&self, file: &Document<'_>) -> Collected {
         let (policy, mut collected) = (self.finish.policy, Collected::default());
         let (has_text, is_readable) = (file.has_text(), file.is_readable());
         for &rule in rules::for_kind(file.kind) {

@@ -7,11 +7,11 @@ use crate::parse::intended::same_keys;
 use crate::parse::keys::split_tools;
 use crate::parse::strict::{KEYS, Value};
 use crate::parse::yaml::Node;
-use crate::skill::{Effect, Skill};
+use crate::skill::{Document, Effect};
 use crate::text::words::same_words;
 
 /// Whether the edit has done harm. Unless it `may_guess`, it must also keep the keys and the words.
-pub(super) fn is_worse(before: &Skill<'_>, after: &Skill<'_>, may_guess: bool) -> bool {
+pub(super) fn is_worse(before: &Document<'_>, after: &Document<'_>, may_guess: bool) -> bool {
     !after.is_readable()
         || hides_secret(before, after)
         || changes_valid_yaml(before, after, may_guess)
@@ -21,7 +21,7 @@ pub(super) fn is_worse(before: &Skill<'_>, after: &Skill<'_>, may_guess: bool) -
 }
 
 /// Whether some selected target gets something wrong that it got right before.
-fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn reads_worse(before: &Document<'_>, after: &Document<'_>) -> bool {
     let is_new = |(target, effect): &(_, Effect)| {
         let mut earlier = before.outcome().iter().filter(|(affected, _)| affected == target);
         !earlier.any(|(_, old)| match (old, effect) {
@@ -35,11 +35,11 @@ fn reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     after.outcome().iter().any(is_new) || strict_reads_worse(before, after) || forgiving_reads_worse(before, after)
 }
 
-fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn strict_reads_worse(before: &Document<'_>, after: &Document<'_>) -> bool {
     let Some(((old, _), (new, _))) = before.strict().zip(after.strict()) else { return false };
     // It knows no escapes, so a value that is well quoted for YAML can be wrong for it.
     let misreads =
-        |skill: &Skill<'_>, key| match (skill.strict().and_then(|(read, _)| read.get(key)), skill.field_text(key)) {
+        |skill: &Document<'_>, key| match (skill.strict().and_then(|(read, _)| read.get(key)), skill.field_text(key)) {
             (Some(Value::Text(read)), Some(meant)) => !same_words(read, meant),
             _ => false,
         };
@@ -47,25 +47,25 @@ fn strict_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
     !old.entries.is_empty() && KEYS.iter().copied().any(is_new)
 }
 
-fn forgiving_reads_worse(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn forgiving_reads_worse(before: &Document<'_>, after: &Document<'_>) -> bool {
     let Some((old, new)) = before.forgiving().zip(after.forgiving()) else { return false };
     old.opened && new.unread_fields.iter().any(|loss| old.unread_fields.iter().all(|known| known.key != loss.key))
 }
 
 /// An edit that breaks a credential's shape would end its finding and its masking, and leave it in the file.
-fn hides_secret(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn hides_secret(before: &Document<'_>, after: &Document<'_>) -> bool {
     after.secrets().len() < before.secrets().len()
 }
 
 /// A target that skipped the skill already cannot read it worse, so the header itself is compared too.
-fn adds_defect(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn adds_defect(before: &Document<'_>, after: &Document<'_>) -> bool {
     let (old, new) = (before.intended(), after.intended());
     let causes: HashSet<_> = old.defects.iter().map(|defect| discriminant(&defect.cause)).collect();
     old.complete && new.defects.iter().any(|defect| !causes.contains(&discriminant(&defect.cause)))
 }
 
 /// Whether a key, or the words of a value, went missing or changed. Only a spelling, such as `Yes`, may change.
-fn loses_text(before: &Skill<'_>, after: &Skill<'_>) -> bool {
+fn loses_text(before: &Document<'_>, after: &Document<'_>) -> bool {
     let (old, new) = (&before.intended().fields, &after.intended().fields);
     let changed =
         |key| before.field_text(key).is_some_and(|old| !after.field_text(key).is_some_and(|new| same_words(old, new)));
@@ -79,7 +79,7 @@ fn size(node: &Node) -> usize {
 }
 
 /// Whether a header that was valid YAML no longer is or, unless `may_guess`, has other keys.
-fn changes_valid_yaml(before: &Skill<'_>, after: &Skill<'_>, may_guess: bool) -> bool {
+fn changes_valid_yaml(before: &Document<'_>, after: &Document<'_>, may_guess: bool) -> bool {
     match (&before.intended().valid, &after.intended().valid) {
         (None, _) => false,
         (Some(_), None) => true,

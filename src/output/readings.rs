@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::escape::{self, inline};
 use crate::discover::Entry;
-use crate::skill::{Skill, SourceError};
+use crate::skill::{Document, SourceError};
 use crate::targets::{Target, Targets};
 use crate::text::secrets::redact;
 use crate::text::words::{one_line, shorten};
@@ -56,7 +56,7 @@ fn by_target<S: serde::Serializer>(readings: &[Reading], serializer: S) -> Resul
 }
 
 impl Readings {
-    pub(crate) fn new(skill: &Skill<'_>, path: String) -> Self {
+    pub(crate) fn new(skill: &Document<'_>, path: String) -> Self {
         let unread = match (skill.location.entry, skill.source_error) {
             (_, Some(SourceError::TooLarge { .. })) => Some("the file is over 8 MiB, and was not read"),
             (Entry::Skill, _) => skill.over_limit().map(|_| "the header is past a limit, and was not read"),

@@ -6,7 +6,7 @@ use crate::discover::{Location, Tree};
 use crate::fs::Kind;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, meant_boolean};
 use crate::parse::yaml;
-use crate::skill::{Effect, Skill};
+use crate::skill::{Document, Effect};
 use crate::targets::Target;
 use crate::targets::Targets;
 use crate::text::{Region, Span};
@@ -61,7 +61,7 @@ pub(super) enum Deviation {
 }
 
 impl SkillSummary {
-    pub(crate) fn new(skill: &Skill<'_>, context: Context) -> Self {
+    pub(crate) fn new(skill: &Document<'_>, context: Context) -> Self {
         let Context { listing_budget, changed, targets_are_named, needs_readings } = context;
         let mut summary = Self {
             location: skill.location.clone(),
@@ -144,7 +144,7 @@ impl SkillSummary {
     }
 }
 
-fn deviation(skill: &Skill<'_>, target: Target, needs_readings: bool) -> Option<Deviation> {
+fn deviation(skill: &Document<'_>, target: Target, needs_readings: bool) -> Option<Deviation> {
     if let Some(key) = target.discovery.hidden_by
         && skill.field(key).is_some_and(yaml::Node::is_true)
     {
@@ -183,7 +183,7 @@ fn openai_yaml(tree: &Tree, skill_folder: &Path) -> Option<PathBuf> {
     (tree.kind(&file) == Some(Kind::File)).then_some(file)
 }
 
-fn is_for_other_products(skill: &Skill<'_>) -> bool {
+fn is_for_other_products(skill: &Document<'_>) -> bool {
     let text =
         openai_yaml(skill.tree, skill.location.folder()).and_then(|file| skill.tree.files().read_text(&file, 1).ok());
     let Some(Ok(document)) = text.filter(|text| text.contains("products")).map(|text| yaml::parse(&text)) else {

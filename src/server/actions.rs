@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::diagnostics::diagnostic;
 use super::documents::Query;
 use crate::report::Finding;
-use crate::skill::Skill;
+use crate::skill::Document;
 use crate::text::{Edit, Patched, Span, ceil_boundary, floor_boundary, line_at, newline};
 
 pub(super) const FIX_ALL: &str = "source.fixAll.skillcomb";
@@ -69,7 +69,7 @@ fn suppression(query: &mut Query<'_>, finding: &Finding) -> Option<Value> {
 }
 
 /// The places where a comment could cover `offset`, the narrowest first.
-fn comments(document: &Skill<'_>, rule: &str, offset: usize) -> Vec<Edit> {
+fn comments(document: &Document<'_>, rule: &str, offset: usize) -> Vec<Edit> {
     let (text, end) = (document.text, newline(document.text));
     if let Some(header) = document.frame.header.filter(|_| offset < document.body_start) {
         return vec![Edit::insert(header.start, format!("# skillcomb: ignore {rule}{end}"))];

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::documents::Query;
 use super::keys;
 use crate::parse::keys::is_key_char;
-use crate::skill::{FileKind, Skill};
+use crate::skill::{Document, FileKind};
 use crate::text::paths::relative;
 use crate::text::{Span, line_at};
 
@@ -26,7 +26,7 @@ struct Item {
 pub(super) fn offer(query: Query<'_>) -> Option<Value> {
     let offset = query.positions.offset(&query.params["position"])?;
     let before = query.text.get(line_at(query.text, offset).start..offset)?;
-    let in_document = |document: &Skill<'_>| {
+    let in_document = |document: &Document<'_>| {
         let in_header = document.frame.header.is_some_and(|header| header.start <= offset && offset <= header.end);
         if in_header && document.kind != FileKind::Reference {
             in_header_line(document, before)
@@ -41,7 +41,7 @@ pub(super) fn offer(query: Query<'_>) -> Option<Value> {
 }
 
 /// The items, with how many bytes before the cursor they replace.
-fn in_header_line(document: &Skill<'_>, before: &str) -> Option<(usize, Vec<Item>)> {
+fn in_header_line(document: &Document<'_>, before: &str) -> Option<(usize, Vec<Item>)> {
     let targets = document.targets.iter();
     if let Some((key, typed)) = before.split_once(':') {
         let space = if typed.is_empty() { " " } else { "" };
@@ -61,7 +61,7 @@ fn in_header_line(document: &Skill<'_>, before: &str) -> Option<(usize, Vec<Item
 }
 
 /// After `](`, after an opening backtick, or once a folder has been typed.
-fn paths(document: &Skill<'_>, before: &str) -> Option<(usize, Vec<Item>)> {
+fn paths(document: &Document<'_>, before: &str) -> Option<(usize, Vec<Item>)> {
     let lead = before.trim_end_matches(|c: char| c.is_alphanumeric() || "/._-%".contains(c));
     let word = &before[lead.len()..];
     let typed = word.strip_prefix("./").or(word.strip_prefix('/').filter(|_| lead.ends_with('}'))).unwrap_or(word);

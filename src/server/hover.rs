@@ -6,7 +6,7 @@ use super::documents::Query;
 use super::keys;
 use crate::output::escape;
 use crate::parse::yaml::Node;
-use crate::skill::{Effect, FileKind, Skill};
+use crate::skill::{Document, Effect, FileKind};
 use crate::targets::{Target, Targets};
 use crate::text::Span;
 use crate::text::words::{list, one_line, shorten_to};
@@ -21,7 +21,7 @@ pub(super) fn describe(query: Query<'_>) -> Option<Value> {
     Some(json!({"contents": {"kind": "plaintext", "value": text}, "range": query.positions.range(span)}))
 }
 
-fn lines_at(document: &Skill<'_>, offset: usize) -> Option<(Span, Vec<String>)> {
+fn lines_at(document: &Document<'_>, offset: usize) -> Option<(Span, Vec<String>)> {
     if document.kind == FileKind::Reference || !document.is_readable() {
         return None;
     }
@@ -45,7 +45,7 @@ fn lines_at(document: &Skill<'_>, offset: usize) -> Option<(Span, Vec<String>)> 
     ))
 }
 
-fn about_key(document: &Skill<'_>, key: &str) -> Vec<String> {
+fn about_key(document: &Document<'_>, key: &str) -> Vec<String> {
     let reads = |target| keys::read_by(target, document).contains(&key);
     let (selected, others) = (document.targets.filter(reads), Targets::all().filter(reads) - document.targets);
     let mut lines: Vec<_> = keys::purpose(key).into_iter().map(str::to_owned).collect();
@@ -60,7 +60,7 @@ fn about_key(document: &Skill<'_>, key: &str) -> Vec<String> {
     lines
 }
 
-fn reading(document: &Skill<'_>, target: Target, key: &str, value: &Node) -> String {
+fn reading(document: &Document<'_>, target: Target, key: &str, value: &Node) -> String {
     let loaded = match document.reading(target) {
         Ok(loaded) => loaded,
         Err(why) => return format!("skips the file, since {why}"),

@@ -1,7 +1,7 @@
 //! What the header's keys are for, and who reads them.
 
 use crate::parse::strict;
-use crate::skill::Skill;
+use crate::skill::Document;
 use crate::targets::Target;
 use crate::targets::model::{Field, Wanted};
 
@@ -41,12 +41,12 @@ pub(super) fn purpose(key: &str) -> Option<&'static str> {
     PURPOSES.iter().find(|(known, _)| *known == key).map(|(_, purpose)| *purpose)
 }
 
-fn fields(target: Target, document: &Skill<'_>) -> &'static [Field] {
+fn fields(target: Target, document: &Document<'_>) -> &'static [Field] {
     document.format(target).map_or(&[], |format| format.fields)
 }
 
 /// The top-level keys that `target` reads in this kind of file.
-pub(super) fn read_by(target: Target, document: &Skill<'_>) -> Vec<&'static str> {
+pub(super) fn read_by(target: Target, document: &Document<'_>) -> Vec<&'static str> {
     match target {
         Target::STRICT => strict::KEYS.iter().copied().filter(|&key| key != "featured").collect(),
         Target::FORGIVING => vec!["name", "description", "globs", "alwaysApply"],
@@ -55,7 +55,7 @@ pub(super) fn read_by(target: Target, document: &Skill<'_>) -> Vec<&'static str>
 }
 
 /// The values that `key` can have, if they are few.
-pub(super) fn values(target: Target, document: &Skill<'_>, key: &str) -> Vec<&'static str> {
+pub(super) fn values(target: Target, document: &Document<'_>, key: &str) -> Vec<&'static str> {
     match (target, key) {
         (Target::STRICT, "status") => vec!["stable", "beta", "deprecated"],
         (Target::FORGIVING, "alwaysApply") => vec!["true", "false"],

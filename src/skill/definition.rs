@@ -1,6 +1,6 @@
 //! Where the header of a subagent or a command differs from a skill's.
 
-use super::{FileKind, Skill};
+use super::{Document, FileKind};
 use crate::parse::keys::{self, KeyTable};
 use crate::targets::Target;
 use crate::targets::definitions::Definition;
@@ -65,7 +65,7 @@ impl FileKind {
     }
 }
 
-impl Skill<'_> {
+impl Document<'_> {
     /// How `target` reads the header of this kind of file, if it does so as YAML.
     pub(crate) fn format(&self, target: Target) -> Option<YamlFormat> {
         match self.kind.definition() {

@@ -1,6 +1,6 @@
 //! Where `strict` and `forgiving`, which take a line as it is typed, read another description than was meant.
 
-use super::Skill;
+use super::Document;
 use crate::parse::keys::hash_word;
 use crate::targets::{Target, Targets};
 use crate::text::Span;
@@ -19,7 +19,7 @@ impl StrictCut<'_> {
     }
 }
 
-impl Skill<'_> {
+impl Document<'_> {
     /// What `strict`, if it is selected, cuts off the description. A suppression is meant to be cut off.
     pub(crate) fn strict_cut(&self) -> Option<StrictCut<'_>> {
         let entry = self.strict()?.0.entry("description")?;

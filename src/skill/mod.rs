@@ -1,4 +1,4 @@
-//! One skill, with everything that rules ask about it. Each answer is worked out once, and only if asked for.
+//! One file, with everything that rules ask about it. Each answer is worked out once, and only if asked for.
 
 mod bundle;
 mod definition;
@@ -35,7 +35,8 @@ use crate::targets::Target;
 use crate::targets::model::{FieldViolation, Input, Parses, Reading};
 use crate::text::{Span, line_at};
 
-pub(crate) struct Skill<'a> {
+/// A [`SourceFile`] with its header: a skill, a subagent or a command. For another kind of file the header is empty.
+pub(crate) struct Document<'a> {
     file: SourceFile<'a>,
     pub frame: Frame,
     folder_name: Cow<'a, str>,
@@ -49,7 +50,7 @@ pub(crate) struct Skill<'a> {
     outcome_for_other_agents: OnceCell<Outcome>,
 }
 
-impl<'a> Deref for Skill<'a> {
+impl<'a> Deref for Document<'a> {
     type Target = SourceFile<'a>;
 
     fn deref(&self) -> &SourceFile<'a> {
@@ -57,7 +58,7 @@ impl<'a> Deref for Skill<'a> {
     }
 }
 
-impl<'a> Skill<'a> {
+impl<'a> Document<'a> {
     pub(crate) fn new(source: &'a Source, subject: Subject<'a>) -> Self {
         // No agent reads a reference's header, so nothing but a plain one is taken for one.
         let is_plain = subject.kind == FileKind::Reference && source.text.starts_with("---");

@@ -7,7 +7,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::{FileKind, Skill};
+use super::{Document, FileKind};
 use crate::parse::defect::Defect;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, meant_boolean};
 use crate::targets::model::{Loaded, Role, Skip};
@@ -125,7 +125,7 @@ impl fmt::Display for Outcome {
     }
 }
 
-impl Skill<'_> {
+impl Document<'_> {
     /// What the selected targets make of the file as it is.
     pub(crate) fn outcome(&self) -> &Outcome {
         self.outcome.get_or_init(|| self.outcome_on(self.text, self.targets))

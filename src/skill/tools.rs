@@ -1,6 +1,6 @@
 //! The entries of a key that lists tools, such as `allowed-tools: Read, Bash(git add:*)`.
 
-use super::Skill;
+use super::Document;
 use crate::parse::keys::split_tools;
 use crate::text::Span;
 
@@ -12,7 +12,7 @@ pub(crate) struct Tool<'a> {
     pub span: Span,
 }
 
-impl Skill<'_> {
+impl Document<'_> {
     pub(crate) fn tools(&self, key: &str) -> Vec<Tool<'_>> {
         let Some(value) = self.field(key) else { return Vec::new() };
         let mut tools = Vec::new();

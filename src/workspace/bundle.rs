@@ -11,14 +11,14 @@ use super::{Scope, Workspace, guarded};
 use crate::discover::Tree;
 use crate::lint::Linter;
 use crate::parse::MAX_FILE_BYTES;
-use crate::skill::{BundledFile, FileKind, MAX_SEARCHED_BYTES, Skill, Source, Subject};
+use crate::skill::{BundledFile, Document, FileKind, MAX_SEARCHED_BYTES, Source, Subject};
 use crate::text::paths::relative;
 
 /// Threads share out a larger bundle in pieces of this many files.
 const FILES_PER_TASK: usize = 32;
 
 impl Workspace {
-    pub(super) fn check_bundle(&self, linter: &Linter<'_>, skill: &Skill<'_>, scope: &Scope<'_>, unit: &mut Unit) {
+    pub(super) fn check_bundle(&self, linter: &Linter<'_>, skill: &Document<'_>, scope: &Scope<'_>, unit: &mut Unit) {
         let bundle = skill.bundle();
         let mut is_done: Vec<_> = bundle.files.iter().map(|file| self.is_left_out(file, skill)).collect();
         let has_pages = bundle.files.iter().any(BundledFile::is_page);
@@ -67,7 +67,7 @@ impl Workspace {
         });
     }
 
-    fn is_left_out(&self, file: &BundledFile, skill: &Skill<'_>) -> bool {
+    fn is_left_out(&self, file: &BundledFile, skill: &Document<'_>) -> bool {
         let depth = if file.is_linked { usize::MAX } else { 1 + file.name.matches('/').count() };
         let mut below_skill = file.path.ancestors().take(depth).take_while(|&above| above != &*skill.location.root);
         below_skill.any(|above| self.is_excluded(above))

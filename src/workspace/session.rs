@@ -10,7 +10,7 @@ use super::{Analysis, Fixing, Scope, Workspace};
 use crate::discover::{Entry, Tree};
 use crate::report::Finding;
 use crate::rules::{Check, Severity};
-use crate::skill::{Skill, Source, Subject};
+use crate::skill::{Document, Source, Subject};
 
 pub(crate) struct Session {
     workspace: Workspace,
@@ -170,7 +170,7 @@ impl Session {
     }
 
     /// Lends a Markdown file's parses. A reference gets those of its own text, and its skill's targets.
-    pub(crate) fn with_document<T>(&self, file: &Path, work: impl FnOnce(&Skill<'_>) -> T) -> Option<T> {
+    pub(crate) fn with_document<T>(&self, file: &Path, work: impl FnOnce(&Document<'_>) -> T) -> Option<T> {
         let unit = self.document(file).or_else(|| Some(&self.analysis.units[self.owner(file)?]))?;
         let mut subject = Subject { kind: unit.kind, ..Subject::skill(&unit.location, self.tree(), unit.targets) };
         let path = file.into();
@@ -181,7 +181,7 @@ impl Session {
             return None;
         }
         let source = Source::read(self.tree(), file).ok()?;
-        Some(work(&Skill::new(&source, subject)))
+        Some(work(&Document::new(&source, subject)))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::policy::Policy;
 use crate::report::{Finding, Report, Rewrite};
 use crate::routes::{SkillContext, SkillSummary};
 use crate::rules::{Diagnostic, Severity};
-use crate::skill::{Bundle, FileKind, Skill, Source, Subject};
+use crate::skill::{Bundle, Document, FileKind, Source, Subject};
 use crate::targets::{Target, Targets};
 
 /// A skill with its files, or one other file.
@@ -181,7 +181,7 @@ impl Workspace {
         self.lint(linter, &linter.skill(&source), scope, unit);
     }
 
-    pub(super) fn lint(&self, linter: &Linter<'_>, file: &Skill<'_>, scope: &Scope<'_>, unit: &mut Unit) {
+    pub(super) fn lint(&self, linter: &Linter<'_>, file: &Document<'_>, scope: &Scope<'_>, unit: &mut Unit) {
         let mut finished = linter.check(file);
         if scope.is_reported {
             linter.prove(file, &mut finished.shown);
@@ -190,7 +190,7 @@ impl Workspace {
         self.add_findings(file, finished.shown, scope, unit);
     }
 
-    pub(super) fn add_findings(&self, file: &Skill<'_>, shown: Vec<Diagnostic>, scope: &Scope<'_>, unit: &mut Unit) {
+    pub(super) fn add_findings(&self, file: &Document<'_>, shown: Vec<Diagnostic>, scope: &Scope<'_>, unit: &mut Unit) {
         unit.findings.extend(Finding::all(file, shown, self.options.excerpts && scope.is_reported));
     }
 

@@ -1,6 +1,6 @@
 //! Refuses the two shapes on which the Markdown parser takes far more than linear time or memory.
 
-use crate::text::{Line, Span, lines_in};
+use crate::text::{Line, Span};
 
 /// Each line of a paragraph costs the parser one step for each quote and list that it is in.
 const MAX_NESTING_COLUMNS: usize = 500;
@@ -41,12 +41,12 @@ pub(crate) fn exceeded(text: &str, start: usize) -> Option<(Limit, Span)> {
 
 /// In Markdown, a lone CR ends a line too.
 fn markdown_lines(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
-    let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
-    lines_in(text, Span::new(start, text.len())).flat_map(move |line| {
-        line.text.splitn(if has_returns { usize::MAX } else { 1 }, '\r').map(move |part| {
-            let span = Span::of(text, part);
-            Line { text: part, start: span.start, next: span.end }
-        })
+    let ends = memchr::memchr2_iter(b'\n', b'\r', &text.as_bytes()[start..]).map(move |at| start + at);
+    let mut next = start;
+    ends.chain([text.len()]).filter_map(move |end| {
+        let start = std::mem::replace(&mut next, end + 1);
+        let is_rest_of_crlf = start == end && text[..start].ends_with('\r') && text[end..].starts_with('\n');
+        (!is_rest_of_crlf).then(|| Line { text: &text[start..end], start, next: end })
     })
 }
 

@@ -25,7 +25,7 @@ pub(super) const RULES: &[Rule] = &[
 
 const HELP: &str = "Move the detail into other files, and link to them.";
 
-fn lines(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn lines(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let budget = context.policy.budgets.lines;
     let mut over = lines_in(skill.text, skill.span(skill.body())).skip(budget);
     if let Some(first) = over.next() {
@@ -35,7 +35,7 @@ fn lines(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
-fn tokens(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn tokens(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let budget = context.policy.budgets.tokens;
     let mut bytes = 0;
     let mut totals = lines_in(skill.text, skill.span(skill.body())).map(|line| {

@@ -64,7 +64,7 @@ fn is_personal(name: &str) -> bool {
         && !["user", "name", "your", "xxx", "example", "doe"].iter().any(|part| name.contains(part))
 }
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let (body, mut seen) = (skill.body(), HashSet::new());
     for (word, separators) in [("Users", &['/', '\\'][..]), ("/home", &['/'])] {
         for at in memchr::memmem::find_iter(body.as_bytes(), word) {

@@ -51,7 +51,7 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-fn empty(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn empty(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let closed = skill.frame.defects.iter().all(|defect| defect.cause != crate::parse::defect::Cause::Unclosed);
     if let Some(header) = skill.frame.header.filter(|_| closed && skill.body().trim_start().is_empty()) {
         context.report(line_at(skill.text, header.end).span(), || {
@@ -69,7 +69,7 @@ fn fence(line: Line<'_>) -> Option<(&str, &str)> {
 }
 
 /// The fence left over when they are paired as an author pairs them, who may put one block inside another.
-fn unpaired<'a>(skill: &Skill<'a>) -> Option<Line<'a>> {
+fn unpaired<'a>(skill: &Document<'a>) -> Option<Line<'a>> {
     let (text, mut next) = (skill.text, skill.frame.body_start);
     let finders = ["```", "~~~"].map(memchr::memmem::Finder::new);
     let mut starts: Vec<_> = finders.iter().flat_map(|finder| finder.find_iter(skill.body().as_bytes())).collect();
@@ -88,7 +88,7 @@ fn unpaired<'a>(skill: &Skill<'a>) -> Option<Line<'a>> {
     open.pop().map(|(line, _)| line)
 }
 
-fn unclosed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn unclosed(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(line) = unpaired(skill) else { return };
     let Some(&last) = skill.markdown().fenced_blocks.last() else { return };
     let mut lines = crate::text::lines_in(skill.text, last).filter(|line| !line.is_blank());
@@ -104,7 +104,7 @@ fn unclosed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
-fn too_complex(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn too_complex(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if skill.kind == FileKind::Reference && !skill.links_need_parse() {
         return;
     }
@@ -119,7 +119,7 @@ fn too_complex(skill: &Skill<'_>, context: &mut LintContext<'_>) {
         .report(line, || Diagnostic::new(format!("{cause}, so links and headings were not checked."), help).about(""));
 }
 
-fn headings(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn headings(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if context.policy.house.required_headings.is_empty()
         || limits::exceeded(skill.text, skill.frame.body_start).is_some()
     {

@@ -25,7 +25,7 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-fn claude(skill: &Skill<'_>) -> Option<Targets> {
+fn claude(skill: &Document<'_>) -> Option<Targets> {
     Some(skill.targets.filter(|target| target.discovery.expands_body)).filter(|targets| !targets.is_empty())
 }
 
@@ -34,7 +34,7 @@ fn is_escaped(before: &str) -> bool {
     before.ends_with('\\') && !before.ends_with("\\\\")
 }
 
-fn dollar(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn dollar(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let (Some(targets), body) = (claude(skill), skill.body()) else { return };
     let takes_arguments = skill.field("argument-hint").or(skill.field("arguments")).is_some();
     for (at, _) in body.match_indices('$').filter(|&(at, _)| !is_escaped(&body[..at])) {
@@ -53,7 +53,7 @@ fn dollar(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
-fn bang(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn bang(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let (Some(targets), body) = (claude(skill), skill.body()) else { return };
     for (_, found) in body.match_indices("!`").filter(|&(at, _)| body[..at].ends_with(|c: char| !c.is_whitespace())) {
         let message = "claude-code may run the text after this as a shell command.";

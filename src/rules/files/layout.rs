@@ -32,7 +32,7 @@ const FILE_NAME_CASE: Rule = Rule {
     check: Check::Entry(file_name_case),
 };
 
-fn file_name_case(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn file_name_case(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let name = skill.location.places[0].path.file_name().unwrap_or_default();
     if skill.location.entry == Entry::Skill && name != SKILL_FILE {
         let message = format!(
@@ -56,7 +56,7 @@ const FLAT_SKILL_FILE: Rule = Rule {
     check: Check::Entry(flat_skill_file),
 };
 
-fn flat_skill_file(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn flat_skill_file(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if skill.location.entry == Entry::Flat && skill.over_limit().is_none() && skill.field("description").is_some() {
         let stem = skill.location.file.file_stem().unwrap_or_default().to_string_lossy();
         let message = "This skill is a file of its own, not a SKILL.md in a folder, so no agent finds it.";

@@ -101,13 +101,13 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-fn entry(skill: &Skill<'_>, context: &mut LintContext<'_>, kind: Entry, message: &str, help: &str) {
+fn entry(skill: &Document<'_>, context: &mut LintContext<'_>, kind: Entry, message: &str, help: &str) {
     if skill.location.entry == kind {
         context.report(Span::default(), || Diagnostic::new(message, help));
     }
 }
 
-fn encoding(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn encoding(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let (Some(SourceError::NotUtf8 { offset, byte }), Entry::Skill) = (skill.source_error, skill.location.entry) else {
         return;
     };
@@ -124,7 +124,7 @@ fn encoding(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
-fn size(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn size(skill: &Document<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Move the bulk into other files, and link to them.";
     if skill.location.entry != Entry::Skill {
         return;

@@ -15,7 +15,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Document(FileKind::DEFINITIONS, check),
 }];
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(header) = skill.frame.header else { return };
     let mut reported = Targets::NONE;
     for (at, _) in skill.text[header].match_indices("---").take(100) {

@@ -21,7 +21,7 @@ const MISSING_FRONTMATTER: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, missing),
 };
 
-fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn missing(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::MissingFrontmatter], |_| {
         let before = |cause: &Cause| {
             matches!(cause, Cause::BeforeHeader | Cause::LoneCarriageReturn | Cause::FenceSpace | Cause::FenceText)
@@ -76,7 +76,7 @@ const UNTERMINATED_FRONTMATTER: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, unterminated),
 };
 
-fn unterminated(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn unterminated(skill: &Document<'_>, context: &mut LintContext<'_>) {
     const TITLE: &str = "Close the header";
     faults::report_with(skill, context, &[FaultKind::UnterminatedFrontmatter], |_| {
         let at_end = |span: Span| span.start > skill.frame.opener.end;
@@ -105,7 +105,7 @@ const BYTE_ORDER_MARK: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, byte_order_mark),
 };
 
-fn byte_order_mark(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn byte_order_mark(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::Bom => words(
             "The file starts with a byte-order mark",
@@ -127,7 +127,7 @@ const MALFORMED_FENCE: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, malformed),
 };
 
-fn malformed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn malformed(skill: &Document<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Write exactly `---`, with nothing else on the line.";
     defects::report(skill, context, |defect| match defect.cause {
         Cause::FenceSpace => words("There is whitespace on this `---` line", HELP, "Remove the whitespace"),

@@ -21,7 +21,7 @@ const UNREAD_FIELD: Rule = Rule {
     check: Check::Text(unread),
 };
 
-fn unread(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn unread(skill: &Document<'_>, context: &mut LintContext<'_>) {
     for loss in skill.forgiving().iter().flat_map(|parsed| &parsed.unread_fields) {
         let key = loss.key;
         let form = match key {
@@ -53,7 +53,7 @@ const NO_DESCRIPTION: Rule = Rule {
     check: Check::Text(undescribed),
 };
 
-fn undescribed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn undescribed(skill: &Document<'_>, context: &mut LintContext<'_>) {
     // Any other target has an error for this.
     if skill.targets != Target::FORGIVING.into() {
         return;
@@ -75,7 +75,7 @@ fn undescribed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     });
 }
 
-fn globs<'a>(skill: &'a Skill<'_>) -> impl Iterator<Item = (Span, &'a str)> {
+fn globs<'a>(skill: &'a Document<'_>) -> impl Iterator<Item = (Span, &'a str)> {
     skill.forgiving().into_iter().flat_map(|parsed| &parsed.glob_spans).map(|&span| (span, &skill.text[span]))
 }
 
@@ -89,7 +89,7 @@ const INVALID_GLOB: Rule = Rule {
     check: Check::Text(invalid),
 };
 
-fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn invalid(skill: &Document<'_>, context: &mut LintContext<'_>) {
     for (span, pattern) in globs(skill) {
         if let Err(why) = glob::compile(pattern) {
             let message = || {
@@ -119,7 +119,7 @@ const UNMATCHED_GLOB: Rule = Rule {
     check: Check::Text(unmatched),
 };
 
-fn unmatched(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn unmatched(skill: &Document<'_>, context: &mut LintContext<'_>) {
     for (span, pattern) in globs(skill).take(MAX_GLOBS_TRIED) {
         let matches = |pattern: &str| skill.tree.any_file_matches(&skill.location.root, pattern);
         if matches(pattern) == Some(false) {

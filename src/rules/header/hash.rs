@@ -19,7 +19,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 const WHAT: &str = "This `#` starts a comment";
 const TITLE: &str = "Quote the value";
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let readers = skill.targets.yaml();
     let mut strict_cut = skill.strict_cut();
     let cut_by_strict = |kept: &str| Outcome::of(Target::STRICT, Effect::Description(Some(kept.into())));

@@ -17,7 +17,7 @@ const REQUIRED_KEY: Rule = Rule {
     check: Check::Text(required),
 };
 
-fn required(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn required(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let is_empty = |value: &Node| {
         value.as_str().map_or(value.items().is_empty() && value.entries().is_empty(), |text| text.trim().is_empty())
     };
@@ -35,7 +35,7 @@ fn required(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// The value at `key`, or each of its items.
-fn values<'a>(skill: &'a Skill<'_>, key: &str) -> &'a [Node] {
+fn values<'a>(skill: &'a Document<'_>, key: &str) -> &'a [Node] {
     match skill.field(key) {
         Some(Node { value: Value::List(items), .. }) => items,
         Some(node) => std::slice::from_ref(node),
@@ -54,7 +54,7 @@ const VALUE_PATTERN: Rule = Rule {
     check: Check::Text(patterns),
 };
 
-fn patterns(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn patterns(skill: &Document<'_>, context: &mut LintContext<'_>) {
     for (key, pattern) in &context.policy.house.patterns {
         for value in values(skill, key)
             .iter()
@@ -77,7 +77,7 @@ const VALUE_NOT_ALLOWED: Rule = Rule {
     check: Check::Text(allowed),
 };
 
-fn allowed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn allowed(skill: &Document<'_>, context: &mut LintContext<'_>) {
     for (key, allowed) in &context.policy.house.allowed_values {
         for value in values(skill, key)
             .iter()

@@ -10,7 +10,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(check),
 }];
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     for target in skill.targets.iter() {
         let Some((key, value)) = target.discovery.hidden_by.and_then(|key| Some((key, skill.field(key)?))) else {
             continue;

@@ -12,14 +12,14 @@ use crate::text::words::{code, quoted, slug};
 pub(super) const RULES: &[Rule] = &[NAME_FORMAT, NAME_FOLDER, RESERVED_NAME, SHADOWED_COMMAND];
 
 /// The folder's name, if it would do as the skill's.
-fn usable_folder<'a>(skill: &'a Skill<'_>) -> Option<&'a str> {
+fn usable_folder<'a>(skill: &'a Document<'_>) -> Option<&'a str> {
     let folder = skill.folder_name();
     let valid = (1..=64).contains(&folder.len()) && portable_name(folder, char::is_ascii_alphanumeric).is_none();
     (valid && !skill.location.is_repository_root()).then_some(folder)
 }
 
 /// Not in place of a value that may hold more than a name, such as a line that has run into it.
-fn use_folder(skill: &Skill<'_>, value: Span) -> Option<Fix> {
+fn use_folder(skill: &Document<'_>, value: Span) -> Option<Fix> {
     let typed = &skill.text[value];
     let folder = usable_folder(skill)?;
     let mut words = typed.trim_matches(['"', '\'']).split_whitespace();
@@ -46,7 +46,7 @@ const NAME_FORMAT: Rule = Rule {
     check: Check::Text(format),
 };
 
-fn format(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn format(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::InvalidName], |fault| use_folder(skill, fault.span));
     if skill.targets.yaml().is_empty() {
         return;
@@ -85,7 +85,7 @@ const NAME_FOLDER: Rule = Rule {
     check: Check::Text(folder),
 };
 
-fn folder(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn folder(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::NameMismatch], |fault| use_folder(skill, fault.span));
     // For a name that is malformed as well, `name-format` already says to write the folder's.
     let told = |target| {
@@ -122,7 +122,7 @@ const RESERVED_NAME: Rule = Rule {
     check: Check::Text(reserved),
 };
 
-fn reserved(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn reserved(skill: &Document<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Choose another name, and give it to the folder too.";
     faults::report(skill, context, &[FaultKind::ReservedName]);
     violations::report(
@@ -150,7 +150,7 @@ const SHADOWED_COMMAND: Rule = Rule {
     check: Check::Text(shadowed),
 };
 
-fn shadowed(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn shadowed(skill: &Document<'_>, context: &mut LintContext<'_>) {
     for target in skill.targets.iter().filter(|target| target.discovery.commands.contains(&skill.name())) {
         // A plugin's skills have a prefix.
         let is_unprefixed = skill.location.places.iter().any(|place| match &place.home {

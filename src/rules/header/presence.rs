@@ -20,7 +20,7 @@ const MISSING_FIELD: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, missing),
 };
 
-fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn missing(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report(skill, context, &[FaultKind::MissingFields]);
     if skill.targets.yaml().is_empty() || !skill.intended().complete {
         return;
@@ -39,7 +39,7 @@ fn missing(skill: &Skill<'_>, context: &mut LintContext<'_>) {
     );
 }
 
-fn report_blank(skill: &Skill<'_>, context: &mut LintContext<'_>, key: &str, targets: Targets) {
+fn report_blank(skill: &Document<'_>, context: &mut LintContext<'_>, key: &str, targets: Targets) {
     let effect = violations::consequence(skill, targets, key);
     let line = match key {
         "name" => code(&format!("name: {}", skill.folder_name())),
@@ -76,7 +76,7 @@ const FIELD_LENGTH: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, length),
 };
 
-fn length(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn length(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report(skill, context, &[FaultKind::DescriptionLength]);
     violations::report(
         skill,

@@ -20,7 +20,7 @@ const UNQUOTED_COLON: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, colon),
 };
 
-fn colon(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn colon(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::Colon => words("This `: ` starts a nested mapping", advise_quotes(defect), QUOTE),
         _ => None,
@@ -38,7 +38,7 @@ const LEADING_INDICATOR: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, indicator),
 };
 
-fn indicator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn indicator(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| {
         if defect.cause != Cause::Indicator {
             return None;
@@ -67,7 +67,7 @@ const BRACKET_GROUPS: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, brackets),
 };
 
-fn brackets(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn brackets(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::TwoBracketGroups => words(
             format!("This second bracket group in {} follows what YAML reads as a finished list", code(&defect.key)),
@@ -88,7 +88,7 @@ const BROKEN_QUOTES: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, quotes),
 };
 
-fn quotes(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn quotes(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::TextAfterQuote => {
             words("This text follows the closing quote", advise_quotes(defect), "Quote the whole value")
@@ -120,7 +120,7 @@ const BAD_ESCAPE: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, escape),
 };
 
-fn escape(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn escape(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if let Some((span, targets)) = skill.kept_escape() {
         let message = format!("{} this escape as typed, where YAML would undo it.", targets.doing("keep"));
         context.report(span, || Diagnostic::new(message, "Use the other kind of quotes, or none.").on(targets));

@@ -14,7 +14,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(check),
 }];
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let is_refused = |_, violation: &FieldViolation| matches!(violation.kind, ViolationKind::Refused { .. });
     violations::report(skill, context, is_refused, |violation, diagnostic| match violation.kind {
         ViolationKind::Refused { help, .. } => Diagnostic { help: help.into(), ..diagnostic },

@@ -21,7 +21,7 @@ const MULTI_LINE_VALUE: Rule = Rule {
     check: Check::Text(multi_line),
 };
 
-fn multi_line(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn multi_line(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let kinds = [FaultKind::NeedsInlineValue, FaultKind::Indentation];
     faults::report_with(skill, context, &kinds, |fault| on_one_line(skill, fault));
 }
@@ -36,7 +36,7 @@ const MALFORMED_LINE: Rule = Rule {
     check: Check::Text(malformed_line),
 };
 
-fn malformed_line(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn malformed_line(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let kinds = [FaultKind::ExpectedKeyValue, FaultKind::InvalidKey];
     faults::report_with(skill, context, &kinds, |fault| faults::fix_of_defect(skill, fault, "Write `key: value`"));
 }
@@ -51,7 +51,7 @@ const MALFORMED_LIST: Rule = Rule {
     check: Check::Text(malformed_list),
 };
 
-fn malformed_list(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn malformed_list(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let kinds = [FaultKind::UnterminatedList, FaultKind::QuotedListEntry, FaultKind::EmptyListEntry];
     faults::report_with(skill, context, &kinds, |fault| mend_list(skill, fault));
 }
@@ -66,11 +66,11 @@ const COMMENT_AFTER_QUOTE: Rule = Rule {
     check: Check::Text(comment_after_quote),
 };
 
-fn comment_after_quote(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn comment_after_quote(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report(skill, context, &[FaultKind::CommentAfterQuote]);
 }
 
-fn mend_list(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
+fn mend_list(skill: &Document<'_>, fault: &Fault) -> Option<Fix> {
     match fault.kind {
         FaultKind::EmptyListEntry => {
             let before = skill.text[..fault.span.start].trim_end_matches(' ');
@@ -108,7 +108,7 @@ fn is_bare_item(text: &str) -> bool {
 }
 
 /// Rewrites a value in a form that the strict parser and YAML read alike.
-fn on_one_line(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
+fn on_one_line(skill: &Document<'_>, fault: &Fault) -> Option<Fix> {
     let line = line_at(skill.text, fault.span.start);
     if line.is_comment() {
         let in_value = skill.field(&fault.key).is_some_and(|value| value.span.contains(line.span().end - 1));
@@ -119,7 +119,7 @@ fn on_one_line(skill: &Skill<'_>, fault: &Fault) -> Option<Fix> {
 }
 
 /// The value of `key` on one line, if it reaches past `offset`.
-fn inlined(skill: &Skill<'_>, key: &str, offset: usize) -> Option<Fix> {
+fn inlined(skill: &Document<'_>, key: &str, offset: usize) -> Option<Fix> {
     let (key, value) = skill.intended().fields.entry(key)?;
     if !skill.intended().complete || value.span.end <= offset {
         return None;

@@ -29,7 +29,7 @@ const FIELD_TYPE: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, field_type),
 };
 
-fn field_type(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn field_type(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::WrongType], |fault| {
         let quotable = matches!(&*fault.key, "name" | "description" | "author");
         quotable.then(|| Fix::safe_edits(QUOTE, [Edit::replace(fault.span, yaml::quote(&skill.text[fault.span]))]))
@@ -60,7 +60,7 @@ const SPEC_TYPE: Rule = Rule {
     check: Check::Text(spec_type),
 };
 
-fn spec_type(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn spec_type(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let others: Vec<_> =
         skill.violations().iter().filter(|(target, violation)| *target != Target::SPEC && is_type(violation)).collect();
     let wanted = |target, violation: &FieldViolation| {
@@ -79,7 +79,7 @@ fn is_type(violation: &FieldViolation) -> bool {
     matches!(violation.kind, ViolationKind::Type { .. })
 }
 
-fn advise(skill: &Skill<'_>, violation: &FieldViolation, diagnostic: Diagnostic) -> Diagnostic {
+fn advise(skill: &Document<'_>, violation: &FieldViolation, diagnostic: Diagnostic) -> Diagnostic {
     let ViolationKind::Type { found, wanted } = violation.kind else { return diagnostic };
     let value = skill.field(&violation.key);
     let text = value.and_then(Node::as_str).unwrap_or_default();
@@ -114,7 +114,7 @@ fn advise(skill: &Skill<'_>, violation: &FieldViolation, diagnostic: Diagnostic)
 }
 
 /// Writes the list as the one string of the specification, unless a comment or the bounds of an entry would be lost.
-fn join_tools(skill: &Skill<'_>) -> Option<Fix> {
+fn join_tools(skill: &Document<'_>) -> Option<Fix> {
     // Below a string, a stray line that breaks the header would pass for more of it.
     skill.intended().valid.as_ref()?;
     let (key, list) = skill.intended().fields.entry(ALLOWED_TOOLS)?;

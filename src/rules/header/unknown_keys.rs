@@ -13,7 +13,7 @@ use crate::text::{line_at, lines_in, newline};
 pub(super) const RULES: &[Rule] = &[UNKNOWN_KEY, MISSPELT_KEY];
 
 /// The key of `targets` that `typed` nearly spells. The shorter it is, the likelier that it is a word of its own.
-fn intended(skill: &Skill<'_>, typed: &str, readers: Targets) -> Option<&'static str> {
+fn intended(skill: &Document<'_>, typed: &str, readers: Targets) -> Option<&'static str> {
     if is_known(skill, typed) || typed == "always_apply" {
         return None;
     }
@@ -46,7 +46,7 @@ const UNKNOWN_KEY: Rule = Rule {
     check: Check::Text(unknown),
 };
 
-fn unknown(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn unknown(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::UnknownKey], |fault| {
         let known = nearest(&fault.key, strict::KEYS).filter(|known| skill.field(known).is_none())?;
         Some(correct(fault.span, known))
@@ -65,7 +65,7 @@ fn unknown(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// Not for a key that another selected target acts on.
-fn move_to_metadata(skill: &Skill<'_>, name: &str) -> Option<Fix> {
+fn move_to_metadata(skill: &Document<'_>, name: &str) -> Option<Fix> {
     let text = skill.text;
     let acts_on_it = |target: Target| {
         target
@@ -108,7 +108,7 @@ const MISSPELT_KEY: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, misspelt),
 };
 
-fn misspelt(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn misspelt(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let refuses = |target: Target| target.yaml().is_some_and(|format| format.rejects_unknown_keys);
     let readers = skill.targets - Target::STRICT.into();
     if readers.is_empty() || readers.iter().any(refuses) {

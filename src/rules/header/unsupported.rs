@@ -19,7 +19,7 @@ const UNSUPPORTED_YAML: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, unsupported_yaml),
 };
 
-fn unsupported_yaml(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn unsupported_yaml(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if skill.targets.yaml().is_empty() || skill.intended().features.is_empty() {
         return;
     }

@@ -18,7 +18,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(check),
 }];
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if skill.targets.yaml().is_empty() {
         return;
     }

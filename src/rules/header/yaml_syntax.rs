@@ -24,7 +24,7 @@ const DUPLICATE_KEY: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, duplicate),
 };
 
-fn duplicate(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn duplicate(skill: &Document<'_>, context: &mut LintContext<'_>) {
     const TITLE: &str = "Remove the repeat";
     faults::report_with(skill, context, &[FaultKind::DuplicateKey], |fault| faults::fix_of_defect(skill, fault, TITLE));
     let lines = LazyCell::new(|| LineIndex::new(skill.text, skill.frame.body_start));
@@ -47,7 +47,7 @@ const RUN_ON_KEY: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, run_on),
 };
 
-fn run_on(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn run_on(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::RunOnKey => {
             let help = "Start a new line here. If this is part of the text, quote the value.";
@@ -68,7 +68,7 @@ const BAD_INDENTATION: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, indentation),
 };
 
-fn indentation(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn indentation(skill: &Document<'_>, context: &mut LintContext<'_>) {
     sentence_as_key(skill, context);
     defects::report(skill, context, |defect| match defect.cause {
         Cause::UnindentedLine => {
@@ -90,7 +90,7 @@ fn indentation(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// `Use when: asked.` at the margin is a valid key. It is taken for one, but is likelier the end of the description.
-fn sentence_as_key(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn sentence_as_key(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let targets = skill.targets.yaml();
     if targets.is_empty() {
         return;
@@ -128,7 +128,7 @@ const MISSING_SPACE: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, separator),
 };
 
-fn separator(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn separator(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| {
         if defect.cause != Cause::Separator {
             return None;
@@ -156,7 +156,7 @@ const INVALID_YAML: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, invalid),
 };
 
-fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn invalid(skill: &Document<'_>, context: &mut LintContext<'_>) {
     const WRITE_ENTRIES: &str = "Write `key: value` lines, and quote any value with punctuation in it.";
     let readers = skill.targets.yaml();
     let all: &[Defect] = if readers.is_empty() { &[] } else { &skill.intended().defects };
@@ -199,7 +199,7 @@ fn invalid(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// Whether the defect is on a stray line that may be the rest of the description, or of the name.
-fn may_be_text(skill: &Skill<'_>, defect: &Defect) -> bool {
+fn may_be_text(skill: &Document<'_>, defect: &Defect) -> bool {
     let line = line_at(skill.text, defect.span.start);
     let keys = skill.frame.keys;
     let mut keys_above = skill.text[..line.start].lines().rev().map(|line| Some(keys.key_line(line)?.key)).peekable();

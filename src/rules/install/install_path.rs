@@ -16,7 +16,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Document(FileKind::PAGES, check),
 }];
 
-fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     let mut uses = file.mentions().iter().filter_map(|mention| Some((mention, own_file(file, mention)?)));
     let place = |(mention, name): (&Mention<'_>, &str)| &file.text[mention.span.start..mention.span.end - name.len()];
     let Some(first) = uses.clone().find(|(mention, _)| is_needed(file, mention)) else { return };
@@ -35,7 +35,7 @@ fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// The file or folder of this skill that `mention` reaches through a folder of skills.
-fn own_file<'m>(file: &Skill<'_>, mention: &Mention<'m>) -> Option<&'m str> {
+fn own_file<'m>(file: &Document<'_>, mention: &Mention<'m>) -> Option<&'m str> {
     if !matches!(mention.base, Base::Home | Base::Relative) || mention.path.starts_with("..") {
         return None;
     }
@@ -46,7 +46,7 @@ fn own_file<'m>(file: &Skill<'_>, mention: &Mention<'m>) -> Option<&'m str> {
     (is_own && exists).then_some(name)
 }
 
-fn is_needed(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
+fn is_needed(file: &Document<'_>, mention: &Mention<'_>) -> bool {
     // A path from the repository's root matters only if it is run, and a plugin is run in other projects.
     if !mention.path.starts_with('.')
         && (file.call(mention).is_none_or(|call| call.interpreter.is_none()) || file.plugin().is_none())

@@ -24,7 +24,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Document(&[FileKind::Skill, FileKind::Command], check),
 }];
 
-fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(targets) = file.claude_code() else { return };
     let spans = load_time::commands(file.text, file.body_start);
     if spans.is_empty() {
@@ -65,7 +65,7 @@ fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// A block with no language, or one such as `diff`, is as often meant to hold the command's output.
-fn is_example(file: &Skill<'_>, command: Span) -> bool {
+fn is_example(file: &Document<'_>, command: Span) -> bool {
     let code = file.markdown().code_at(file.text, command.start);
     matches!(code, Some(Code::Block { language: "md" | "markdown" | "mdx" | "yaml" | "yml" }))
 }
@@ -105,7 +105,7 @@ struct Grants<'a> {
 }
 
 impl<'a> Grants<'a> {
-    fn of(file: &'a Skill<'_>) -> Self {
+    fn of(file: &'a Document<'_>) -> Self {
         const MAX_RULES: usize = 1000;
         let first_word = |tool: &Tool<'a>| {
             let rule = tool.rule.unwrap_or_default().trim_start_matches(['"', '\'', ' ']);

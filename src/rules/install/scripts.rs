@@ -31,7 +31,7 @@ struct Script<'a> {
     bundled: Option<&'a BundledFile>,
 }
 
-fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     let (mut judged, mut speaks_of_chmod) = (HashSet::new(), None);
     for mention in file.mentions() {
         if mention.is_file() && shell::interpreter_for(mention.path).is_none() {
@@ -56,7 +56,7 @@ fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
-fn script_at<'a>(file: &'a Skill<'_>, mention: &Mention<'a>) -> Option<Script<'a>> {
+fn script_at<'a>(file: &'a Document<'_>, mention: &Mention<'a>) -> Option<Script<'a>> {
     let of_bundle = |own: &'a BundledFile| Script { name: &own.name, path: own.path.to_path_buf(), bundled: Some(own) };
     let start = match mention.base {
         Base::Variable { name: PLUGIN_ROOT, .. } => &*file.plugin()?.root,
@@ -72,7 +72,7 @@ fn script_at<'a>(file: &'a Skill<'_>, mention: &Mention<'a>) -> Option<Script<'a
 }
 
 /// In a sentence, a path in backticks only names the file, and `sort.py --all` is short for the real command.
-fn is_call(file: &Skill<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bool {
+fn is_call(file: &Document<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bool {
     let Some(words) = file.around(mention.span).0.strip_suffix('`') else { return true };
     let verb = words.trim_end_matches([' ', ':']).rsplit(' ').next().unwrap_or_default().to_lowercase();
     let is_ordered = words.ends_with('!') || ["run", "execute"].contains(&&*verb);
@@ -80,12 +80,12 @@ fn is_call(file: &Skill<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bool {
     [is_ordered, is_program, call.has_arguments].into_iter().filter(|&sign| sign).count() >= 2
 }
 
-fn has_prefix(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
+fn has_prefix(file: &Document<'_>, mention: &Mention<'_>) -> bool {
     mention.base != Base::Relative || file.text[mention.span].starts_with("./")
 }
 
 /// Not in prose, nor in a block that only lists files.
-fn is_in_command(file: &Skill<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bool {
+fn is_in_command(file: &Document<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bool {
     match file.markdown().code_at(file.text, mention.span.start) {
         Some(Code::Inline) => true,
         Some(Code::Block { language: "" }) => {
@@ -98,7 +98,7 @@ fn is_in_command(file: &Skill<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bo
 
 /// Why it fails, and what to do.
 fn fault(
-    file: &Skill<'_>,
+    file: &Document<'_>,
     script: &Script<'_>,
     call: &Call<'_>,
     sets_bit: &mut dyn FnMut() -> bool,

@@ -27,7 +27,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     }),
 }];
 
-fn symlinks(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn symlinks(file: &Document<'_>, context: &mut LintContext<'_>) {
     const MAX_LOOKED_FOR: usize = 100;
     if file.kind != FileKind::Skill {
         return;
@@ -50,7 +50,7 @@ fn symlinks(file: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
-fn ignored(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn ignored(file: &Document<'_>, context: &mut LintContext<'_>) {
     if file.bundle().ignored.is_empty() {
         return;
     }
@@ -87,7 +87,7 @@ fn ignored(file: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
-fn outside_plugin(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn outside_plugin(file: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(targets) = file.claude_code() else { return };
     let leaves = |reference: &Reference| {
         reference.path.starts_with("../../")
@@ -123,7 +123,7 @@ fn outside_plugin(file: &Skill<'_>, context: &mut LintContext<'_>) {
     }
 }
 
-fn dropped_by_name(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn dropped_by_name(file: &Document<'_>, context: &mut LintContext<'_>) {
     const NAME: &str = "metadata.json";
     let targets = file.targets.filter(|target| target.id == "npx-skills");
     if targets.is_empty() || file.kind != FileKind::Skill {
@@ -144,7 +144,7 @@ fn dropped_by_name(file: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// The links that `is_wanted` picks. The Markdown is parsed only if there may be one.
-fn links(file: &Skill<'_>, is_wanted: &dyn Fn(&Reference) -> bool) -> Vec<(Span, Reference)> {
+fn links(file: &Document<'_>, is_wanted: &dyn Fn(&Reference) -> bool) -> Vec<(Span, Reference)> {
     let wanted = |destination: &str| Reference::parse(destination).filter(is_wanted);
     if possible_destinations(file.body()).all(|typed| typed.is_some_and(|typed| wanted(typed).is_none())) {
         return Vec::new();

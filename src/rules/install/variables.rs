@@ -21,7 +21,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Document(&[FileKind::Skill, FileKind::Command], check),
 }];
 
-fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     let mut judged = HashSet::new();
     for mention in file.mentions() {
         let Base::Variable { name, braced } = mention.base else { continue };
@@ -38,7 +38,7 @@ fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// Why the variable is empty here, and what to do.
-fn fault(file: &Skill<'_>, name: &str, braced: bool) -> Option<(&'static str, &'static str)> {
+fn fault(file: &Document<'_>, name: &str, braced: bool) -> Option<(&'static str, &'static str)> {
     const IN_SKILL: &str =
         "Write the path from the skill's folder, or start it with `${CLAUDE_SKILL_DIR}` for Claude Code.";
     const IN_COMMAND: &str =
@@ -64,7 +64,7 @@ fn fault(file: &Skill<'_>, name: &str, braced: bool) -> Option<(&'static str, &'
     }
 }
 
-fn names_own_file(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
+fn names_own_file(file: &Document<'_>, mention: &Mention<'_>) -> bool {
     let root = &file.location.root;
     let mut above = file.folder().ancestors().take(4).take_while(|folder| folder.starts_with(root));
     mention.is_file()

@@ -23,7 +23,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Document(&[FileKind::Skill, FileKind::Command], check),
 }];
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(targets) = skill.claude_code() else { return };
     let Some((value, typed)) = skill.field("agent").zip(skill.field_text("agent")) else { return };
     if skill.field_text("context") != Some("fork") || BUILT_IN.contains(&typed) {
@@ -66,7 +66,7 @@ struct Subagent {
 }
 
 /// `None` if they cannot all be known.
-fn subagents(skill: &Skill<'_>, folder: &Path, prefix: &str) -> Option<Vec<Subagent>> {
+fn subagents(skill: &Document<'_>, folder: &Path, prefix: &str) -> Option<Vec<Subagent>> {
     match skill.tree.kind(folder) {
         Some(Kind::Folder) => {}
         Some(_) => return None,

@@ -24,7 +24,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(check),
 }];
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(targets) = skill.claude_code() else { return };
     let Some(events) = skill.field("hooks") else { return };
     let matchers = events.entries().iter().flat_map(|(_, matchers)| matchers.items());
@@ -50,7 +50,7 @@ fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// Why `script` does not start, and what to do.
-fn fault(skill: &Skill<'_>, script: &str, is_direct: bool) -> Option<(String, String)> {
+fn fault(skill: &Document<'_>, script: &str, is_direct: bool) -> Option<(String, String)> {
     let bare = Mention { span: Span::default(), base: Base::Relative, path: script };
     let mention = if script.contains('/') { Mention::parse(script, Span::default())? } else { bare };
     let (root, folder) = (&skill.location.root, skill.location.folder());

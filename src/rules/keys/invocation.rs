@@ -10,16 +10,16 @@ const POLICY_KEY: &str = "policy.allow_implicit_invocation";
 
 pub(super) const RULES: &[Rule] = &[UNINVOCABLE, MISMATCH];
 
-fn flag(skill: &Skill<'_>, key: &str) -> Option<bool> {
+fn flag(skill: &Document<'_>, key: &str) -> Option<bool> {
     skill.field_text(key).and_then(meant_boolean)
 }
 
-fn key_span(skill: &Skill<'_>, key: &str) -> Span {
+fn key_span(skill: &Document<'_>, key: &str) -> Span {
     skill.intended().fields.entry(key).map_or(skill.frame.opener, |(key, value)| key.span.union(value.span))
 }
 
 /// The selected targets that act on `key`.
-fn acting_on(skill: &Skill<'_>, key: &str) -> Targets {
+fn acting_on(skill: &Document<'_>, key: &str) -> Targets {
     let reads =
         |target: Target| skill.format(target).is_some_and(|format| format.fields.iter().any(|field| field.key == key));
     (skill.targets & Targets::loaders()).filter(reads)
@@ -37,7 +37,7 @@ const UNINVOCABLE: Rule = Rule {
     check: Check::Document(&[FileKind::Skill, FileKind::Command], uninvocable),
 };
 
-fn uninvocable(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn uninvocable(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if flag(skill, DISABLE_MODEL_INVOCATION) != Some(true) || flag(skill, USER_INVOCABLE) != Some(false) {
         return;
     }
@@ -62,7 +62,7 @@ const MISMATCH: Rule = Rule {
     check: Check::Text(mismatch),
 };
 
-fn mismatch(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn mismatch(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let codex = skill.targets.filter(|target| target.id == "codex");
     let policy = if codex.is_empty() { Policy::Absent } else { Policy::of(skill) };
     let is_manual = flag(skill, DISABLE_MODEL_INVOCATION) == Some(true);
@@ -108,7 +108,7 @@ enum Policy {
 }
 
 impl Policy {
-    fn of(skill: &Skill<'_>) -> Self {
+    fn of(skill: &Document<'_>) -> Self {
         let Some(source) = skill.bundle().file(POLICY_FILE).and_then(|file| file.source(skill.tree)) else {
             return Self::Absent;
         };

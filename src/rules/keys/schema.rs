@@ -15,7 +15,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Document(&[FileKind::Subagent], check),
 }];
 
-fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     for (target, violation) in file.violations() {
         if matches!(violation.kind, ViolationKind::Spelling(..)) {
             context.report(violation.shown(file.text), || {

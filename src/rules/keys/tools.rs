@@ -64,7 +64,7 @@ const UNKNOWN_TOOL: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, unknown),
 };
 
-fn unknown(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn unknown(file: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(targets) = file.claude_code() else { return };
     let keys = if file.kind == FileKind::Subagent {
         ["tools", "disallowedTools"]
@@ -106,7 +106,7 @@ fn unknown(file: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// In a list, YAML may have split an entry at a comma.
-fn is_one_text(file: &Skill<'_>, key: &str) -> bool {
+fn is_one_text(file: &Document<'_>, key: &str) -> bool {
     file.field_text(key).is_some()
 }
 
@@ -120,7 +120,7 @@ fn misspelt(tool: &Tool<'_>) -> Option<&'static str> {
 }
 
 /// The MCP servers that the plugin brings, as they are spelt in a tool's name.
-fn own_servers(file: &Skill<'_>) -> HashSet<String> {
+fn own_servers(file: &Document<'_>) -> HashSet<String> {
     let Some(plugin) = file.plugin() else { return HashSet::new() };
     let read = |path| file.tree.json(&file.location.root, &plugin.root, path);
     let declared = match &plugin.manifest["mcpServers"] {
@@ -150,7 +150,7 @@ const IGNORED_KEY: Rule = Rule {
     check: Check::Document(FileKind::DEFINITIONS, ignored),
 };
 
-fn ignored(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn ignored(file: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(targets) = file.claude_code() else { return };
     let mut report = |key: &str, message: &str, help: &str| {
         if let Some((typed, _)) = file.intended().fields.entry(key) {

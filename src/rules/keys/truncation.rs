@@ -20,7 +20,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(check),
 }];
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let targets = skill.targets.filter(|target| target.id == "codex");
     if skill.text.trim_end().len() <= LIMIT || targets.is_empty() {
         return;

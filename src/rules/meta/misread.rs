@@ -12,7 +12,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Meta(check),
 }];
 
-fn check(skill: &Skill<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) {
     // `strict` reports its own losses in full.
     let targets = skill.targets - Target::STRICT.into();
     if !skill.kind.has_header() || !skill.is_readable() || targets.is_empty() {
@@ -44,7 +44,7 @@ fn check(skill: &Skill<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) 
 ///
 /// A defect that the user has accepted explains what its repair would mend, and no more. An error in the body
 /// explains nothing.
-fn explained(skill: &Skill<'_>, diagnostics: &[Diagnostic]) -> (Targets, Targets) {
+fn explained(skill: &Document<'_>, diagnostics: &[Diagnostic]) -> (Targets, Targets) {
     let header_end = skill.frame.body_start.max(skill.frame.opener.end);
     let (mut wholly, mut in_part) = (Targets::NONE, Targets::NONE);
     for diagnostic in diagnostics {

@@ -11,7 +11,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Meta(check),
 }];
 
-fn check(_: &Skill<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) {
+fn check(_: &Document<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) {
     let is_judged =
         |rule: &Rule, policy| rule.is_on(policy) && !matches!(rule.check, Check::Project(_) | Check::Meta(_));
     for suppression in ledger.unused_suppressions {

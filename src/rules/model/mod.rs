@@ -13,7 +13,7 @@ pub(crate) use fingerprint::Fingerprint;
 pub(crate) use project::{Project, Since};
 
 pub(super) use crate::routes::SkillSummary;
-pub(super) use crate::skill::{FileKind, Skill, SourceFile};
+pub(super) use crate::skill::{Document, FileKind, SourceFile};
 pub(super) use crate::targets::{Target, Targets};
 pub(super) use crate::text::{Edit, Span};
 
@@ -47,17 +47,17 @@ pub(crate) enum DefaultLevel {
 /// What a rule looks at.
 pub(crate) enum Check {
     /// Whatever lies in the place of a skill, readable or not.
-    Entry(fn(&Skill<'_>, &mut LintContext<'_>)),
+    Entry(fn(&Document<'_>, &mut LintContext<'_>)),
     /// A SKILL.md whose header could be read.
-    Text(fn(&Skill<'_>, &mut LintContext<'_>)),
+    Text(fn(&Document<'_>, &mut LintContext<'_>)),
     /// The same, in each of these kinds of Markdown file.
-    Document(&'static [FileKind], fn(&Skill<'_>, &mut LintContext<'_>)),
+    Document(&'static [FileKind], fn(&Document<'_>, &mut LintContext<'_>)),
     /// The text of these kinds of file, whatever is wrong with its header or its encoding.
     File(&'static [FileKind], fn(&SourceFile<'_>, &mut LintContext<'_>)),
     /// All skills and manifests. Each diagnostic is placed with [`Diagnostic::at`].
     Project(fn(&Project<'_>) -> Vec<Diagnostic>),
     /// What the other rules found in a file. It is a step of the finishing pass.
-    Meta(fn(&Skill<'_>, &Ledger<'_>, &mut LintContext<'_>)),
+    Meta(fn(&Document<'_>, &Ledger<'_>, &mut LintContext<'_>)),
 }
 
 /// A file's diagnostics, the hidden ones included.

@@ -19,7 +19,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Document(FileKind::PAGES, check),
 }];
 
-fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     for (span, fault) in file.link_faults() {
         let LinkFault::Anchor { file: target, anchor } = fault else { continue };
         context.report(*span, || {

@@ -23,7 +23,7 @@ const BROKEN_LINK: Rule = Rule {
     check: Check::Document(FileKind::PAGES, broken),
 };
 
-fn broken(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn broken(file: &Document<'_>, context: &mut LintContext<'_>) {
     for (span, fault) in file.link_faults() {
         if let LinkFault::Path(reference, Lookup::Missing { folder, segment }) = fault {
             context.report(*span, || missing(file, reference, folder, *segment));
@@ -42,7 +42,7 @@ const LINK_CASE: Rule = Rule {
     check: Check::Document(FileKind::PAGES, case),
 };
 
-fn case(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn case(file: &Document<'_>, context: &mut LintContext<'_>) {
     for (span, fault) in file.link_faults() {
         let LinkFault::Path(Reference { path, .. }, Lookup::WrongCase(right)) = fault else { continue };
         context.report(*span, || {
@@ -60,7 +60,7 @@ fn case(file: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// As in "read FORMS.md" or `scripts/Sort.py`.
-fn case_outside_links(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn case_outside_links(skill: &Document<'_>, context: &mut LintContext<'_>) {
     // The user's project has these, in capitals, whatever the skill calls its notes on them.
     const CONVENTIONAL: [&str; 8] = [
         "README.md",
@@ -114,7 +114,7 @@ const LINK_LEAVES_SKILL: Rule = Rule {
     check: Check::Document(FileKind::PAGES, leaves),
 };
 
-fn leaves(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn leaves(file: &Document<'_>, context: &mut LintContext<'_>) {
     if file.is_shared_page() || !file.body().contains("..") {
         return;
     }

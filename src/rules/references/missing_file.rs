@@ -33,7 +33,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Document(FileKind::PROSE, check),
 }];
 
-fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     if file.is_shared_page() {
         return;
     }
@@ -54,7 +54,7 @@ fn check(file: &Skill<'_>, context: &mut LintContext<'_>) {
 }
 
 /// Whether it was reported.
-fn in_skill(file: &Skill<'_>, mention: &Mention<'_>, context: &mut LintContext<'_>) -> bool {
+fn in_skill(file: &Document<'_>, mention: &Mention<'_>, context: &mut LintContext<'_>) -> bool {
     let Some(anchored) = is_anchored(mention) else { return false };
     let top = mention.path.split('/').next().unwrap_or_default();
     let is_sibling = top == ".." && mention.path.ends_with(".md");
@@ -72,7 +72,7 @@ fn in_skill(file: &Skill<'_>, mention: &Mention<'_>, context: &mut LintContext<'
     true
 }
 
-fn in_plugin(file: &Skill<'_>, mention: &Mention<'_>, context: &mut LintContext<'_>) -> bool {
+fn in_plugin(file: &Document<'_>, mention: &Mention<'_>, context: &mut LintContext<'_>) -> bool {
     let Some(plugin) = file.plugin() else { return false };
     let is_missing =
         matches!(file.tree.lookup(&file.location.root, &plugin.root, mention.path), Lookup::Missing { .. });
@@ -90,12 +90,12 @@ fn in_plugin(file: &Skill<'_>, mention: &Mention<'_>, context: &mut LintContext<
 }
 
 /// `broken-link` speaks for a destination.
-fn is_link(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
+fn is_link(file: &Document<'_>, mention: &Mention<'_>) -> bool {
     ["](", "](<", "]: "].iter().any(|opener| file.text[..mention.span.start].ends_with(opener))
 }
 
 /// Not in a block of JSON or Markdown, which shows what the user might write.
-fn is_instruction(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
+fn is_instruction(file: &Document<'_>, mention: &Mention<'_>) -> bool {
     match file.markdown().code_at(file.text, mention.span.start) {
         Some(Code::Block { language }) => Code::is_shell(language) && !file.around(mention.span).0.contains('>'),
         Some(Code::Inline) | None => true,
@@ -103,7 +103,7 @@ fn is_instruction(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
 }
 
 /// For a path that no prefix ties to the skill.
-fn is_the_skills(file: &Skill<'_>, mention: &Mention<'_>, top: &str) -> bool {
+fn is_the_skills(file: &Document<'_>, mention: &Mention<'_>, top: &str) -> bool {
     let parent = &mention.path[..=mention.path.rfind('/').unwrap_or(0)];
     let has_siblings = file.bundle().has_folder(parent);
     let is_shallow = parent.len() == top.len() + 1;
@@ -130,18 +130,18 @@ fn is_the_skills(file: &Skill<'_>, mention: &Mention<'_>, top: &str) -> bool {
 }
 
 /// As in a list of the skill's files.
-fn leads_item(file: &Skill<'_>, span: Span) -> bool {
+fn leads_item(file: &Document<'_>, span: Span) -> bool {
     let before = file.around(span).0;
     starts_item(before) && !before.contains(char::is_alphabetic)
 }
 
-fn tells_to_open(file: &Skill<'_>, span: Span) -> bool {
+fn tells_to_open(file: &Document<'_>, span: Span) -> bool {
     const USE: [&str; 6] = ["run", "use", "copy", "execute", "reference", "bundled"];
     let before = file.around(span).0.to_lowercase();
     last_words(&before).take(4).any(|word| READ.contains(&word) || USE.contains(&word))
 }
 
-fn is_excused(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
+fn is_excused(file: &Document<'_>, mention: &Mention<'_>) -> bool {
     const PLACEHOLDERS: [&str; 5] = ["/filename.", "/file.", "/foo.", "/my-", "/your-"];
     let name = file.name();
     let is_about_skills = name.contains("skill") && !name.contains("skills-");
@@ -155,7 +155,7 @@ fn is_excused(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
 }
 
 /// Whether this file's folder, a folder above it, or a skill that the line names has the path.
-fn is_elsewhere(file: &Skill<'_>, mention: &Mention<'_>) -> bool {
+fn is_elsewhere(file: &Document<'_>, mention: &Mention<'_>) -> bool {
     let root = &file.location.root;
     let has = |folder, path: &str| file.tree.lookup(root, folder, path) == Lookup::Found;
     // Only Claude Code's variable is sure to mean the skill's own folder.

@@ -17,7 +17,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     check: Check::Text(check),
 }];
 
-fn check(skill: &Skill<'_>, context: &mut LintContext<'_>) {
+fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let files: Vec<_> = skill.bundle().files.iter().filter(|file| !is_exempt(file)).collect();
     // Each word is looked up once, so a long chain of files costs no more than its text.
     let mut by_word: HashMap<&str, Vec<usize>> = HashMap::new();

@@ -4,7 +4,7 @@ use super::pairs::Item;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, meant_boolean};
 use crate::parse::yaml::{self, Node};
 use crate::report::{Change, ChangeKind};
-use crate::skill::Skill;
+use crate::skill::Document;
 use crate::targets::{Target, Targets};
 use crate::text::secrets::redact;
 use crate::text::words::{code, list, one_line, shorten_to};
@@ -24,7 +24,7 @@ struct Facts {
 }
 
 impl Facts {
-    fn of(document: &Skill<'_>, target: Target) -> Option<Self> {
+    fn of(document: &Document<'_>, target: Target) -> Option<Self> {
         let loaded = document.reading(target).ok()?;
         let reads = |key: &str| {
             !loaded.header_dropped
@@ -80,7 +80,7 @@ pub(super) fn differences(old: &Item<'_>, new: &Item<'_>) -> Vec<Change> {
         item.delivering_routes().is_empty() || !item.routes_of(|one| one == target).is_empty()
     };
     let targets = new.targets.filter(|target| delivers(old, target) && delivers(new, target));
-    let facts = |document: &Skill<'_>| targets.iter().map(|target| Facts::of(document, target)).collect::<Vec<_>>();
+    let facts = |document: &Document<'_>| targets.iter().map(|target| Facts::of(document, target)).collect::<Vec<_>>();
     let Some((before, after)) = old.with_document(facts).zip(new.with_document(facts)) else { return Vec::new() };
     let mut groups: Vec<((ChangeKind, String), Targets)> = Vec::new();
     for (target, pair) in targets.iter().zip(before.iter().zip(&after)) {
@@ -97,7 +97,7 @@ pub(super) fn differences(old: &Item<'_>, new: &Item<'_>) -> Vec<Change> {
     groups.into_iter().map(change).collect()
 }
 
-fn has_manual_policy(document: &Skill<'_>) -> bool {
+fn has_manual_policy(document: &Document<'_>) -> bool {
     let file = document.bundle().file("agents/openai.yaml").and_then(|file| file.source(document.tree));
     let policy = file.and_then(|source| yaml::parse(&source.text).ok());
     policy.is_some_and(|policy| {

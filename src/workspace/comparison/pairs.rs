@@ -8,7 +8,7 @@ use super::Side;
 use crate::discover::{Location, Tree};
 use crate::report::{Change, ChangeKind};
 use crate::routes::{Cell, Column, Standing};
-use crate::skill::{Bundle, FileKind, Skill, Source, Subject};
+use crate::skill::{Bundle, Document, FileKind, Source, Subject};
 use crate::targets::{Target, Targets};
 use crate::text::words::one_line;
 
@@ -54,7 +54,7 @@ impl Item<'_> {
     }
 
     /// `None` if it cannot be read.
-    pub(super) fn with_document<T>(&self, work: impl FnOnce(&Skill<'_>) -> T) -> Option<T> {
+    pub(super) fn with_document<T>(&self, work: impl FnOnce(&Document<'_>) -> T) -> Option<T> {
         let source = Source::read(self.tree, &self.location.file).ok()?;
         let bundle = Bundle::list(self.tree, self.location);
         let subject = Subject {
@@ -62,7 +62,7 @@ impl Item<'_> {
             bundle: Some(&bundle),
             ..Subject::skill(self.location, self.tree, self.targets)
         };
-        let document = Skill::new(&source, subject);
+        let document = Document::new(&source, subject);
         document.is_readable().then(|| work(&document))
     }
 
@@ -77,11 +77,11 @@ pub(super) fn of<'a>(base: &'a Side, head: &'a Side, within: &Path) -> Vec<Pair<
     let (mut old, mut new) = (items(base, within), items(head, within));
     let has_routes = old.iter().chain(&new).any(|item| item.kind == FileKind::Skill && item.is_for_users());
     let mut pairs = Vec::new();
-    let text = |item: &Item<'_>, part: fn(&Skill<'_>) -> Option<String>| {
+    let text = |item: &Item<'_>, part: fn(&Document<'_>) -> Option<String>| {
         Some((item.noun(), item.with_document(part)?.filter(|text| !text.is_empty())?))
     };
-    let body = |document: &Skill<'_>| Some(one_line(document.body()));
-    let description = |document: &Skill<'_>| document.field_text("description").map(one_line);
+    let body = |document: &Document<'_>| Some(one_line(document.body()));
+    let description = |document: &Document<'_>| document.field_text("description").map(one_line);
     pair_by(&mut old, &mut new, &mut pairs, |item| Some(item.location.file.clone()));
     pair_by(&mut old, &mut new, &mut pairs, |item| Some((item.noun(), item.name.clone())));
     // A shared template gives many skills one body, so that alone proves less than a description.

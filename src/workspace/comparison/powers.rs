@@ -12,7 +12,7 @@ use crate::fs::Contents;
 use crate::parse::yaml::Node;
 use crate::parse::{MAX_FILE_BYTES, load_time, shell};
 use crate::report::{Change, ChangeKind};
-use crate::skill::{FileKind, Skill, Tool};
+use crate::skill::{Document, FileKind, Tool};
 use crate::text::words::{code, list, shorten};
 
 const MAX_LISTED: usize = 8;
@@ -32,7 +32,7 @@ struct Powers {
 }
 
 impl Powers {
-    fn of(document: &Skill<'_>) -> Self {
+    fn of(document: &Document<'_>) -> Self {
         let is_subagent = document.kind == FileKind::Subagent;
         let (allowed, denied) =
             if is_subagent { ("tools", "disallowedTools") } else { ("allowed-tools", "disallowed-tools") };
@@ -159,7 +159,7 @@ fn json_commands(value: &Value, commands: &mut BTreeSet<String>) {
     }
 }
 
-fn scripts(document: &Skill<'_>) -> BTreeMap<String, u64> {
+fn scripts(document: &Document<'_>) -> BTreeMap<String, u64> {
     let mut scripts = BTreeMap::new();
     // A skill at the root has the whole repository for its folder.
     let is_everything = document.location.is_repository_root();

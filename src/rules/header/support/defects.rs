@@ -14,7 +14,7 @@ pub(crate) fn words(what: impl Into<String>, help: impl Into<String>, fix: &'sta
 }
 
 /// Reports each defect for which `describe` has words.
-pub(crate) fn report(skill: &Skill<'_>, context: &mut LintContext<'_>, describe: impl Fn(&Defect) -> Option<Words>) {
+pub(crate) fn report(skill: &Document<'_>, context: &mut LintContext<'_>, describe: impl Fn(&Defect) -> Option<Words>) {
     // `strict` has messages of its own for whatever it minds.
     let selected = skill.targets - Target::STRICT.into();
     if selected.is_empty() {
@@ -30,13 +30,13 @@ pub(crate) fn report(skill: &Skill<'_>, context: &mut LintContext<'_>, describe:
 }
 
 /// To that parser a file without a header is a skill without fields, and it reports the forms that it does not read.
-fn concerns_forgiving(skill: &Skill<'_>, defect: &Defect) -> bool {
+fn concerns_forgiving(skill: &Document<'_>, defect: &Defect) -> bool {
     let is_unread = |parsed: &Parsed| parsed.unread_fields.iter().any(|unread| unread.key == defect.key);
     defect.cause != Cause::NoHeader && !skill.forgiving().is_some_and(is_unread)
 }
 
 pub(crate) fn diagnostic(
-    skill: &Skill<'_>,
+    skill: &Document<'_>,
     defect: &Defect,
     outcome: &Outcome,
     (what, help, title): Words,

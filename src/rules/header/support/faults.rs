@@ -4,12 +4,12 @@ use crate::parse::strict::{Fault, FaultKind};
 use crate::rules::model::*;
 use crate::text::line_at;
 
-pub(crate) fn report(skill: &Skill<'_>, context: &mut LintContext<'_>, kinds: &[FaultKind]) {
+pub(crate) fn report(skill: &Document<'_>, context: &mut LintContext<'_>, kinds: &[FaultKind]) {
     report_with(skill, context, kinds, |_| None);
 }
 
 pub(crate) fn report_with(
-    skill: &Skill<'_>,
+    skill: &Document<'_>,
     context: &mut LintContext<'_>,
     kinds: &[FaultKind],
     fix: impl Fn(&Fault) -> Option<Fix>,
@@ -36,7 +36,7 @@ pub(crate) fn report_with(
 }
 
 /// The repair of a defect on the fault's line, since what trips this parser often trips YAML too.
-pub(crate) fn fix_of_defect(skill: &Skill<'_>, fault: &Fault, title: &'static str) -> Option<Fix> {
+pub(crate) fn fix_of_defect(skill: &Document<'_>, fault: &Fault, title: &'static str) -> Option<Fix> {
     let line = line_at(skill.text, fault.span.start).whole();
     skill
         .intended()

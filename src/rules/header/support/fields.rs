@@ -4,13 +4,13 @@ use crate::rules::model::*;
 use crate::text::spelling::nearest;
 
 /// Whether `key` is one that every skill needs, and is absent or empty.
-pub(crate) fn is_blank(skill: &Skill<'_>, key: &str) -> bool {
+pub(crate) fn is_blank(skill: &Document<'_>, key: &str) -> bool {
     matches!(key, "name" | "description")
         && skill.field(key).is_none_or(|value| value.as_str().is_some_and(|text| text.trim().is_empty()))
 }
 
 /// The selected targets that cannot do without `key`, if it is blank.
-pub(crate) fn missed_by(skill: &Skill<'_>, key: &str) -> Targets {
+pub(crate) fn missed_by(skill: &Document<'_>, key: &str) -> Targets {
     if !is_blank(skill, key) {
         return Targets::NONE;
     }
@@ -20,13 +20,13 @@ pub(crate) fn missed_by(skill: &Skill<'_>, key: &str) -> Targets {
 }
 
 /// Whether `key` is in common use, or a selected target reads it.
-pub(crate) fn is_known(skill: &Skill<'_>, key: &str) -> bool {
+pub(crate) fn is_known(skill: &Document<'_>, key: &str) -> bool {
     let mut formats = skill.targets.iter().filter_map(|target| skill.format(target));
     skill.frame.keys.is_known(key) || formats.any(|format| format.fields.iter().any(|field| field.key == key))
 }
 
 /// Where the header has a key that is probably meant as `known`, which it lacks.
-pub(crate) fn misspelling_of(skill: &Skill<'_>, known: &str) -> Option<Span> {
+pub(crate) fn misspelling_of(skill: &Document<'_>, known: &str) -> Option<Span> {
     let is_near = |typed: &str| !is_known(skill, typed) && nearest(typed, [known]).is_some();
     let mut keys = skill.intended().fields.entries().iter().map(|(key, _)| key);
     Some(keys.find(|key| key.as_str().is_some_and(is_near))?.span)

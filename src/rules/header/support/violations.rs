@@ -9,7 +9,7 @@ use crate::targets::model::{FieldViolation, Role};
 
 /// Reports each wanted violation once, for all the targets that share it. `advise` adds the help and the fix.
 pub(crate) fn report(
-    skill: &Skill<'_>,
+    skill: &Document<'_>,
     context: &mut LintContext<'_>,
     wanted: impl Fn(Target, &FieldViolation) -> bool,
     advise: impl Fn(&FieldViolation, Diagnostic) -> Diagnostic,
@@ -43,7 +43,7 @@ pub(crate) fn report(
 }
 
 /// What `targets` do about a fault in `key`, with a space before each sentence.
-pub(crate) fn consequence(skill: &Skill<'_>, targets: Targets, key: &str) -> String {
+pub(crate) fn consequence(skill: &Document<'_>, targets: Targets, key: &str) -> String {
     let outcome = skill.outcome_if_repaired().on(targets).filter(|_, effect| match effect {
         Effect::Skips(_) => true,
         Effect::Description(_) => key == "description",
@@ -57,7 +57,7 @@ pub(crate) fn consequence(skill: &Skill<'_>, targets: Targets, key: &str) -> Str
     }
 }
 
-fn advisory(skill: &Skill<'_>, targets: Targets, key: &str) -> String {
+fn advisory(skill: &Document<'_>, targets: Targets, key: &str) -> String {
     let agents = targets.filter(|target| target.role == Role::Loader);
     if !agents.is_empty() {
         return format!(" {} the skill, but the key may have no effect.", agents.doing("load"));
