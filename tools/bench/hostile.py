@@ -248,7 +248,11 @@ def trial(binary: Path, build: Build, scale: float) -> tuple[float, str]:
         if (root / ".git").exists():
             command, status, witness = [str(binary), "changes", "HEAD"], 0, b"witness/SKILL.md"
         else:
-            command, status, witness = [str(binary), "--target", EVERY_TARGET, "--threads=2"], 1, b"witness/SKILL.md:3:22"
+            command, status, witness = (
+                [str(binary), "--target", EVERY_TARGET, "--threads=2"],
+                1,
+                b"witness/SKILL.md:3:22",
+            )
         done = subprocess.run(command, cwd=root, capture_output=True, timeout=10, preexec_fn=cap_memory)
         whole = done.returncode == status and witness in done.stdout
         return time.monotonic() - started, "" if whole else f"exit {done.returncode} {done.stderr[:100]!r}"

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the fixer on mutated headers, with PyYAML and the unmutated header as judges. Exits 1 if a claim fails.
 
-    ../loaders/mutate.py --seed 7 --count 5000 CORPUS | fixes.py --binary target/release/skillcomb
+../loaders/mutate.py --seed 7 --count 5000 CORPUS | fixes.py --binary target/release/skillcomb
 """
 
 import argparse
