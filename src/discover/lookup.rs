@@ -45,12 +45,12 @@ impl Tree {
                     current.push(name);
                     is_folder = kind == Kind::Folder;
                     if kind == Kind::Link {
-                        match self.files().resolve(&current) {
-                            Ok((real, kind)) if real.starts_with(root) => {
+                        match self.link(&current).target.clone() {
+                            Some((real, kind)) if real.starts_with(root) => {
                                 (is_folder, current) = (kind == Kind::Folder, real);
                             }
-                            Ok(_) => return Lookup::Outside,
-                            Err(_) => return Lookup::Missing { folder: current, segment: index },
+                            Some(_) => return Lookup::Outside,
+                            None => return Lookup::Missing { folder: current, segment: index },
                         }
                     }
                 }

@@ -28,6 +28,7 @@ pub(super) struct Known {
     /// Of the folders at which a walk starts, and of others that no walk has passed through.
     contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
     indexes: Mutex<HashMap<PathBuf, Arc<Tracked>>>,
+    links: Mutex<HashMap<OsString, Arc<Link>>>,
     notices: Mutex<BTreeSet<String>>,
     /// The skills of one plugin all ask about the same manifests.
     json: Mutex<HashMap<PathBuf, Option<Arc<serde_json::Value>>>>,
@@ -41,6 +42,13 @@ struct Folder {
     listing: Arc<Listing>,
     /// `None` if no walk entered it.
     context: Option<Arc<Context>>,
+}
+
+pub(crate) struct Link {
+    /// The path that it holds.
+    pub text: Option<PathBuf>,
+    /// Where that leads in the end, and what is there. `None` if it dangles or loops.
+    pub target: Option<(PathBuf, Kind)>,
 }
 
 /// Which files git tracks.
@@ -153,6 +161,16 @@ impl Tree {
         links.retain(|link| self.is_in_clone(link));
         links.sort();
         links
+    }
+
+    /// A link in a folder whose path is free of links. Each is followed once, however many paths lead through it.
+    pub(crate) fn link(&self, link: &Path) -> Arc<Link> {
+        if let Some(known) = lock(&self.known.links).get(link.as_os_str()) {
+            return known.clone();
+        }
+        let found = Arc::new(Link { text: self.files.read_link(link).ok(), target: self.files.resolve(link).ok() });
+        lock(&self.known.links).insert(link.as_os_str().to_owned(), found.clone());
+        found
     }
 
     /// Where `file` is, for one that the walk did not take for a skill.

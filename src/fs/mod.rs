@@ -16,7 +16,7 @@ pub(crate) use overlay::Overlay;
 use crate::text::encoding;
 
 /// Linux gives up on a path after this many links.
-const MAX_LINKS: usize = 40;
+pub(crate) const MAX_LINKS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::discover::Tree;
-use crate::fs::Kind;
+use crate::fs::{Kind, MAX_LINKS};
 use crate::text::paths::normalize;
 
 #[derive(Clone)]
@@ -47,27 +47,28 @@ impl Files<'_> {
 
     /// `None` if the link leads nowhere in a clone.
     pub(super) fn link_target(&self, link: &Path) -> Option<(PathBuf, Kind)> {
-        let (real, kind) = self.tree.files().resolve(link).ok()?;
+        let (real, kind) = self.tree.link(link).target.clone()?;
         let is_inside = real.strip_prefix(&self.boundary).is_ok_and(|rest| rest.iter().all(|part| part != ".git"));
         (is_inside && !self.is_outward(link)).then_some((real, kind))
     }
 
     /// Whether the path that `link` holds leads out of a clone, wherever it may lead here.
     pub(super) fn is_outward(&self, link: &Path) -> bool {
-        let Ok(target) = self.tree.files().read_link(link) else { return false };
+        let Some(target) = self.tree.link(link).text.clone() else { return false };
         let path = normalize(&link.parent().unwrap_or(link).join(&target));
         self.in_git && (target.has_root() || !path.starts_with(&self.boundary))
     }
 
     /// Follows `path`, whose segments are separated by `/`, from a real folder.
     pub(super) fn follow(&self, from: &Path, path: &str) -> Option<Found> {
-        let mut current = Found::folder(from);
+        let (mut current, mut links) = (Found::folder(from), 0);
         for segment in path.split('/').filter(|segment| !matches!(*segment, "" | ".")) {
-            if current.kind != Kind::Folder {
+            if current.kind != Kind::Folder || links > MAX_LINKS {
                 return None;
             }
             if segment != ".." {
                 let next = self.child(&current.path, segment)?;
+                links += usize::from(next.link.is_some());
                 current = Found { link: current.link.or(next.link), ..next };
             } else if *current.path == *self.boundary || !current.path.pop() {
                 return None;

@@ -121,10 +121,11 @@ pub(crate) fn is_page_name(name: &str) -> bool {
 
 /// Where a link leads, if it does so in every clone.
 fn follow(tree: &Tree, root: &Path, link: &Path) -> Option<(PathBuf, Kind)> {
-    if tree.files().read_link(link).ok()?.is_absolute() {
+    let link = tree.link(link);
+    if link.text.as_ref()?.is_absolute() {
         return None;
     }
-    let (real, kind) = tree.files().resolve(link).ok()?;
+    let (real, kind) = link.target.clone()?;
     let is_content = real.strip_prefix(root).ok()?.iter().all(|part| part != ".git");
     (is_content && (real == root || tree.is_in_clone(&real))).then_some((real, kind))
 }

@@ -1,7 +1,7 @@
 //! Which files have changed since a base, and the files as they were there.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Error, Selection, Workspace};
@@ -25,32 +25,44 @@ pub(super) struct Changes {
 
 pub(super) struct FileSet {
     pub files: HashSet<PathBuf>,
-    /// Every folder above one of them.
-    folders: HashSet<PathBuf>,
+    /// The same, and every folder above one, as bytes: those hash several times faster than a path.
+    names: HashSet<Vec<u8>>,
+    folders: HashSet<Vec<u8>>,
 }
 
 impl FileSet {
     pub(super) fn new(files: impl IntoIterator<Item = PathBuf>) -> Self {
         let files: HashSet<_> = files.into_iter().collect();
         let folders: HashSet<_> = files.iter().flat_map(|file| file.ancestors().skip(1)).collect();
-        Self { folders: folders.into_iter().map(Path::to_owned).collect(), files }
+        let folders = folders.into_iter().map(|folder| bytes(folder).to_vec()).collect();
+        Self { names: files.iter().map(|file| bytes(file).to_vec()).collect(), folders, files }
     }
 
     /// Whether `path` is among them, or lies behind a link or in a submodule that is.
     pub(super) fn holds(&self, path: &Path) -> bool {
-        path.ancestors().any(|part| self.files.contains(part))
+        let path = bytes(path);
+        let mut ends = memchr::memchr_iter(MAIN_SEPARATOR as u8, path).chain([path.len()]);
+        ends.any(|end| self.names.contains(&path[..end]))
     }
 
     pub(super) fn holds_file_of(&self, location: &Location) -> bool {
-        self.holds(&location.file) || location.places.iter().any(|place| self.holds(&place.path))
+        self.holds(&location.file)
+            || location
+                .places
+                .iter()
+                .any(|place| bytes(&place.path) != bytes(&location.file) && self.holds(&place.path))
     }
 
     pub(super) fn touches(&self, location: &Location) -> bool {
         // The folder of a skill at the root is the whole repository.
         let has_folder =
             matches!(location.entry, Entry::Skill | Entry::Dangling | Entry::Special) && !location.is_repository_root();
-        has_folder && self.folders.contains(location.folder()) || self.holds_file_of(location)
+        has_folder && self.folders.contains(bytes(location.folder())) || self.holds_file_of(location)
     }
+}
+
+fn bytes(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes()
 }
 
 impl Changes {

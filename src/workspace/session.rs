@@ -9,7 +9,7 @@ use super::unit::Unit;
 use super::{Analysis, Fixing, Scope, Workspace};
 use crate::discover::{Entry, Tree};
 use crate::report::Finding;
-use crate::rules::{Check, Severity};
+use crate::rules::Check;
 use crate::skill::{Document, Source, Subject};
 
 pub(crate) struct Session {
@@ -84,8 +84,13 @@ impl Session {
         if let Some(index) = self.owner(file) {
             let old = &self.analysis.units[index];
             let new = self.workspace.check_skill(old.location.clone(), self.tree(), &unproven());
-            affects_others |= standing(old) != standing(&new);
-            self.is_project_stale |= old.head.text != new.head.text;
+            let has_new_header = old.head.text != new.head.text;
+            if *old.location.file == *file {
+                // A clash of names shows at once. What else a header does to the routes can wait for a pause.
+                affects_others = has_new_header
+                    && (affects_others || self.has_namesake(index, old) || self.has_namesake(index, &new));
+            }
+            self.is_project_stale |= has_new_header || file.ends_with("openai.yaml");
             has_other_files = old.findings.iter().chain(&new.findings).any(|finding| *finding.file != *file);
             self.analysis.units[index] = new;
         }
@@ -94,6 +99,13 @@ impl Session {
             self.catch_up();
         }
         affects_others || has_other_files
+    }
+
+    /// Whether some skill but the one at `index` has the name of `unit`.
+    fn has_namesake(&self, index: usize, unit: &Unit) -> bool {
+        let Some(summary) = &unit.summary else { return false };
+        let others = self.analysis.units.iter().enumerate().filter(|&(other, _)| other != index);
+        others.filter_map(|(_, other)| other.summary.as_ref()).any(|other| other.name == summary.name)
     }
 
     pub(crate) fn is_behind(&self) -> bool {
@@ -183,10 +195,4 @@ impl Session {
         let source = Source::read(self.tree(), file).ok()?;
         Some(work(&Document::new(&source, subject)))
     }
-}
-
-/// What decides whether a skill loads, and under which name.
-fn standing(unit: &Unit) -> (Option<&str>, Vec<&str>) {
-    let errors = unit.findings.iter().filter(|finding| finding.severity == Severity::Error);
-    (unit.summary.as_ref().map(|summary| summary.name.as_str()), errors.map(|finding| finding.rule.id).collect())
 }
