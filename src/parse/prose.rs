@@ -2,7 +2,7 @@
 
 use super::keys::{KeyLine, KeyTable, is_key_char};
 
-const FULL_STOPS: [char; 10] = ['.', '!', '?', '…', '。', '！', '？', '．', '؟', '।'];
+pub(crate) const FULL_STOPS: [char; 10] = ['.', '!', '?', '…', '。', '！', '？', '．', '؟', '।'];
 pub(crate) const CLOSERS: [char; 11] = [')', ']', '"', '\'', '）', '」', '』', '】', '”', '’', '»'];
 
 /// Whether `text` ends in a full stop or the like, perhaps inside closing quotes or brackets.

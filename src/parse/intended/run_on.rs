@@ -74,6 +74,14 @@ fn is_stray_mark(c: char) -> bool {
     c.is_ascii_punctuation() && !".!?\"'(`".contains(c)
 }
 
+/// `head` without the symbols, invisible characters and the like that stand where its line break was.
+fn before_stray_marks(head: &str) -> &str {
+    let kept = head.trim_end_matches(|c: char| !c.is_alphanumeric() && !prose::FULL_STOPS.contains(&c));
+    let marks = &head[kept.len()..];
+    let opens_quotation = marks.contains(' ') && marks.ends_with(|c: char| c != ' ' && !is_stray_mark(c));
+    if opens_quotation { head } else { kept }
+}
+
 /// A letter of Chinese, Japanese or Korean.
 fn is_unspaced_script(c: char) -> bool {
     c >= '\u{2e80}' && c.is_alphabetic()
@@ -188,8 +196,8 @@ impl<'a, 'h> OpenValue<'a, 'h> {
             let is_glued = !head.ends_with(' ') && !value.is_empty() && !ends_sentence(value);
             let is_entry =
                 prose::is_identifier(word) && (found.opens_structure || is_glued || prose::is_bare_value(value));
-            let follows_stop = ends_sentence(head.trim_end_matches(is_stray_mark));
-            let follows_other_script = found.has_token() && head.trim_end().ends_with(is_unspaced_script);
+            let follows_stop = ends_sentence(before_stray_marks(head));
+            let follows_other_script = found.has_token() && before_stray_marks(head).ends_with(is_unspaced_script);
             return (found.has_token() && (head.ends_with(['。', '）']) || is_address))
                 || (is_entry && found.ends_value && (follows_stop || follows_other_script) && !is_extension);
         }
@@ -199,7 +207,7 @@ impl<'a, 'h> OpenValue<'a, 'h> {
         if self.key == "name" {
             return true;
         }
-        let follows_stop = ends_sentence(head.trim_end_matches(is_stray_mark)) || head.trim_end().ends_with(CLOSERS);
+        let follows_stop = ends_sentence(before_stray_marks(head)) || head.trim_end().ends_with(CLOSERS);
         if !head.ends_with(' ') {
             // `Done.license: MIT`, or the same in a script without spaces. A quote after a space opens a quotation.
             let follows_other_script = found.has_token() && head.ends_with(|c: char| !c.is_ascii());

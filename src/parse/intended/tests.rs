@@ -80,6 +80,20 @@ fn valid_yaml_is_itself() {
 }
 
 #[test]
+fn a_key_is_found_whatever_took_the_place_of_its_line_break() {
+    for mark in ["\u{200b}", "\u{a0}", "🚀", "`", "@", ": ", "**", "\u{2014}"] {
+        for (text, key) in [("Tidies notes.", "license"), ("Tidies notes.", "origin"), ("整理笔记", "origin")] {
+            let intended = read(&format!("---\ndescription: {text}{mark}{key}: MIT\n---\nSort them.\n"));
+            assert!(intended.fields.get(key).is_some(), "{text}{mark}{key}");
+        }
+    }
+    for prose in ["Tidies notes. (license: MIT)", "Tidies notes. `origin: docs`", "Tidies notes. “origin: docs”"] {
+        let intended = read(&format!("---\ndescription: {prose}\n---\nSort them.\n"));
+        assert_eq!(intended.fields.get("description").and_then(Node::as_str), Some(prose));
+    }
+}
+
+#[test]
 fn exceptions() {
     let headers = [
         "description: Posts to #ops daily.",
