@@ -152,7 +152,9 @@ impl<'a, 'h> OpenValue<'a, 'h> {
         let ends_key = |&at: &usize| part.as_bytes().get(at + 1).is_none_or(|&next| next == b' ');
         memchr::memchr_iter(b':', part.as_bytes()).filter(ends_key).take(MAX_COLONS_PER_LINE).find_map(|colon| {
             let head = part[..colon].trim_end_matches(|c: char| c.is_ascii_lowercase() || "-_".contains(c));
-            let (word, value) = (&part[head.len()..colon], keys::before_comment(part[colon + 1..].trim_start()));
+            let (word, rest) = (&part[head.len()..colon], part[colon + 1..].trim_start());
+            // A ` #word` is text, and shows that a sentence goes on.
+            let value = if hash_word(rest).is_some() { rest.trim_end() } else { keys::before_comment(rest) };
             let opens_structure =
                 value.starts_with(['[', '{']) || is_block_indicator(value) || (value.is_empty() && nests);
             let candidate =
