@@ -132,6 +132,8 @@ impl Delivery<'_, '_> {
             && self.snapshot.files.child(root, SKILL_FILE).is_some()
         {
             finds_skills |= self.search_folder(&Found::folder(root), &Request { expects_all: false, ..request });
+        } else if !finds_skills && request.anchor.is_some() && self.is_worth_doing("misnamed", root, &[]) {
+            self.note_misnamed(root);
         }
         finds_skills
     }
@@ -170,6 +172,13 @@ impl Delivery<'_, '_> {
                 crate::targets::model::Search { depth: 1, ..request.search }
             };
             finds_skills |= self.search_folder(folder, &Request { expects_all, search, ..request.behind(item.fault) });
+            if expects_all
+                && self.is_worth_doing("misnamed", &folder.path, &[])
+                && self.snapshot.files.child(&folder.path, SKILL_FILE).is_none()
+                && !self.note_misnamed(&folder.path)
+            {
+                self.note_strays(&folder.path);
+            }
         }
         finds_skills
     }

@@ -114,6 +114,16 @@ impl Delivery<'_, '_> {
         }
     }
 
+    /// For a folder that a manifest names, and that may be meant as one skill. Returns whether it is.
+    pub(super) fn note_misnamed(&mut self, folder: &Path) -> bool {
+        if self.snapshot.holders.contains(folder.as_os_str()) || !self.snapshot.files.tree.is_walked(folder) {
+            return false;
+        }
+        let has_skill_file = self.snapshot.files.tree.listing(folder).find(SKILL_FILE).is_some();
+        let cause = if has_skill_file { None } else { self.misnamed_file(folder, false) };
+        cause.map(|cause| self.object(cause, Extent::Skill)).is_some()
+    }
+
     fn note_outward_links(&mut self, top: &Path) {
         let files = self.snapshot.files.clone();
         // Somebody's own skills may be linked into a project on purpose.

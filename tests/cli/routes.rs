@@ -275,6 +275,20 @@ fn a_misnamed_skill_is_an_error_and_a_folder_without_one_a_warning() {
 }
 
 #[test]
+fn a_misnamed_skill_is_found_wherever_a_manifest_leads() {
+    for (list, file) in [
+        ("", "plugins/three/SKILLS.md"),
+        (r#", "skills": ["./extra/gamma"]"#, "plugins/three/extra/gamma/SKILLS.md"),
+        (r#", "skills": "./extra""#, "plugins/three/extra/gamma/SKILLS.md"),
+    ] {
+        let repo = Repo::new();
+        repo.write(MARKETPLACE, marketplace(&[&entry("three", "./plugins/three")])).write(file, skill("gamma"));
+        repo.write("plugins/three/.claude-plugin/plugin.json", format!(r#"{{"name": "three"{list}}}"#));
+        repo.expect("", &[&format!("{file}:1 error missing-skill-file")]);
+    }
+}
+
+#[test]
 fn the_hook_reports_what_a_new_skill_brings_about_and_no_old_loss() {
     let repo = shelf();
     repo.write("plugins/two/.claude-plugin/plugin.json", "{")
