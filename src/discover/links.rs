@@ -92,7 +92,7 @@ fn links_in_homes(tree: &Tree, root: &Path) -> Vec<(PathBuf, PathBuf)> {
         };
         for (name, kind) in tree.listing(&real).iter() {
             let target = match kind {
-                Kind::Link => tree.files().canonicalize(&real.join(name)).ok(),
+                Kind::Link => tree.link(&real.join(name)).target.clone().map(|(target, _)| target),
                 Kind::File if !name.as_encoded_bytes().contains(&b'.') => link_as_text(tree, &real.join(name), root),
                 _ => continue,
             };

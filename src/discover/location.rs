@@ -75,7 +75,7 @@ impl Location {
     }
 
     pub(crate) fn is_repository_root(&self) -> bool {
-        self.in_git && self.folder() == &*self.root
+        self.in_git && self.folder().as_os_str() == self.root.as_os_str()
     }
 
     pub(crate) fn is_only_in_plugin(&self) -> bool {

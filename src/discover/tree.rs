@@ -173,6 +173,18 @@ impl Tree {
         found
     }
 
+    /// The real path, and what is there. In a walked folder, the listing says so with no call to the system.
+    pub(crate) fn resolve(&self, path: &Path) -> Option<(PathBuf, Kind)> {
+        let (Some(folder), Some(name)) = (path.parent().filter(|folder| self.is_walked(folder)), path.file_name())
+        else {
+            return self.files.resolve(path).ok();
+        };
+        match self.kind(path)? {
+            Kind::Link => self.link(&folder.join(name)).target.clone(),
+            kind => Some((folder.join(name), kind)),
+        }
+    }
+
     /// Where `file` is, for one that the walk did not take for a skill.
     pub(crate) fn locate(&self, file: &Path, entry: Entry) -> Location {
         Location::new(file.to_owned(), entry, &self.context(file.parent().unwrap_or(file)))

@@ -39,7 +39,7 @@ impl Found {
         if location::is_skill_file(&path) || kind == Kind::File {
             return self.file(tree, path, kind, context, false);
         }
-        let Ok((real, Kind::Folder)) = tree.files().resolve(&path) else { return };
+        let Some((real, Kind::Folder)) = tree.link(&path).target.clone() else { return };
         if path.starts_with(&real) {
             return;
         }

@@ -60,8 +60,12 @@ impl Memory {
 
     fn insert(&mut self, path: &Path, node: Node) {
         let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
-        self.add_folder(folder);
-        self.folders.entry(folder.as_os_str().to_owned()).or_default().insert(name.to_owned(), node);
+        if let Some(siblings) = self.folders.get_mut(folder.as_os_str()) {
+            siblings.insert(name.to_owned(), node);
+        } else {
+            self.insert(folder, Node::Folder);
+            self.folders.insert(folder.as_os_str().to_owned(), BTreeMap::from([(name.to_owned(), node)]));
+        }
     }
 
     fn is_on_disk(&self, path: &Path) -> bool {

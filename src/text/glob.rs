@@ -59,6 +59,10 @@ impl PathFilter {
         ))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.globs.is_empty()
+    }
+
     pub(crate) fn matches(&self, path: &Path) -> bool {
         !self.globs.is_empty()
             && !self.base.starts_with(path)

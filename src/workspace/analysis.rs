@@ -138,7 +138,8 @@ impl Workspace {
             scope.progress.fetch_add(1, Relaxed);
             unit
         };
-        let units: Vec<_> = locations.into_par_iter().map(check).collect();
+        // Skills differ a thousandfold in size, so a thread must not be left with a long run of large ones.
+        let units: Vec<_> = locations.into_par_iter().with_max_len(4).map(check).collect();
         let ((project, routes), documents) =
             rayon::join(|| self.check_project(&tree, &units, scope), || self.check_documents(&tree, &units, scope));
         Analysis { tree, units, documents, project, routes, failures, may_be_empty: false }

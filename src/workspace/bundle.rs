@@ -68,6 +68,9 @@ impl Workspace {
     }
 
     fn is_left_out(&self, file: &BundledFile, skill: &Document<'_>) -> bool {
+        if self.exclude.is_empty() && self.config.exclude.is_empty() {
+            return false;
+        }
         let depth = if file.is_linked { usize::MAX } else { 1 + file.name.matches('/').count() };
         let mut below_skill = file.path.ancestors().take(depth).take_while(|&above| above != &*skill.location.root);
         below_skill.any(|above| self.is_excluded(above))

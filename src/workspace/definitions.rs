@@ -62,7 +62,7 @@ impl Workspace {
     fn collect_definitions(&self, tree: &Tree, origin: &Origin, found: &mut BTreeMap<PathBuf, Found>) {
         let root = tree.locate(&origin.path, Entry::Other).root;
         let inside = |path: &Path| {
-            let (real, kind) = tree.files().resolve(path).ok()?;
+            let (real, kind) = tree.resolve(path)?;
             real.strip_prefix(&root).ok()?.iter().all(|part| part != ".git").then_some((real, kind))
         };
         let Some((start, kind)) = inside(&origin.path) else { return };

@@ -40,7 +40,7 @@ impl Workspace {
             && !is_skill_file(file)
             && !name.split('/').any(|part| part == ".git")
             && tree.lookup(&self.root, &self.root, &name) == Lookup::Found
-            && tree.files().resolve(file).is_ok_and(|(real, kind)| real == file && kind == Kind::File)
+            && tree.resolve(file).is_some_and(|(real, kind)| real == file && kind == Kind::File)
             && !file.ancestors().any(|above| self.is_excluded(above))
             && tree.is_in_clone(file)
     }
