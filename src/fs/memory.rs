@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 use super::git::{self, Blobs, Mode, ObjectId};
 use super::{Contents, Disk, FileSystem, Kind};
+#[cfg(any(test, fuzzing))]
+use crate::text::paths::normalize;
 
 /// Everything under `root` is in the table. All else, and each mounted folder, is the disk's.
 pub(crate) struct Memory {
@@ -85,15 +87,15 @@ impl Memory {
 impl Memory {
     /// A file system with nothing in it, which never looks at the disk.
     pub(crate) fn empty() -> Self {
-        Self::new(Path::new("/"))
+        Self::new(Path::new(std::path::MAIN_SEPARATOR_STR))
     }
 
     pub(crate) fn add_file(&mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) {
-        self.add(path.as_ref(), Mode::File, Content::Bytes(bytes.into()));
+        self.add(&normalize(path.as_ref()), Mode::File, Content::Bytes(bytes.into()));
     }
 
     pub(crate) fn add_link(&mut self, path: impl AsRef<Path>, target: &str) {
-        self.add(path.as_ref(), Mode::Link, Content::Bytes(target.into()));
+        self.add(&normalize(path.as_ref()), Mode::Link, Content::Bytes(target.into()));
     }
 }
 

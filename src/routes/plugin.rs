@@ -14,7 +14,7 @@ use crate::fs::Kind;
 use crate::parse::json::Json;
 use crate::targets::model::plugins::{BrokenManifest, Lists, PluginSystem, Prefix, Use};
 use crate::text::Span;
-use crate::text::words::quoted;
+use crate::text::words::{code, quoted};
 
 /// A manifest can fail once for each item of a list, and every skill carries the plugin's obstacles.
 const MAX_OBSTACLES: usize = 16;
@@ -63,6 +63,7 @@ impl Delivery<'_, '_> {
         obstacles.extend(&own.obstacles);
         if let Some(entry) = entry.filter(|entry| !entry.is_guess) {
             obstacles.extend(self.check_entry(system, &own, entry));
+            obstacles.extend(self.check_implied_name(system, root, &own, entry));
         }
         let mut seen = HashSet::new();
         obstacles.retain(|&cause| seen.insert(cause));
@@ -200,6 +201,28 @@ impl Delivery<'_, '_> {
             ));
         }
         causes
+    }
+
+    /// A manifest without a name goes by its folder's. The marketplace's own folder is called after the marketplace.
+    fn check_implied_name(
+        &mut self,
+        system: &PluginSystem,
+        root: &Path,
+        own: &PluginManifest,
+        entry: Entry<'_>,
+    ) -> Option<CauseId> {
+        let manifest = own.used.as_ref().filter(|_| system.prefix == Prefix::Both && own.obstacles.is_empty())?;
+        let json = manifest.object().filter(|json| json.get("name").is_none())?;
+        let implied = if *root == *self.site.folder {
+            entry.manifest.get("name")?.as_str()?
+        } else {
+            root.file_name()?.to_str()?
+        };
+        let wanted = entry.json.text("name").filter(|&wanted| wanted != implied)?;
+        let problem = format!("With no `name`, the plugin is called {}, and its entry is not", quoted(implied));
+        let help = format!("Add {}.", code(&format!("\"name\": \"{wanted}\"")));
+        let cause = manifest.cause(CauseKind::Field, opening(json), problem, help);
+        Some(self.object(cause.about("name"), Extent::Plugin))
     }
 
     fn missing_dependencies(&mut self, manifest: &Manifest, entry: Entry<'_>) -> Vec<CauseId> {

@@ -17,7 +17,6 @@ pub(super) static MODEL: TargetModel = TargetModel {
     }),
     discovery: Discovery {
         homes: &["opencode", "agents"],
-        // Which of two namesakes wins is a race.
         project: &[
             OWN_SEARCH.of(".opencode/skills"),
             OWN_SEARCH.of(".opencode/skill"),
@@ -25,6 +24,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
             SEARCH.of(".claude/skills"),
         ],
         keeps_namesakes: false,
+        namesakes_race: true,
         ..Discovery::ANYWHERE
     },
 };

@@ -12,7 +12,7 @@ use crate::targets::Targets;
 use crate::text::paths::relative;
 use crate::workspace::{Options, Workspace};
 
-const ROOT: &str = "/tree";
+const ROOT: &str = if cfg!(windows) { r"\tree" } else { "/tree" };
 
 #[derive(Deserialize)]
 struct Case {
@@ -76,7 +76,6 @@ fn disagreements(case: &Case) -> Vec<String> {
 }
 
 #[test]
-#[cfg_attr(not(unix), ignore = "the recordings are of Linux paths")]
 fn each_route_delivers_what_the_real_agent_did() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/recordings/trees");
     let mut cases: Vec<Case> = Vec::new();

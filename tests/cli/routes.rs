@@ -289,6 +289,15 @@ fn a_misnamed_skill_is_found_wherever_a_manifest_leads() {
 }
 
 #[test]
+fn another_agents_namesake_can_win_the_race_in_opencode() {
+    let repo = Repo::new();
+    repo.skill(".agents/skills/demo").skill(".claude/skills/demo").expect("", &[]);
+    repo.write(".claude/skills/demo/SKILL.md", skill("demo") + "More.\n");
+    let finding = repo.finding("");
+    assert_eq!((finding.label(), &finding.targets), ("warning duplicate-name".into(), &vec!["opencode".to_owned()]));
+}
+
+#[test]
 fn the_hook_reports_what_a_new_skill_brings_about_and_no_old_loss() {
     let repo = shelf();
     repo.write("plugins/two/.claude-plugin/plugin.json", "{")

@@ -50,9 +50,9 @@ fn add_on_routes(project: &Project<'_>, clashes: &mut Clashes) {
     let skills = project.skills;
     for route in project.routes.open() {
         for (&id, arrival) in &route.arrivals {
-            let Some(other) = arrival.namesake.filter(|_| project.routes.is_meant_for(route, skills, id)) else {
-                continue;
-            };
+            let is_meant = |id| project.routes.is_meant_for(route, skills, id);
+            let may_lose = |&other: &SkillId| is_meant(id) || route.target.discovery.namesakes_race && is_meant(other);
+            let Some(other) = arrival.namesake.filter(may_lose) else { continue };
             let is_elsewhere = route.arrivals.get(&other).is_some_and(|winner| winner.folder != arrival.folder)
                 || own_folder(skills[id]) != own_folder(skills[other]);
             let is_mirror = is_elsewhere && skills[id].location.folder_name() == skills[other].location.folder_name();

@@ -12,6 +12,8 @@ pub(crate) struct Discovery {
     pub install: Option<Install>,
     /// Whether both of two skills with one name stay usable.
     pub keeps_namesakes: bool,
+    /// Whether it is left to chance which of the two stays.
+    pub namesakes_race: bool,
     /// Whether it turns down a skill that has another inside it.
     pub refuses_nested_skills: bool,
     pub max_bytes: usize,
@@ -44,6 +46,7 @@ impl Discovery {
         project: &[],
         install: None,
         keeps_namesakes: true,
+        namesakes_race: false,
         refuses_nested_skills: false,
         max_bytes: usize::MAX,
         reserved_folders: &[],

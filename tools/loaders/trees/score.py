@@ -8,7 +8,7 @@ Prints each disagreement, and then three figures:
   exact routes   `matrix` delivers the same files as the agent;
   silent losses  a generated case's published skill does not arrive, and no finding is about that agent or that file;
   false errors   a generated case loses no published skill, and has an error. The fallback to `strict`, for a
-                 fixture outside every agent's place, does not count.
+                 fixture outside every agent's place, does not count. Nor does VS Code, which is not asked.
 """
 
 import argparse
@@ -19,6 +19,8 @@ from collections import Counter
 from pathlib import Path
 
 from cases import Case, Json, delivered, parse, write
+
+UNASKED = (["strict"], ["vscode"])
 
 
 def run(binary: str, folder: Path, *arguments: str) -> Json:
@@ -57,7 +59,7 @@ def compare_findings(case: Case, findings: Json, totals: Counter[str]) -> None:
             totals["silent losses"] += 1
             print(f"{case['id']} {route}: {path} is lost without a finding")
     errors = [
-        f"{f['rule']}: {f['message']}" for f in findings if f["severity"] == "error" and f["targets"] != ["strict"]
+        f"{f['rule']}: {f['message']}" for f in findings if f["severity"] == "error" and f["targets"] not in UNASKED
     ]
     if errors and not lost:
         totals["false errors"] += 1
