@@ -79,7 +79,12 @@ pub(crate) trait FileSystem: Send + Sync {
         if kind != Kind::File {
             return Err(io::Error::other("it is not a regular file"));
         }
-        match self.read(&real, mebibytes << 20)? {
+        self.read_real_text(&real, mebibytes)
+    }
+
+    /// As `read_text`, for a path that is known to be a regular file and free of links.
+    fn read_real_text(&self, file: &Path, mebibytes: u64) -> io::Result<String> {
+        match self.read(file, mebibytes << 20)? {
             Contents::TooLarge(_) => Err(io::Error::other(format!("it is over {mebibytes} MiB"))),
             Contents::Bytes(bytes) => {
                 encoding::decode(bytes).map_err(|why| io::Error::new(io::ErrorKind::InvalidData, why))

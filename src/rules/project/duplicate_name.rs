@@ -1,7 +1,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::unrouted::{skills_folder, unrouted_targets};
+use crate::fs::FileSystem;
+use crate::parse::MAX_FILE_BYTES;
 use crate::routes::{SkillId, Standing, Way};
 use crate::rules::model::*;
 use crate::text::paths::relative;
@@ -47,16 +51,27 @@ fn check(project: &Project<'_>) -> Vec<Diagnostic> {
 }
 
 fn add_on_routes(project: &Project<'_>, clashes: &mut Clashes) {
-    let skills = project.skills;
+    let (skills, files) = (project.skills, project.tree.files());
     for route in project.routes.open() {
+        let is_meant = |id| project.routes.is_meant_for(route, skills, id);
+        let mut pairs = Vec::new();
         for (&id, arrival) in &route.arrivals {
-            let is_meant = |id| project.routes.is_meant_for(route, skills, id);
             let may_lose = |&other: &SkillId| is_meant(id) || route.target.discovery.namesakes_race && is_meant(other);
             let Some(other) = arrival.namesake.filter(may_lose) else { continue };
             let is_elsewhere = route.arrivals.get(&other).is_some_and(|winner| winner.folder != arrival.folder)
                 || own_folder(skills[id]) != own_folder(skills[other]);
             let is_mirror = is_elsewhere && skills[id].location.folder_name() == skills[other].location.folder_name();
-            if is_mirror && (!arrival.is_shadowed || have_same_text(project, skills[id], skills[other])) {
+            if !is_mirror || arrival.is_shadowed {
+                pairs.push((id, other, arrival, is_mirror));
+            }
+        }
+        // A repository may mirror every skill, and each pair must be read again.
+        let is_copy: Vec<bool> = pairs
+            .par_iter()
+            .map(|&(id, other, _, is_mirror)| is_mirror && have_same_text(files, skills[id], skills[other]))
+            .collect();
+        for ((id, other, arrival, is_mirror), is_copy) in pairs.into_iter().zip(is_copy) {
+            if is_copy {
                 continue;
             }
             let clash = clashes.entry((id.min(other), id.max(other))).or_default();
@@ -76,9 +91,9 @@ fn own_folder(skill: &SkillSummary) -> &Path {
     skills_folder(&skill.location, &skill.location.places[0])
 }
 
-fn have_same_text(project: &Project<'_>, a: &SkillSummary, b: &SkillSummary) -> bool {
-    let text = |skill: &SkillSummary| project.tree.files().read_text(&skill.location.file, 8).ok();
-    text(a).zip(text(b)).is_some_and(|(a, b)| a.trim_end().lines().eq(b.trim_end().lines()))
+fn have_same_text(files: &dyn FileSystem, a: &SkillSummary, b: &SkillSummary) -> bool {
+    let text = |skill: &SkillSummary| files.read_real_text(&skill.location.file, MAX_FILE_BYTES >> 20).ok();
+    text(a).zip(text(b)).is_some_and(|(a, b)| a == b || a.trim_end().lines().eq(b.trim_end().lines()))
 }
 
 fn add_in_folders(project: &Project<'_>, clashes: &mut Clashes) {
