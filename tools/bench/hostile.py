@@ -181,6 +181,7 @@ CASES: dict[str, Build] = {
     "half-links": repeated(BODY, "[a](", 8 * MEGA),
     "emphasis": repeated(BODY + "[a](b.md)", "*a _", 8 * MEGA),
     "quotes": repeated(BODY + "[a](b.md)\n", ">", 8 * MEGA),
+    "many-quotes": repeated(BODY + "[a](b.md)\n", ">" * 499 + "\n\n", 8 * MEGA),
     "fences": repeated(BODY, "```\n", 8 * MEGA, "```x\n"),
     "bundled-paths": repeated(BODY, "`references/{n}.md` ", 8 * MEGA),
     "home-paths": repeated(BODY, " /home/kim{n}/a", 8 * MEGA),

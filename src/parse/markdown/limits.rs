@@ -6,6 +6,8 @@ use crate::text::{Line, Span};
 const MAX_NESTING_COLUMNS: usize = 500;
 /// How many lines may follow one that is nested deeper.
 const MAX_LINES_BELOW: usize = 100;
+/// Each level also costs memory, however few lines follow.
+const MAX_COLUMNS_OF_ANY_LINE: usize = 10_000;
 /// The parser pads short rows to the header's width, so tables may have this many cells more than the body has bytes.
 const SPARE_CELLS: usize = 10_000;
 
@@ -21,9 +23,11 @@ pub(crate) fn exceeded(text: &str, start: usize) -> Option<(Limit, Span)> {
     let mut table_width = 0;
     let mut deep_line = None;
     for (number, line) in markdown_lines(text, start).enumerate() {
+        let columns = nesting_columns(line.text);
         match deep_line {
+            _ if columns > MAX_COLUMNS_OF_ANY_LINE => return Some((Limit::Nesting, line.span())),
             Some((deep, span)) if number > deep + MAX_LINES_BELOW => return Some((Limit::Nesting, span)),
-            None if nesting_columns(line.text) > MAX_NESTING_COLUMNS => deep_line = Some((number, line.span())),
+            None if columns > MAX_NESTING_COLUMNS => deep_line = Some((number, line.span())),
             _ => {}
         }
         if line.text.bytes().all(|byte| matches!(byte, b' ' | b'\t')) {

@@ -18,6 +18,8 @@ use crate::text::words::code;
 const SKILL_FOLDERS: [&str; 3] = ["references", "reference", "resources"];
 /// Folders that both have.
 const SHARED_FOLDERS: [&str; 4] = ["assets", "examples", "scripts", "templates"];
+/// A path is looked for in this many folders upwards, and in the root.
+const MAX_FOLDERS_ABOVE: usize = 32;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "missing-bundled-file",
@@ -169,7 +171,8 @@ fn is_elsewhere(file: &Document<'_>, mention: &Mention<'_>) -> bool {
     {
         return true;
     }
-    let mut above = file.folder().ancestors().take_while(|folder| folder.starts_with(root));
+    let nearest = file.folder().ancestors().take(MAX_FOLDERS_ABOVE).take_while(|folder| folder.starts_with(root));
+    let mut above = nearest.chain([&**root]);
     let near = words_near(file, mention.span);
     let names = near.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|word| word.contains('-'));
     above.any(|folder| has(folder, mention.path))
