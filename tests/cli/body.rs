@@ -104,7 +104,7 @@ fn markdown_past_a_limit_gets_one_finding_and_hides_no_credential() {
     let table = format!("{}\n{}\n{}\n", "|a".repeat(500), "|-".repeat(500), "x\n".repeat(500));
     let quote = format!("{}x\n{}", ">".repeat(50_000), "y\n".repeat(50_000));
     let list = "- ".repeat(300) + &"x\n".repeat(200);
-    for text in [table.repeat(200), table.replace('\n', "\r"), quote, ">".repeat(10_001), list] {
+    for text in [table.repeat(200), table.replace('\n', "\r"), quote, ">".repeat(50_001), list] {
         let findings =
             Repo::demo(body(&format!("ghp_{} [a](gone.md)\n\n{text}", noise(36)))).findings("--target agents");
         let labels: Vec<_> = findings.iter().map(Finding::label).collect();

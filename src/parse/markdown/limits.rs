@@ -7,7 +7,7 @@ const MAX_NESTING_COLUMNS: usize = 500;
 /// How many lines may follow one that is nested deeper.
 const MAX_LINES_BELOW: usize = 100;
 /// Each level also costs memory, however few lines follow.
-const MAX_COLUMNS_OF_ANY_LINE: usize = 10_000;
+const MAX_COLUMNS_OF_ANY_LINE: usize = 50_000;
 /// The parser pads short rows to the header's width, so tables may have this many cells more than the body has bytes.
 const SPARE_CELLS: usize = 10_000;
 

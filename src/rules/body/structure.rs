@@ -32,7 +32,7 @@ pub(super) const RULES: &[Rule] = &[
         level: DefaultLevel::Warning,
         summary: "The Markdown is past a limit, so its links and headings are not checked.",
         explanation: "skillcomb does not parse quotes and lists that are nested over 500 columns deep with over 100 lines \
-            below, or over 10,000 deep, nor tables whose short rows would be padded to more cells than the file has bytes. \
+            below, or over 50,000 deep, nor tables whose short rows would be padded to more cells than the file has bytes. \
             Credentials and hidden text are still found.",
         basis: basis::LIMITS,
         example: Example::body("<501 quote marks> Sort them.<101 line breaks>Save.", "> Sort them.\nSave."),
