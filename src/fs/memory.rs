@@ -74,11 +74,19 @@ impl Memory {
         !path.starts_with(&self.root) || self.mounted.iter().any(|folder| path.starts_with(folder))
     }
 
+    fn entries(&self, folder: &Path) -> Option<&BTreeMap<OsString, Node>> {
+        if cfg!(windows) {
+            // The keys have `\`, and a path that was joined with `a/b` has both separators.
+            return self.folders.get(folder.components().collect::<PathBuf>().as_os_str());
+        }
+        self.folders.get(folder.as_os_str())
+    }
+
     fn node(&self, path: &Path) -> io::Result<&Node> {
         if path == self.root {
             return Ok(&Node::Folder);
         }
-        let siblings = path.parent().and_then(|folder| self.folders.get(folder.as_os_str()));
+        let siblings = path.parent().and_then(|folder| self.entries(folder));
         siblings.and_then(|siblings| siblings.get(path.file_name()?)).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }
@@ -130,7 +138,7 @@ impl FileSystem for Memory {
         if self.is_on_disk(folder) {
             return Disk.list(folder);
         }
-        let entries = self.folders.get(folder.as_os_str()).ok_or(io::ErrorKind::NotFound)?;
+        let entries = self.entries(folder).ok_or(io::ErrorKind::NotFound)?;
         Ok(entries.iter().map(|(name, node)| (name.clone(), node.kind())).collect())
     }
 

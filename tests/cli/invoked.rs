@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::support::*;
 
+#[cfg(unix)]
 #[derive(Deserialize)]
 struct Use {
     id: String,
@@ -19,6 +20,7 @@ struct Use {
 }
 
 /// Each fails without a finding, or has one although it worked, for the reason given.
+#[cfg(unix)]
 const EXCEPTIONS: [(&str, &str); 4] = [
     ("variable-base-dir", "the model is told the base directory, and `{baseDir}` reads as a placeholder for it"),
     ("dollar-large", "it is replaced too, given 150 arguments"),
