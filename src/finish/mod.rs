@@ -13,8 +13,9 @@ use std::collections::HashMap;
 pub(crate) use baseline::{BASELINE_FILE, Baseline, BaselineError};
 
 use crate::policy::Policy;
-use crate::rules::{self, Check, Collected, Diagnostic, Fingerprint, Ledger, Rule, Visibility};
+use crate::rules::{self, Check, Collected, Diagnostic, Fingerprint, Ledger, Rule, Severity, Visibility};
 use crate::skill::Document;
+use crate::targets::Targets;
 use crate::text::{Span, secrets};
 use suppress::Suppressions;
 
@@ -113,7 +114,7 @@ impl Finish<'_> {
     }
 }
 
-fn order(diagnostic: &Diagnostic) -> (usize, rules::Severity) {
+fn order(diagnostic: &Diagnostic) -> (usize, Severity) {
     (diagnostic.span.start, diagnostic.severity)
 }
 
@@ -127,18 +128,30 @@ fn overflow(file: &Document<'_>, rule: &'static Rule, spans: &[Span]) -> Option<
     Some(Diagnostic { omitted: rest.len(), ..diagnostic })
 }
 
+/// What is listed of one rule.
+#[derive(Default)]
+struct Listed {
+    count: usize,
+    last: usize,
+    targets: Targets,
+}
+
 /// Keeps the first of each rule, errors before warnings. The last that is kept counts the others.
+///
+/// A target's first error is kept even past the cap, since no error for a target means that all is well with it.
 fn cap(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.start));
     let mut kept: Vec<Diagnostic> = Vec::new();
-    let mut by_rule: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut by_rule: HashMap<&str, Listed> = HashMap::new();
     for diagnostic in diagnostics {
-        let earlier = by_rule.entry(diagnostic.rule.id).or_default();
-        if let Some(&last) = earlier.get(MAX_SHOWN - 1) {
-            kept[last].omitted += 1 + diagnostic.omitted;
-        } else {
-            earlier.push(kept.len());
+        let listed = by_rule.entry(diagnostic.rule.id).or_default();
+        let targets = if diagnostic.targets.is_empty() { Targets::all() } else { diagnostic.targets };
+        let is_news = diagnostic.severity == Severity::Error && !(targets - listed.targets).is_empty();
+        if listed.count < MAX_SHOWN || is_news {
+            *listed = Listed { count: listed.count + 1, last: kept.len(), targets: listed.targets | targets };
             kept.push(diagnostic);
+        } else {
+            kept[listed.last].omitted += 1 + diagnostic.omitted;
         }
     }
     kept

@@ -60,6 +60,16 @@ fn the_cap_comes_after_the_baseline() {
 }
 
 #[test]
+fn the_cap_leaves_each_target_an_error() {
+    let controls = "\u{1}".repeat(120);
+    let repo = Repo::demo(format!("---\nname: demo\ndescriptio{controls}n: Tidies.\ntags: [a, b\n---\nSort.\n"));
+    let findings = repo.findings("--target claude-code,forgiving");
+    assert_eq!(findings.len(), 101);
+    assert_has(&findings[99].message, &["20 more"]);
+    assert_has(&findings[100].message, &["forgiving loads it without a description"]);
+}
+
+#[test]
 fn a_finding_past_the_last_that_is_described_is_still_new() {
     let tokens = |last: &str| body(&(format!("{}\n", token()).repeat(2005) + last));
     let repo = accepted(tokens(""));
