@@ -50,13 +50,13 @@ impl Finish<'_> {
             }
         }
         diagnostics.extend(self.settle(file, about_others, &mut suppressions));
-        self.shown(diagnostics)
+        self.shown(diagnostics, file.targets)
     }
 
     /// For what the project rules found in the file, whose text need reach no further than those findings.
     pub(crate) fn project(&self, file: &Document<'_>, diagnostics: Vec<Diagnostic>) -> Finished {
         let collected = Collected { diagnostics, undescribed: Vec::new() };
-        self.shown(self.settle(file, collected, &mut Suppressions::of(file)))
+        self.shown(self.settle(file, collected, &mut Suppressions::of(file)), file.targets)
     }
 
     /// Gives each diagnostic its severity, its fingerprint and its visibility.
@@ -103,11 +103,11 @@ impl Finish<'_> {
         }
     }
 
-    fn shown(&self, mut diagnostics: Vec<Diagnostic>) -> Finished {
+    fn shown(&self, mut diagnostics: Vec<Diagnostic>, selected: Targets) -> Finished {
         let baselined = diagnostics.iter().filter(|diagnostic| diagnostic.visibility == Visibility::Baselined).count();
         diagnostics.retain(Diagnostic::is_shown);
         if self.capped && diagnostics.len() > MAX_SHOWN {
-            diagnostics = cap(diagnostics);
+            diagnostics = cap(diagnostics, selected);
         }
         diagnostics.sort_by_key(order);
         Finished { shown: diagnostics, baselined }
@@ -139,13 +139,13 @@ struct Listed {
 /// Keeps the first of each rule, errors before warnings. The last that is kept counts the others.
 ///
 /// A target's first error is kept even past the cap, since no error for a target means that all is well with it.
-fn cap(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+fn cap(mut diagnostics: Vec<Diagnostic>, selected: Targets) -> Vec<Diagnostic> {
     diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.start));
     let mut kept: Vec<Diagnostic> = Vec::new();
     let mut by_rule: HashMap<&str, Listed> = HashMap::new();
     for diagnostic in diagnostics {
         let listed = by_rule.entry(diagnostic.rule.id).or_default();
-        let targets = if diagnostic.targets.is_empty() { Targets::all() } else { diagnostic.targets };
+        let targets = if diagnostic.targets.is_empty() { selected } else { diagnostic.targets };
         let is_news = diagnostic.severity == Severity::Error && !(targets - listed.targets).is_empty();
         if listed.count < MAX_SHOWN || is_news {
             *listed = Listed { count: listed.count + 1, last: kept.len(), targets: listed.targets | targets };

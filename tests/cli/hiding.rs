@@ -70,6 +70,12 @@ fn the_cap_leaves_each_target_an_error() {
 }
 
 #[test]
+fn the_cap_holds_once_each_selected_target_has_an_error() {
+    let findings = Repo::demo(described(&"a\u{1}".repeat(2010))).findings("--target claude-code");
+    assert_eq!(findings.iter().filter(|finding| finding.rule == "invalid-yaml").count(), 100);
+}
+
+#[test]
 fn a_finding_past_the_last_that_is_described_is_still_new() {
     let tokens = |last: &str| body(&(format!("{}\n", token()).repeat(2005) + last));
     let repo = accepted(tokens(""));
