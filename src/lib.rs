@@ -5,6 +5,9 @@
 //! - [`strict`], a registry's parser and validator, which reports every fault with its span;
 //! - [`forgiving`], a runtime's parser, which never fails, and a catalogue of skills on top of it.
 
+// The library uses every dependency, so one that it does not use can go.
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
+
 mod catalogue;
 mod cli;
 mod config;
