@@ -2,17 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command};
-use crate::discover::{self, Options};
-use crate::fs::Disk;
 use crate::text::spelling::nearest_within;
-
-/// These were PATHs before they were commands.
-const ONCE_PATHS: [&str; 4] = ["matrix", "changes", "server", "new"];
 
 /// What other tools call a command, and what to type here.
 const SYNONYMS: [(&str, &str); 13] = [
@@ -37,10 +31,7 @@ pub(super) enum Refusal {
     Mistyped(String),
 }
 
-pub(super) fn parse(arguments: &[OsString], cwd: &Path) -> Result<Command, Refusal> {
-    if let Some(check) = check_of_a_folder_named_as_a_command(arguments, cwd) {
-        return Ok(check);
-    }
+pub(super) fn parse(arguments: &[OsString]) -> Result<Command, Refusal> {
     match Cli::try_parse_from(arguments) {
         Ok(Cli { command: Some(command), .. }) => Ok(command),
         Ok(Cli { command: None, check }) => {
@@ -57,25 +48,6 @@ pub(super) fn parse(arguments: &[OsString], cwd: &Path) -> Result<Command, Refus
             Err(first.and_then(mistyped_command).map_or(Refusal::Usage(error), Refusal::Mistyped))
         }
     }
-}
-
-/// `skillcomb new` checks a folder `new` that holds a skill, unless the rest makes sense only for the command.
-fn check_of_a_folder_named_as_a_command(arguments: &[OsString], cwd: &Path) -> Option<Command> {
-    let [program, word, ..] = arguments else { return None };
-    if !ONCE_PATHS.iter().any(|name| word == name) || !Path::new(word).is_dir() {
-        return None;
-    }
-    let spelt_out = [program.clone(), "check".into()].into_iter().chain(arguments[1..].iter().cloned());
-    let Some(Command::Check(check)) = Cli::try_parse_from(spelt_out).ok()?.command else { return None };
-    if !check.paths.iter().all(|path| exists(path)) {
-        return None;
-    }
-    let options = Options { no_ignore: check.no_ignore, ..Options::default() };
-    // The check has yet to size the global pool.
-    let pool = rayon::ThreadPoolBuilder::new().build().ok()?;
-    let holds_a_skill =
-        pool.install(|| !discover::discover(Arc::new(Disk), &[word.into()], cwd, &options).locations.is_empty());
-    holds_a_skill.then_some(Command::Check(check))
 }
 
 fn mistyped_command(path: &Path) -> Option<String> {

@@ -42,7 +42,7 @@ pub fn main() -> ExitCode {
 }
 
 fn parse_and_run(cwd: &Path) -> Done {
-    match command_line::parse(&std::env::args_os().collect::<Vec<_>>(), cwd) {
+    match command_line::parse(&std::env::args_os().collect::<Vec<_>>()) {
         Ok(command) => dispatch(command, cwd),
         Err(Refusal::Mistyped(message)) => Err(message),
         Err(Refusal::Usage(error)) if error.use_stderr() => {

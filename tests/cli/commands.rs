@@ -26,12 +26,12 @@ fn a_missing_path_is_never_reported_as_clean() {
 }
 
 #[test]
-fn a_folder_named_as_a_newer_command_is_still_checked() {
+fn a_folder_named_as_a_command_is_checked_after_check() {
     for name in ["matrix", "changes", "server", "new"] {
         let repo = Repo::new();
         repo.broken(&format!("{name}/demo")).broken("z");
-        repo.expect_in(name, &[&format!("{name}/demo")]);
-        repo.expect_in(&format!("{name} z --target agents"), &[&format!("{name}/demo"), "z"]);
+        repo.expect_in(&format!("check {name}"), &[&format!("{name}/demo")]);
+        repo.expect_in(&format!("check {name} z --target agents"), &[&format!("{name}/demo"), "z"]);
     }
 }
 
