@@ -1,12 +1,11 @@
 //! `skillcomb changes`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::matrix::Format;
 use super::{Done, streams};
 use crate::discover::Failure;
-use crate::fs::{Disk, FileSystem};
+use crate::fs::{Disk, FileSystem, working_tree};
 use crate::output::changes;
 use crate::report::Comparison;
 use crate::text::paths::normalize;
@@ -42,5 +41,5 @@ pub(super) fn compare(
 ) -> Result<(Comparison, Vec<Failure>), Error> {
     let root = Disk.repository_root(within).ok_or(Error::NotInGit)?;
     let options = Options { paths: vec![root.to_owned()], baseline: BaselineUse::Skip, ..options };
-    Workspace::open(Arc::new(Disk), cwd, options)?.compare(reference, within, notices)
+    Workspace::open(working_tree(), cwd, options)?.compare(reference, within, notices)
 }

@@ -9,7 +9,7 @@ use super::stdin::Piped;
 use super::{Done, Verdict, changes, deliver, progress, streams};
 use crate::config::FailOn;
 use crate::disk;
-use crate::fs::{Disk, FileSystem};
+use crate::fs::{Disk, FileSystem, working_tree};
 use crate::output::Format;
 use crate::report::Report;
 use crate::text::paths::relative;
@@ -30,7 +30,7 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
         Some(piped) => {
             (piped.files.clone(), Options { selection: Selection::File(piped.file.clone()), ..options(args) })
         }
-        None => (Arc::new(Disk), options(args)),
+        None => (working_tree(), options(args)),
     };
     let mut workspace = Workspace::open(files, cwd, options).map_err(|error| error.to_string())?;
     deliver::check_destinations(args, &workspace.root, cwd)?;

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::{Done, print};
 use crate::config::FILE_NAME;
 use crate::discover::{self, Entry, Location, Options, Tree};
 use crate::disk;
-use crate::fs::{Disk, FileSystem};
+use crate::fs::{Disk, FileSystem, working_tree};
 use crate::parse::{forgiving, strict};
 use crate::skill::Source;
 use crate::targets::Targets;
@@ -38,7 +37,7 @@ pub(super) fn run(targets: Targets, cwd: &Path) -> Done {
     if Disk.kind(&path).is_ok() {
         return Err(format!("{shown} is there already; edit it, or delete it first"));
     }
-    let found = discover::discover(Arc::new(Disk), &[root.to_owned()], cwd, &Options::default());
+    let found = discover::discover(working_tree(), &[root.to_owned()], cwd, &Options::default());
     let mut skills = found.locations;
     skills.retain(|skill| skill.entry == Entry::Skill);
     let excluded: BTreeSet<_> =

@@ -1,10 +1,9 @@
 //! `skillcomb matrix`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::{Done, streams};
-use crate::fs::{Disk, FileSystem};
+use crate::fs::{Disk, FileSystem, working_tree};
 use crate::output::matrix;
 use crate::targets::Targets;
 use crate::workspace::{BaselineUse, Options, Workspace};
@@ -22,7 +21,7 @@ pub(super) fn run(path: &Path, targets: Targets, format: Format, cwd: &Path) -> 
     // What becomes of one skill depends on all the others.
     let root = Disk.repository_root(folder).unwrap_or(folder);
     let options = Options { paths: vec![root.to_owned()], baseline: BaselineUse::Skip, ..Options::default() };
-    let mut workspace = Workspace::open(Arc::new(Disk), cwd, options).map_err(|error| error.to_string())?;
+    let mut workspace = Workspace::open(working_tree(), cwd, options).map_err(|error| error.to_string())?;
     let with_routes = |targets: Targets| {
         targets.filter(|target| target.discovery.has_routes() || target.discovery.shown_description.is_some())
     };
@@ -31,7 +30,7 @@ pub(super) fn run(path: &Path, targets: Targets, format: Format, cwd: &Path) -> 
     }
     let choices = [targets, workspace.config.targets].map(with_routes);
     workspace.options.targets = choices.into_iter().find(|targets| !targets.is_empty()).unwrap_or(Targets::agents());
-    let analysis = workspace.survey(Arc::new(Disk));
+    let analysis = workspace.survey(working_tree());
     let failed = analysis.all_units().flat_map(|unit| &unit.failures);
     let failures: Vec<_> = analysis.failures.iter().chain(failed).cloned().collect();
     let table = analysis.matrix(analysis.routes.main().next().map_or(root, |route| &route.site), &within);

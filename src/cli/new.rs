@@ -13,7 +13,7 @@ use super::{Done, print};
 use crate::config::Config;
 use crate::discover::{Discovered, Entry, Location, SKILL_FILE, is_skill_file};
 use crate::disk;
-use crate::fs::{Disk, FileSystem, Kind, Overlay};
+use crate::fs::{Disk, FileSystem, Kind, Overlay, working_tree};
 use crate::output::escape;
 use crate::report::{Finding, Report};
 use crate::routes::Tally;
@@ -29,7 +29,7 @@ const MAX_NAME_BYTES: usize = 64;
 
 pub(super) fn run(name: &str, root: Option<&Path>, targets: Targets, cwd: &Path) -> Done {
     refuse_bad_name(name)?;
-    let files = Arc::new(Overlay::new(Arc::new(Disk)));
+    let files = Arc::new(Overlay::new(working_tree()));
     let start = files.real_path(&cwd.join(root.unwrap_or(cwd)));
     let top = top_folder(&start, cwd)?;
     let options = Options {

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::iter::Either;
 use rayon::prelude::*;
@@ -10,7 +9,7 @@ use rayon::prelude::*;
 use super::args::Listing;
 use super::{Done, streams};
 use crate::discover::{Entry, Failure, Location};
-use crate::fs::Disk;
+use crate::fs::working_tree;
 use crate::output::escape;
 use crate::output::readings::Readings;
 use crate::skill::{Document, Source, Subject};
@@ -22,8 +21,8 @@ pub(super) fn run(paths: &[PathBuf], targets: Targets, format: Listing, cwd: &Pa
     let asked = targets;
     let targets = if targets.is_empty() { Targets::all() } else { targets };
     let options = Options { paths: paths.to_vec(), targets, baseline: BaselineUse::Skip, ..Options::default() };
-    let workspace = Workspace::open(Arc::new(Disk), cwd, options).map_err(|error| error.to_string())?;
-    let analysis = workspace.survey(Arc::new(Disk));
+    let workspace = Workspace::open(working_tree(), cwd, options).map_err(|error| error.to_string())?;
+    let analysis = workspace.survey(working_tree());
     let (tree, summaries) = (&analysis.tree, analysis.summaries());
     let ids: HashMap<_, _> = summaries.iter().enumerate().map(|(id, skill)| (&skill.location.file, id)).collect();
     let read = |location: &Location| {

@@ -8,7 +8,7 @@ use anstream::AutoStream;
 
 use super::args::Check;
 use super::{Verdict, deliver, streams};
-use crate::fs::{Contents, Disk, FileSystem, Overlay};
+use crate::fs::{Contents, Disk, FileSystem, Overlay, working_tree};
 use crate::report::Report;
 
 const MAX_MEBIBYTES: u64 = 64;
@@ -27,7 +27,7 @@ impl Piped {
         if input.limit() == 0 {
             return Err(format!("standard input is over {MAX_MEBIBYTES} MiB"));
         }
-        let files = Arc::new(Overlay::new(Arc::new(Disk)));
+        let files = Arc::new(Overlay::new(working_tree()));
         let file = files.real_path(&cwd.join(name));
         if Disk.list(&file).is_ok() {
             return Err(format!("{} is a folder; --stdin-filename takes a file's path", name.display()));

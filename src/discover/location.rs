@@ -86,7 +86,7 @@ impl Location {
     pub(crate) fn implied_targets(&self) -> Targets {
         let implied = |place: &Place| match (&place.home, &place.plugin) {
             (Some(home), _) if place.is_shipped => home.owners() | Targets::agents(),
-            (Some(home), _) => Some(home.owners()).filter(|owners| !owners.is_empty()).unwrap_or(Target::SPEC.into()),
+            (Some(home), _) => Some(home.owners()).filter(|owners| !owners.is_empty()).unwrap_or(Target::Spec.into()),
             (None, Some(_)) => Targets::agents(),
             (None, None) => Targets::NONE,
         };

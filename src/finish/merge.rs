@@ -8,9 +8,9 @@ use crate::text::LineIndex;
 
 /// A cause is a rule and a line.
 pub(super) fn by_cause(text: &str, diagnostics: &mut [Diagnostic]) {
-    let is_strict = |diagnostic: &Diagnostic| diagnostic.is_shown() && diagnostic.targets == Target::STRICT.into();
+    let is_strict = |diagnostic: &Diagnostic| diagnostic.is_shown() && diagnostic.targets == Target::Strict.into();
     let is_for_others = |diagnostic: &Diagnostic| {
-        diagnostic.is_shown() && !diagnostic.targets.is_empty() && !diagnostic.targets.contains(Target::STRICT)
+        diagnostic.is_shown() && !diagnostic.targets.is_empty() && !diagnostic.targets.contains(Target::Strict)
     };
     if !diagnostics.iter().any(is_strict) || !diagnostics.iter().any(is_for_others) {
         return;

@@ -8,12 +8,18 @@ mod overlay;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) use disk::Disk;
 pub(crate) use memory::Memory;
 pub(crate) use overlay::Overlay;
 
 use crate::text::encoding;
+
+/// The files that a run checks, unless it is given others.
+pub(crate) fn working_tree() -> Arc<dyn FileSystem> {
+    Arc::new(Disk)
+}
 
 /// Linux gives up on a path after this many links.
 pub(crate) const MAX_LINKS: usize = 40;

@@ -23,7 +23,7 @@ impl Scaffold<'_> {
     /// The header's keys, as dotted paths.
     pub(crate) fn keys(&self) -> Vec<&str> {
         let mut wanted = vec!["name", "description"];
-        if self.targets.contains(Target::STRICT) {
+        if self.targets.contains(Target::Strict) {
             wanted.extend(REGISTRY_KEYS);
         }
         wanted.extend(self.house.required_keys.iter().map(String::as_str));

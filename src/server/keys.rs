@@ -48,8 +48,8 @@ fn fields(target: Target, document: &Document<'_>) -> &'static [Field] {
 /// The top-level keys that `target` reads in this kind of file.
 pub(super) fn read_by(target: Target, document: &Document<'_>) -> Vec<&'static str> {
     match target {
-        Target::STRICT => strict::KEYS.iter().copied().filter(|&key| key != "featured").collect(),
-        Target::FORGIVING => vec!["name", "description", "globs", "alwaysApply"],
+        Target::Strict => strict::KEYS.iter().copied().filter(|&key| key != "featured").collect(),
+        Target::Forgiving => vec!["name", "description", "globs", "alwaysApply"],
         _ => fields(target, document).iter().filter_map(|field| field.key.split('.').next()).collect(),
     }
 }
@@ -57,8 +57,8 @@ pub(super) fn read_by(target: Target, document: &Document<'_>) -> Vec<&'static s
 /// The values that `key` can have, if they are few.
 pub(super) fn values(target: Target, document: &Document<'_>, key: &str) -> Vec<&'static str> {
     match (target, key) {
-        (Target::STRICT, "status") => vec!["stable", "beta", "deprecated"],
-        (Target::FORGIVING, "alwaysApply") => vec!["true", "false"],
+        (Target::Strict, "status") => vec!["stable", "beta", "deprecated"],
+        (Target::Forgiving, "alwaysApply") => vec!["true", "false"],
         _ => match fields(target, document).iter().find(|field| field.key == key).map(|field| field.wanted) {
             Some(Wanted::Boolean | Wanted::BooleanWord) => vec!["true", "false"],
             Some(Wanted::OneOf(values)) => values.to_vec(),

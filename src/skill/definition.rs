@@ -85,8 +85,8 @@ impl Document<'_> {
     /// A command is typed by its name, and OpenCode's subagents may be too.
     pub(crate) fn needs_description(&self, target: Target) -> bool {
         match self.kind {
-            FileKind::Skill => target != Target::FORGIVING,
-            FileKind::Subagent => target.id != "opencode",
+            FileKind::Skill => target != Target::Forgiving,
+            FileKind::Subagent => target != Target::OpenCode,
             _ => false,
         }
     }

@@ -36,7 +36,7 @@ impl Document<'_> {
     pub(crate) fn kept_escape(&self) -> Option<(Span, Targets)> {
         let mut targets = self.targets - self.targets.yaml();
         if self.targets.yaml().is_empty() {
-            targets = targets - Target::STRICT.into();
+            targets = targets - Target::Strict.into();
         }
         if targets.is_empty() || self.intended().defects.iter().any(|defect| defect.key == "description") {
             return None;
@@ -53,6 +53,6 @@ impl Document<'_> {
     /// For a skill that `strict` accepts. Its own format says what a line means, and YAML does not.
     pub(super) fn strict_misreads(&self) -> bool {
         self.strict_cut().is_some_and(StrictCut::loses_text)
-            || self.kept_escape().is_some_and(|(_, targets)| targets.contains(Target::STRICT))
+            || self.kept_escape().is_some_and(|(_, targets)| targets.contains(Target::Strict))
     }
 }

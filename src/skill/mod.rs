@@ -174,7 +174,7 @@ impl<'a> Document<'a> {
 
     /// The strict parse and all its faults, if `strict` is selected.
     pub(crate) fn strict(&self) -> Option<&(strict::Document<'a>, Vec<Fault>)> {
-        self.targets.contains(Target::STRICT).then(|| {
+        self.targets.contains(Target::Strict).then(|| {
             self.strict.get_or_init(|| {
                 let document = strict::parse(self.text);
                 let faults = document
@@ -191,7 +191,7 @@ impl<'a> Document<'a> {
     /// The forgiving parse, if `forgiving` is selected.
     pub(crate) fn forgiving(&self) -> Option<&forgiving::Parsed> {
         self.targets
-            .contains(Target::FORGIVING)
+            .contains(Target::Forgiving)
             .then(|| self.forgiving.get_or_init(|| forgiving::Parsed::new(self.text)))
     }
 

@@ -116,7 +116,7 @@ impl fmt::Display for Outcome {
         for (targets, phrases) in &groups[..spelt_out] {
             let ending = if targets.iter().count() == 1 { "s" } else { "" };
             let actions = list(phrases.iter().map(|(verb, object)| format!("{verb}{ending} {object}")), "and");
-            write!(f, " {} {actions}.", targets.names())?;
+            write!(f, " {} {actions}.", targets.subject())?;
         }
         match groups[spelt_out..].iter().map(|(targets, _)| targets.iter().count()).sum() {
             0 => Ok(()),
@@ -189,7 +189,7 @@ impl Document<'_> {
     }
 
     fn compare(&self, target: Target, loaded: Loaded, found: &mut impl FnMut(Effect)) {
-        if target == Target::STRICT {
+        if target == Target::Strict {
             if self.strict_misreads() {
                 found(Effect::Description(loaded.description));
             }

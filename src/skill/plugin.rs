@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::SourceFile;
 use crate::discover::Tree;
-use crate::targets::Targets;
+use crate::targets::{Target, Targets};
 use crate::text::paths::normalize;
 
 const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -69,8 +69,7 @@ impl Plugin {
 impl SourceFile<'_> {
     /// Claude Code, if it is selected.
     pub(crate) fn claude_code(&self) -> Option<Targets> {
-        let targets = self.targets.filter(|target| target.id == "claude-code");
-        (!targets.is_empty()).then_some(targets)
+        self.targets.only(Target::ClaudeCode)
     }
 
     /// `None` for a project's own file, even in a repository that is a plugin too.

@@ -5,6 +5,7 @@ use crate::parse::yaml::{Feature, Node, Schema, Type};
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "adk",
+    name: "ADK",
     title: "Google's Agent Development Kit, for Python",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

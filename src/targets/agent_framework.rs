@@ -5,6 +5,7 @@ use crate::parse::yaml::{Feature, Node, Type};
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "agent-framework",
+    name: "Agent Framework",
     title: "Microsoft Agent Framework, for Python",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

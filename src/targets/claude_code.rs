@@ -10,6 +10,7 @@ use crate::text::words::is_invisible;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "claude-code",
+    name: "Claude Code",
     title: "Claude Code",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

@@ -4,6 +4,7 @@ use super::model::*;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "claude-upload",
+    name: "upload to claude.ai",
     title: "upload to claude.ai and the API (from its documentation only)",
     role: Role::Validator,
     format: Format::Yaml(YamlFormat {

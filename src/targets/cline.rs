@@ -6,6 +6,7 @@ use crate::text::BOM;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "cline",
+    name: "Cline",
     title: "Cline",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

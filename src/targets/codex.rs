@@ -11,6 +11,7 @@ use crate::text::words::one_line;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "codex",
+    name: "Codex",
     title: "OpenAI Codex",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

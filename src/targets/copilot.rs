@@ -6,6 +6,7 @@ use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "copilot",
+    name: "Copilot",
     title: "GitHub Copilot CLI",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

@@ -6,6 +6,7 @@ const DESCRIPTION_LIMIT: usize = 1024;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "deepagents",
+    name: "Deep Agents",
     title: "LangChain Deep Agents, for Python",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

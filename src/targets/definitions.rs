@@ -14,15 +14,15 @@ pub(crate) enum Definition {
 }
 
 /// A project's folder of definitions. The first target owns it, and the others read it too.
-pub(crate) const PROJECT_FOLDERS: &[(&str, Definition, &[&str])] = &[
-    (".claude/agents", Definition::Subagent, &["claude-code", "copilot"]),
-    (".claude/commands", Definition::Command, &["claude-code", "copilot"]),
-    (".github/agents", Definition::Subagent, &["copilot"]),
-    (".gemini/agents", Definition::Subagent, &["gemini"]),
-    (".opencode/agent", Definition::Subagent, &["opencode"]),
-    (".opencode/agents", Definition::Subagent, &["opencode"]),
-    (".opencode/command", Definition::Command, &["opencode"]),
-    (".opencode/commands", Definition::Command, &["opencode"]),
+pub(crate) const PROJECT_FOLDERS: &[(&str, Definition, &[Target])] = &[
+    (".claude/agents", Definition::Subagent, &[Target::ClaudeCode, Target::Copilot]),
+    (".claude/commands", Definition::Command, &[Target::ClaudeCode, Target::Copilot]),
+    (".github/agents", Definition::Subagent, &[Target::Copilot]),
+    (".gemini/agents", Definition::Subagent, &[Target::Gemini]),
+    (".opencode/agent", Definition::Subagent, &[Target::OpenCode]),
+    (".opencode/agents", Definition::Subagent, &[Target::OpenCode]),
+    (".opencode/command", Definition::Command, &[Target::OpenCode]),
+    (".opencode/commands", Definition::Command, &[Target::OpenCode]),
 ];
 
 type Read = fn(&YamlFormat, &Input<'_>) -> Reading;
@@ -31,23 +31,25 @@ impl Definition {
     /// `None` if `target` has no such files. Claude Code is stricter `in_project` than in a plugin.
     pub(crate) fn format(self, target: Target, in_project: bool) -> Option<YamlFormat> {
         let skills = target.model().yaml()?;
-        let (fields, read): (&[Field], Read) = match (self, target.id) {
-            (Self::Subagent, "claude-code") if in_project => (CLAUDE_PROJECT_SUBAGENT, read_claude_project_subagent),
-            (Self::Subagent, "claude-code") => (CLAUDE_PLUGIN_SUBAGENT, read_claude_subagent),
-            (Self::Command, "claude-code") => (CLAUDE_COMMAND, skills.read),
-            (Self::Subagent, "copilot") => (COPILOT_SUBAGENT, YamlFormat::read_plainly),
-            (Self::Command, "copilot") => (COPILOT_COMMAND, read_copilot_command),
-            (Self::Subagent, "gemini") => (GEMINI_SUBAGENT, read_gemini_subagent),
-            (Self::Subagent, "opencode") => (OPENCODE_SUBAGENT, read_opencode),
-            (Self::Command, "opencode") => (OPENCODE_COMMAND, read_opencode),
+        let (fields, read): (&[Field], Read) = match (self, target) {
+            (Self::Subagent, Target::ClaudeCode) if in_project => {
+                (CLAUDE_PROJECT_SUBAGENT, read_claude_project_subagent)
+            }
+            (Self::Subagent, Target::ClaudeCode) => (CLAUDE_PLUGIN_SUBAGENT, read_claude_subagent),
+            (Self::Command, Target::ClaudeCode) => (CLAUDE_COMMAND, skills.read),
+            (Self::Subagent, Target::Copilot) => (COPILOT_SUBAGENT, YamlFormat::read_plainly),
+            (Self::Command, Target::Copilot) => (COPILOT_COMMAND, read_copilot_command),
+            (Self::Subagent, Target::Gemini) => (GEMINI_SUBAGENT, read_gemini_subagent),
+            (Self::Subagent, Target::OpenCode) => (OPENCODE_SUBAGENT, read_opencode),
+            (Self::Command, Target::OpenCode) => (OPENCODE_COMMAND, read_opencode),
             _ => return None,
         };
         Some(YamlFormat { fields, read, ..*skills })
     }
 }
 
-fn read_as_skill(id: &str, format: &YamlFormat, input: &Input<'_>) -> Reading {
-    let skills = Target::named(id).model().yaml().expect("it reads YAML");
+fn read_as_skill(target: Target, format: &YamlFormat, input: &Input<'_>) -> Reading {
+    let skills = target.model().yaml().expect("it reads YAML");
     (skills.read)(format, input)
 }
 
@@ -77,7 +79,7 @@ const CLAUDE_COMMAND: &[Field] = &[
 
 /// Without a description of its own, it gets a stock one.
 fn read_claude_subagent(format: &YamlFormat, input: &Input<'_>) -> Reading {
-    let loaded = read_as_skill("claude-code", format, input)?;
+    let loaded = read_as_skill(Target::ClaudeCode, format, input)?;
     let written = loaded.header.as_ref().and_then(|header| header.root.get("description")?.as_str());
     let description = loaded.description.clone().filter(|_| written.is_some_and(|text| !text.trim().is_empty()));
     Ok(Loaded { description, manual_only: None, in_menu: None, ..loaded })
@@ -180,8 +182,8 @@ const OPENCODE_COMMAND: &[Field] = &[Field::new("description", Wanted::Text), Fi
 
 /// A header that does not parse is dropped. One that does must have the right types.
 fn read_opencode(format: &YamlFormat, input: &Input<'_>) -> Reading {
-    if read_as_skill("opencode", &YamlFormat { fields: &[], ..*format }, input).is_err() {
+    if read_as_skill(Target::OpenCode, &YamlFormat { fields: &[], ..*format }, input).is_err() {
         return Ok(Loaded { header_dropped: true, ..Loaded::new(input.folder.into(), None) });
     }
-    read_as_skill("opencode", format, input)
+    read_as_skill(Target::OpenCode, format, input)
 }

@@ -3,6 +3,7 @@ use crate::parse::forgiving::Parsed;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "forgiving",
+    name: "`forgiving`",
     title: "the line-based runtime parser with `globs`",
     role: Role::Validator,
     format: Format::Lines(read),

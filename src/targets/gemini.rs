@@ -7,6 +7,7 @@ use super::model::*;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "gemini",
+    name: "Gemini CLI",
     title: "Gemini CLI",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

@@ -6,6 +6,7 @@ use crate::parse::yaml::Node;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "gh-skill",
+    name: "`gh skill`",
     title: "`gh skill publish`",
     role: Role::Validator,
     format: Format::Yaml(YamlFormat {

@@ -16,6 +16,7 @@ const LISTED: usize = 4000;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "hermes",
+    name: "Hermes",
     title: "Hermes Agent",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

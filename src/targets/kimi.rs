@@ -5,6 +5,7 @@ use crate::parse::keys::DISABLE_MODEL_INVOCATION;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "kimi",
+    name: "Kimi Code",
     title: "Kimi Code",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

@@ -5,70 +5,73 @@ mod installers;
 pub(crate) mod model;
 mod set;
 
-pub(crate) use set::{Target, Targets};
+pub(crate) use set::Targets;
 
 use model::TargetModel;
 
+/// Declares each target's module, and its variant of [`Target`].
 macro_rules! targets {
-    ($($module:ident,)*) => {
+    ($($variant:ident: $module:ident,)*) => {
         $(mod $module;)*
-        const COUNT: usize = [$(stringify!($module)),*].len();
-        static MODELS: [&TargetModel; COUNT] = [$(&$module::MODEL),*];
+
+        /// An agent, an installer or a format that skills are checked for.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) enum Target {
+            $($variant,)*
+        }
+
+        impl Target {
+            const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub(crate) fn model(self) -> &'static TargetModel {
+                match self {
+                    $(Self::$variant => &$module::MODEL,)*
+                }
+            }
+        }
     };
 }
 
 targets! {
-    strict,
-    forgiving,
-    spec,
-    claude_code,
-    codex,
-    gemini,
-    copilot,
-    opencode,
-    npx_skills,
-    vscode,
-    gh_skill,
-    openclaw,
-    pi,
-    qwen,
-    cline,
-    hermes,
-    kimi,
-    adk,
-    agent_framework,
-    deepagents,
-    skills_ref,
-    claude_upload,
+    Strict: strict,
+    Forgiving: forgiving,
+    Spec: spec,
+    ClaudeCode: claude_code,
+    Codex: codex,
+    Gemini: gemini,
+    Copilot: copilot,
+    OpenCode: opencode,
+    NpxSkills: npx_skills,
+    VsCode: vscode,
+    GhSkill: gh_skill,
+    OpenClaw: openclaw,
+    Pi: pi,
+    Qwen: qwen,
+    Cline: cline,
+    Hermes: hermes,
+    Kimi: kimi,
+    Adk: adk,
+    AgentFramework: agent_framework,
+    DeepAgents: deepagents,
+    SkillsRef: skills_ref,
+    ClaudeUpload: claude_upload,
+}
+
+impl std::ops::Deref for Target {
+    type Target = TargetModel;
+
+    fn deref(&self) -> &TargetModel {
+        self.model()
+    }
 }
 
 /// The group `agents`. Configs and baselines rely on it, so it never changes.
-const AGENTS: &[&str] = &["spec", "claude-code", "codex", "gemini", "copilot", "opencode", "npx-skills"];
-
-/// What the group `everywhere` adds to `agents`. Each new loader joins it.
-const BEYOND_AGENTS: &[&str] = &[
-    "vscode",
-    "gh-skill",
-    "openclaw",
-    "pi",
-    "qwen",
-    "cline",
-    "hermes",
-    "kimi",
-    "adk",
-    "agent-framework",
-    "deepagents",
-];
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_named_targets_are_at_their_places_in_the_registry() {
-        assert_eq!(
-            [Target::STRICT, Target::FORGIVING, Target::SPEC].map(|target| target.id),
-            ["strict", "forgiving", "spec"]
-        );
-    }
-}
+const AGENTS: Targets = Targets::of(&[
+    Target::Spec,
+    Target::ClaudeCode,
+    Target::Codex,
+    Target::Gemini,
+    Target::Copilot,
+    Target::OpenCode,
+    Target::NpxSkills,
+]);

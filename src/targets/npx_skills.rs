@@ -10,6 +10,7 @@ const INTERNAL: &str = "metadata.internal";
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "npx-skills",
+    name: "`npx skills`",
     title: "the `npx skills` installer",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

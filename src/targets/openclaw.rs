@@ -9,6 +9,7 @@ use crate::parse::yaml::{self, Node, Schema, Type, closing_bracket, closing_quot
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "openclaw",
+    name: "OpenClaw",
     title: "OpenClaw",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

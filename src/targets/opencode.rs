@@ -4,6 +4,7 @@ use super::model::*;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "opencode",
+    name: "OpenCode",
     title: "OpenCode",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

@@ -8,6 +8,7 @@ use crate::text::Span;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "pi",
+    name: "pi",
     title: "the pi coding agent",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

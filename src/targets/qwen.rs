@@ -7,6 +7,7 @@ use crate::text::Span;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "qwen",
+    name: "Qwen Code",
     title: "Qwen Code",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

@@ -1,57 +1,33 @@
-//! One target, and sets of them.
+//! Sets of targets.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, Deref, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 use std::str::FromStr;
-use std::sync::LazyLock;
 
-use super::model::{Format, Role, TargetModel};
-use super::{AGENTS, BEYOND_AGENTS, COUNT, MODELS};
+use super::model::{Format, Role};
+use super::{AGENTS, Target};
 use crate::text::spelling::nearest;
 use crate::text::words::{list, quoted};
-
-/// One target, by its place in the registry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Target(u16);
-
-impl Target {
-    pub(crate) const STRICT: Self = Self(0);
-    pub(crate) const FORGIVING: Self = Self(1);
-    pub(crate) const SPEC: Self = Self(2);
-
-    /// For an id that the source spells out.
-    pub(crate) fn named(id: &str) -> Self {
-        Targets::all().iter().find(|target| target.id == id).expect("a target's id")
-    }
-
-    pub(crate) fn model(self) -> &'static TargetModel {
-        MODELS[usize::from(self.0)]
-    }
-}
-
-impl Deref for Target {
-    type Target = TargetModel;
-
-    fn deref(&self) -> &TargetModel {
-        self.model()
-    }
-}
 
 /// The most targets that a message names in full, which is all of `agents`, and how many it names of a longer list.
 const LISTED_WHOLE: usize = 7;
 const LISTED_OF_MANY: usize = 4;
 
-const WORDS: usize = COUNT.div_ceil(64);
-
 /// A set of targets, with one bit for each place in the registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Targets([u64; WORDS]);
+pub(crate) struct Targets(u64);
 
 impl Targets {
-    pub(crate) const NONE: Self = Self([0; WORDS]);
+    pub(crate) const NONE: Self = Self(0);
+
+    pub(crate) const fn of(targets: &[Target]) -> Self {
+        match targets {
+            [] => Self::NONE,
+            [first, rest @ ..] => Self(1 << *first as u64 | Self::of(rest).0),
+        }
+    }
 
     pub(crate) fn all() -> Self {
-        static ALL: LazyLock<Targets> = LazyLock::new(|| (0..COUNT).map(|index| Target(index as u16)).collect());
-        *ALL
+        const { Self::of(Target::ALL) }
     }
 
     /// The programs that hand skills to a model or install them.
@@ -60,22 +36,17 @@ impl Targets {
     }
 
     pub(crate) fn agents() -> Self {
-        static MEMBERS: LazyLock<Targets> = LazyLock::new(|| Targets::with_ids(AGENTS));
-        *MEMBERS
+        AGENTS
     }
 
+    /// This group grows: each new loader joins it.
     pub(crate) fn everywhere() -> Self {
-        static MEMBERS: LazyLock<Targets> = LazyLock::new(|| Targets::agents() | Targets::with_ids(BEYOND_AGENTS));
-        *MEMBERS
+        AGENTS | Self::loaders() | Target::GhSkill.into()
     }
 
     /// Each group with its members. A group comes after those that it contains.
     pub(crate) fn groups() -> [(&'static str, Self); 2] {
         [("agents", Self::agents()), ("everywhere", Self::everywhere())]
-    }
-
-    fn with_ids(ids: &[&str]) -> Self {
-        Self::all().filter(|target| ids.contains(&target.id))
     }
 
     pub(crate) fn yaml(self) -> Self {
@@ -86,10 +57,9 @@ impl Targets {
     pub(crate) fn iter(self) -> impl Iterator<Item = Target> + Clone {
         let mut left = self.0;
         std::iter::from_fn(move || {
-            let word = left.iter().position(|&bits| bits != 0)?;
-            let bit = left[word].trailing_zeros() as usize;
-            left[word] &= left[word] - 1;
-            Some(Target((word * 64 + bit) as u16))
+            let target = Target::ALL.get(left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            Some(*target)
         })
     }
 
@@ -101,12 +71,17 @@ impl Targets {
         !(self & target.into()).is_empty()
     }
 
+    /// `target` alone, if it is in this set.
+    pub(crate) fn only(self, target: Target) -> Option<Self> {
+        self.contains(target).then(|| target.into())
+    }
+
     pub(crate) fn is_empty(self) -> bool {
         self == Self::NONE
     }
 
     pub(crate) fn len(self) -> usize {
-        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
+        self.0.count_ones() as usize
     }
 
     pub(crate) fn ids(self) -> Vec<&'static str> {
@@ -127,22 +102,24 @@ impl Targets {
         Self::all().ids().into_iter().chain(Self::groups().map(|(group, _)| group)).collect()
     }
 
-    /// For a message: "codex and gemini", or "spec, codex, gemini, copilot and 9 others".
+    /// For a message: "Codex and Copilot", or "Claude Code, Codex, Gemini CLI, Copilot and 9 others".
     pub(crate) fn names(self) -> String {
-        let ids = self.ids();
-        if ids.len() <= LISTED_WHOLE {
-            return list(ids, "and");
+        let names: Vec<_> = self.iter().map(|target| target.name).collect();
+        if names.len() <= LISTED_WHOLE {
+            return list(names, "and");
         }
-        format!("{} and {} others", ids[..LISTED_OF_MANY].join(", "), ids.len() - LISTED_OF_MANY)
+        format!("{} and {} others", names[..LISTED_OF_MANY].join(", "), names.len() - LISTED_OF_MANY)
     }
 
-    /// "codex skips" or "codex and gemini skip", for a `verb` that takes a plain "s".
+    /// As `names`, to start a sentence.
+    pub(crate) fn subject(self) -> String {
+        let names = self.names();
+        names.strip_prefix("the ").map(|rest| format!("The {rest}")).unwrap_or(names)
+    }
+
+    /// "Codex skips" or "Codex and Copilot skip", for a `verb` that takes a plain "s".
     pub(crate) fn doing(self, verb: &str) -> String {
-        format!("{} {verb}{}", self.names(), if self.len() == 1 { "s" } else { "" })
-    }
-
-    fn combine(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
-        Self(std::array::from_fn(|word| operation(self.0[word], other.0[word])))
+        format!("{} {verb}{}", self.subject(), if self.len() == 1 { "s" } else { "" })
     }
 }
 
@@ -157,7 +134,7 @@ impl FromStr for Targets {
 
     fn from_str(word: &str) -> Result<Self, String> {
         let group = Self::groups().into_iter().find(|&(group, _)| group == word);
-        let found = group.map_or_else(|| Self::with_ids(&[word]), |(_, members)| members);
+        let found = group.map_or_else(|| Self::all().filter(|target| target.id == word), |(_, members)| members);
         if !found.is_empty() {
             return Ok(found);
         }
@@ -171,9 +148,7 @@ impl FromStr for Targets {
 
 impl From<Target> for Targets {
     fn from(target: Target) -> Self {
-        let mut set = Self::NONE;
-        set.0[usize::from(target.0) / 64] = 1 << (target.0 % 64);
-        set
+        Self::of(&[target])
     }
 }
 
@@ -187,7 +162,7 @@ impl BitOr for Targets {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        self.combine(other, |ours, theirs| ours | theirs)
+        Self(self.0 | other.0)
     }
 }
 
@@ -201,7 +176,7 @@ impl BitAnd for Targets {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        self.combine(other, |ours, theirs| ours & theirs)
+        Self(self.0 & other.0)
     }
 }
 
@@ -209,7 +184,7 @@ impl Sub for Targets {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self.combine(other, |ours, theirs| ours & !theirs)
+        Self(self.0 & !other.0)
     }
 }
 
@@ -224,20 +199,21 @@ mod tests {
     }
 
     #[test]
-    fn everywhere_has_each_listed_id_and_every_loader() {
-        assert_eq!(Targets::everywhere().len(), AGENTS.len() + BEYOND_AGENTS.len());
-        assert_eq!(Targets::loaders() - Targets::everywhere(), Targets::NONE);
+    fn everywhere_has_agents_and_every_loader_but_no_other_format() {
+        let left_out = Targets::all() - Targets::everywhere();
+        assert_eq!(left_out.ids(), ["strict", "forgiving", "skills-ref", "claude-upload"]);
     }
 
     #[test]
     fn the_set_holds_the_whole_registry() {
-        assert_eq!(Targets::all().ids(), MODELS.iter().map(|model| model.id).collect::<Vec<_>>());
+        assert_eq!(Targets::all().ids(), Target::ALL.iter().map(|target| target.id).collect::<Vec<_>>());
     }
 
     #[test]
     fn a_long_list_is_counted() {
-        assert!(Targets::agents().names().ends_with("opencode and npx-skills"));
-        let expected = format!("strict, forgiving, spec, claude-code and {} others skip", COUNT - 4);
+        assert!(Targets::agents().names().ends_with("OpenCode and `npx skills`"));
+        let expected =
+            format!("`strict`, `forgiving`, the specification, Claude Code and {} others skip", Target::ALL.len() - 4);
         assert_eq!(Targets::all().doing("skip"), expected);
     }
 }

@@ -5,6 +5,7 @@ use super::spec::{name_is_folder, name_spelling};
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "skills-ref",
+    name: "`skills-ref`",
     title: "the specification's reference validator, quirks included",
     role: Role::Validator,
     format: Format::Yaml(YamlFormat {

@@ -6,6 +6,7 @@ use super::model::*;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "spec",
+    name: "the specification",
     title: "the Agent Skills specification",
     role: Role::Validator,
     format: Format::Yaml(YamlFormat {

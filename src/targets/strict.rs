@@ -3,6 +3,7 @@ use crate::parse::strict;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "strict",
+    name: "`strict`",
     title: "the registry's strict parser and validator",
     role: Role::Validator,
     format: Format::Lines(read),

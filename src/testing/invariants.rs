@@ -25,8 +25,8 @@ fn targets(choice: u8) -> Targets {
     let every: Vec<_> = Targets::all().iter().collect();
     match choice % 5 {
         0 => Targets::agents(),
-        1 => Target::STRICT.into(),
-        2 => Targets::agents() | Target::STRICT.into(),
+        1 => Target::Strict.into(),
+        2 => Targets::agents() | Target::Strict.into(),
         3 => Targets::all(),
         _ => every[usize::from(choice / 5) % every.len()].into(),
     }

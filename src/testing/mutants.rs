@@ -116,7 +116,7 @@ fn is_named_exception(defect: &Defect, header: &str, theirs: &Mapping) -> bool {
 
 /// The header after `--fix`, if that changed it.
 fn fixed(header: &str, with_strict: bool, guess: bool) -> Option<String> {
-    let targets = if with_strict { Targets::agents() | Target::STRICT.into() } else { Targets::agents() };
+    let targets = if with_strict { Targets::agents() | Target::Strict.into() } else { Targets::agents() };
     let fixed = with_linter("demo", targets, |linter| linter.fix(&file(header), guess))?;
     Some(fixed.source.text.strip_prefix("---\n")?.strip_suffix("---\nSort them.\n")?.to_owned())
 }

@@ -164,7 +164,7 @@ proptest! {
 
     #[test]
     fn crlf_does_not_change_what_strict_finds(text in skill()) {
-        let findings = |text: String| with_linter("demo", Target::STRICT.into(), |linter| {
+        let findings = |text: String| with_linter("demo", Target::Strict.into(), |linter| {
             let source = Source::from(text);
             let errors = linter.lint(&linter.skill(&source)).into_iter().filter(|raised| raised.severity == Severity::Error);
             errors.map(|raised| (raised.rule.id, raised.message)).collect::<Vec<_>>()

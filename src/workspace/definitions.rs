@@ -67,7 +67,7 @@ impl Workspace {
         };
         let Some((start, kind)) = inside(&origin.path) else { return };
         // Only Claude Code and OpenCode look into subfolders.
-        let descends = !origin.owners.filter(|target| ["claude-code", "opencode"].contains(&target.id)).is_empty();
+        let descends = !(origin.owners & Targets::of(&[Target::ClaudeCode, Target::OpenCode])).is_empty();
         let keep =
             |path: &Path, kind| kind != Kind::Folder || descends && tree.listing(path).kind_of(SKILL_FILE).is_none();
         for file in if kind == Kind::Folder { tree.files_below(&start, keep) } else { vec![start.clone()] } {
@@ -171,13 +171,12 @@ fn is_documentation(file: &Path, text: &str) -> bool {
 fn origins(tree: &Tree, host: &Path) -> Vec<Origin> {
     let location = tree.locate(&host.join(SIGNS[0]), Entry::Other);
     let listing = tree.listing(host);
-    let named = |ids: &[&str]| ids.iter().map(|id| Target::named(id)).collect::<Targets>();
     if host.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
         // A project's folder inside a skill is a template for the user's project.
         let folders = PROJECT_FOLDERS.iter().filter(|_| location.outer_skill.is_none());
         let here = folders.filter_map(|&(folder, kind, ids)| {
             let (home, name) = folder.split_once('/')?;
-            let (owners, borrowers) = (named(&ids[..1]), named(&ids[1..]));
+            let (owners, borrowers) = (Targets::of(&ids[..1]), Targets::of(&ids[1..]));
             let is_here = host.ends_with(home) && listing.kind_of(name).is_some();
             is_here.then(|| Origin { path: host.join(name), kind, owners, borrowers, is_plugin: false })
         });
@@ -211,14 +210,14 @@ fn origins(tree: &Tree, host: &Path) -> Vec<Origin> {
             }));
         };
         if let Some(plugin) = &claude {
-            let borrowers = if copilot.is_none() { named(&["copilot"]) } else { Targets::NONE };
-            add(&plugin.manifest, named(&["claude-code"]), borrowers);
+            let borrowers = if copilot.is_none() { Targets::of(&[Target::Copilot]) } else { Targets::NONE };
+            add(&plugin.manifest, Targets::of(&[Target::ClaudeCode]), borrowers);
         }
         if let Some(manifest) = &copilot {
-            add(manifest, named(&["copilot"]), Targets::NONE);
+            add(manifest, Targets::of(&[Target::Copilot]), Targets::NONE);
         }
         if kind == Definition::Subagent && has("gemini-extension.json") {
-            add(&Value::Null, named(&["gemini"]), Targets::NONE);
+            add(&Value::Null, Targets::of(&[Target::Gemini]), Targets::NONE);
         }
     }
     origins

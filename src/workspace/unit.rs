@@ -102,7 +102,7 @@ impl Workspace {
             return (named, Choice::Named);
         }
         match location.implied_targets() {
-            Targets::NONE => (Target::STRICT.into(), Choice::Fallback),
+            Targets::NONE => (Target::Strict.into(), Choice::Fallback),
             implied => (implied, Choice::Implied),
         }
     }

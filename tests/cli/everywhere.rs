@@ -32,12 +32,12 @@ fn a_message_counts_a_long_list_and_json_keeps_it() {
 
 cases! { reports:
     qwen_drops_the_rest_of_a_broken_name(
-        "qwen", header("name: de\n«mo\ndescription: Plans a trip."), "error invalid-yaml", &["qwen drops the line"]);
+        "qwen", header("name: de\n«mo\ndescription: Plans a trip."), "error invalid-yaml", &["Qwen Code drops the line"]);
     vscode_drops_a_block_after_a_comment(
         "vscode", described(">-\n  Plans a trip.\n# note\n  «Use before booking."), "error invalid-yaml",
-        &["vscode drops the line"]);
+        &["VS Code drops the line"]);
     vscode_stops_at_a_quote("vscode", described("Use when asked to\n  «\"»plan\" a trip."), "error wrapped-value",
-        &["vscode reads the description as \"Use when asked to plan\""]);
+        &["VS Code reads the description as \"Use when asked to plan\""]);
     vscode_loses_a_later_switch(
         "vscode", extra("metadata:\n  note: Said to be\n    «[»beta] so far.\ndisable-model-invocation: true"),
         "error wrapped-value", &["lets the model run the skill"]);
@@ -46,17 +46,17 @@ cases! { reports:
     vscode_wants_lowercase(
         "vscode", extra("disable-model-invocation: «True»"), "error field-type", &["lowercase", "lets the model run"]);
     vscode_takes_the_name_from_the_folder(
-        "vscode", skill("«other»"), "error name-folder", &["vscode uses the folder's name"]);
+        "vscode", skill("«other»"), "error name-folder", &["VS Code uses the folder's name"]);
     a_list_of_tools_is_an_error_for_those_who_refuse_it(
-        "everywhere", extra("«allowed-tools»: [Read]"), "error field-type", &["gh-skill", "adk and agent-framework"]);
+        "everywhere", extra("«allowed-tools»: [Read]"), "error field-type", &["`gh skill`", "ADK and Agent Framework"]);
     a_list_of_tools_is_a_warning_that_names_them(
-        "agents", extra("«allowed-tools»: [Read]"), "warning spec-type", &["gh-skill, adk and agent-framework refuse"]);
+        "agents", extra("«allowed-tools»: [Read]"), "warning spec-type", &["`gh skill`, ADK and Agent Framework refuse"]);
     nobody_is_said_to_refuse_a_number_in_metadata(
         "everywhere", extra("metadata:\n  version: «2»"), "warning spec-type", &["The skill loads"]);
     gh_keeps_its_own_metadata("gh-skill", extra("metadata:\n  «github-url»: x"), "error refused-field", &["`github-`"]);
-    hermes_wants_a_system("hermes", extra("platforms: «[codex]»"), "error refused-field", &["hermes skips"]);
+    hermes_wants_a_system("hermes", extra("platforms: «[codex]»"), "error refused-field", &["Hermes skips"]);
     qwen_wants_a_list_of_paths("qwen", extra("paths: «src/**»"), "error field-type", &["must be a list"]);
-    qwen_keeps_paths_in_the_project("qwen", extra("paths: [a, «../b»]"), "error refused-field", &["qwen skips"]);
+    qwen_keeps_paths_in_the_project("qwen", extra("paths: [a, «../b»]"), "error refused-field", &["Qwen Code skips"]);
     kimi_knows_four_types("kimi", extra("type: «workflow»"), "error field-type", &["`reference`"]);
 }
 

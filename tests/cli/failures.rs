@@ -4,21 +4,21 @@ use crate::support::*;
 
 cases! { reports:
     a_bom_hides_the_header(
-        "agents", format!("\u{feff}«{}", skill("demo")), "error byte-order-mark", &["codex", "gemini"]);
+        "agents", format!("\u{feff}«{}", skill("demo")), "error byte-order-mark", &["Codex", "Gemini CLI"]);
     bold_text_is_no_header("agents", "«**name:** demo\n\nPlan.\n", "error missing-frontmatter", &["---"]);
     a_comment_comes_first(
         "agents", format!("«<!-- made by a script -->\n{}", skill("demo")), "error missing-frontmatter", &[]);
     a_blank_line_comes_first("agents", format!("«\n{}", skill("demo")), "error missing-frontmatter", &["blank"]);
     a_space_follows_the_opener(
-        "agents", skill("demo").replacen("---", "---« »", 1), "error malformed-fence", &["npx-skills"]);
+        "agents", skill("demo").replacen("---", "---« »", 1), "error malformed-fence", &["`npx skills`"]);
     the_header_is_never_closed(
         "agents", format!("«{}", skill("demo").replace("\n---\n", "\n\n")), "error unterminated-frontmatter", &[]);
     dashes_end_the_header_early(
-        "agents", described("Plans trips «---» and stays."), "error dashes-in-header", &["claude-code"]);
+        "agents", described("Plans trips «---» and stays."), "error dashes-in-header", &["Claude Code"]);
     a_conflict_was_committed(
         "agents", body("«<<<<<<< HEAD\nFly.\n=======\nWalk.\n>>>>>>> topic"), "error merge-conflict", &[]);
     a_colon_starts_a_mapping(
-        "agents", described("Plans trips«:» by train."), "error unquoted-colon", &["copilot", "npx-skills"]);
+        "agents", described("Plans trips«:» by train."), "error unquoted-colon", &["Copilot", "`npx skills`"]);
     a_colon_is_on_a_wrapped_line(
         "agents", described("Plans trips.\n  Use when«:» booking."), "error unquoted-colon", &[]);
     a_hash_cuts_the_description(
@@ -27,7 +27,7 @@ cases! { reports:
     a_hint_has_two_bracket_groups(
         "agents", extra("argument-hint: [from] «[to]"), "error bracket-groups", &["\"[from] [to]\""]);
     a_hint_is_read_as_a_list(
-        "agents", extra("argument-hint: «[city]»"), "error field-type", &["copilot", "list", "[city]"]);
+        "agents", extra("argument-hint: «[city]»"), "error field-type", &["Copilot", "list", "[city]"]);
     a_key_is_repeated("agents", extra("license: MIT\n«license»: ISC"), "error duplicate-key", &["license"]);
     the_reference_validator_refuses_flow_style(
         "skills-ref", extra("metadata: «{team: travel}"), "error unsupported-yaml", &[]);

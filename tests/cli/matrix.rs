@@ -64,7 +64,7 @@ fn a_path_narrows_the_rows_but_not_what_is_known() {
 #[test]
 fn it_says_why_there_is_nothing_to_show() {
     Repo::new().run("matrix").refuses(&["no SKILL.md found"]);
-    shelf().run("matrix --target strict").refuses(&["strict takes no route"]);
+    shelf().run("matrix --target strict").refuses(&["`strict` takes no route"]);
     shelf().run("matrix gone").refuses(&["gone"]);
 }
 

@@ -40,7 +40,7 @@ fn a_borrowed_route_gives_a_warning_unless_its_target_is_named() {
     edit(&repo, MARKETPLACE, "\"shelf\"", "\"my_shelf\"");
     let finding = repo.finding("");
     assert_eq!((finding.label(), &finding.targets), ("warning manifest-field".into(), &vec!["copilot".to_owned()]));
-    assert_has(&finding.advice(), &["copilot refuses the whole marketplace: 2 skills.", "\"my-shelf\""]);
+    assert_has(&finding.advice(), &["Copilot refuses the whole marketplace: 2 skills.", "\"my-shelf\""]);
     assert_has(&repo.run("").stdout, &["copilot/install loses 2 of 2 skills."]);
     repo.expect("--target copilot", &[".claude-plugin/marketplace.json:1 error manifest-field"]);
     repo.expect("--target claude-code,codex", &[]);
@@ -263,7 +263,7 @@ fn a_link_that_works_only_on_this_machine_delivers_nothing() {
     let repo = shelf();
     repo.skill("shared/gamma").link("plugins/one/skills/gamma", repo.path("shared/gamma"));
     repo.expect("", &["plugins/one/skills/gamma:1 error undelivered-skill"]);
-    assert_has(&repo.finding("").advice(), &["copilot loses the plugin: 1 skill."]);
+    assert_has(&repo.finding("").advice(), &["Copilot loses the plugin: 1 skill."]);
 }
 
 #[test]

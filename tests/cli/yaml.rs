@@ -62,7 +62,7 @@ cases! { passes:
 cases! { reports:
     a_spaced_hash_may_be_a_comment("agents", described("Plans trips «# by train"), "warning hash-in-description", &[]);
     a_fault_that_all_targets_repair_is_a_warning(
-        "claude-code,codex", described("Plans«:» trips"), "warning unquoted-colon", &["copilot", "npx-skills"]);
+        "claude-code,codex", described("Plans«:» trips"), "warning unquoted-colon", &["Copilot", "`npx skills`"]);
     a_misspelt_safety_key_is_named(
         "claude-code", extra("«disable_model_invocation»: true"), "warning misspelt-key",
         &["disable-model-invocation"]);

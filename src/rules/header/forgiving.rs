@@ -39,7 +39,7 @@ fn unread(skill: &Document<'_>, context: &mut LintContext<'_>) {
                 "Move the comment to a line of its own, or quote the value.",
             ),
         };
-        context.report(loss.span, || Diagnostic::new(message, help).on(Target::FORGIVING));
+        context.report(loss.span, || Diagnostic::new(message, help).on(Target::Forgiving));
     }
 }
 
@@ -55,7 +55,7 @@ const NO_DESCRIPTION: Rule = Rule {
 
 fn undescribed(skill: &Document<'_>, context: &mut LintContext<'_>) {
     // Any other target has an error for this.
-    if skill.targets != Target::FORGIVING.into() {
+    if skill.targets != Target::Forgiving.into() {
         return;
     }
     let Some(parsed) = skill.forgiving() else { return };
@@ -71,7 +71,7 @@ fn undescribed(skill: &Document<'_>, context: &mut LintContext<'_>) {
     };
     let message = format!("{what}. forgiving lists the skill with an empty description.");
     context.report(skill.frame.opener, || {
-        Diagnostic::new(message, "Add a `description` that says when to use the skill.").on(Target::FORGIVING)
+        Diagnostic::new(message, "Add a `description` that says when to use the skill.").on(Target::Forgiving)
     });
 }
 
@@ -100,7 +100,7 @@ fn invalid(skill: &Document<'_>, context: &mut LintContext<'_>) {
                 )
             };
             context.report(span, || {
-                Diagnostic::new(message(), "Close each bracket, or escape it with a backslash.").on(Target::FORGIVING)
+                Diagnostic::new(message(), "Close each bracket, or escape it with a backslash.").on(Target::Forgiving)
             });
         }
     }
@@ -130,7 +130,7 @@ fn unmatched(skill: &Document<'_>, context: &mut LintContext<'_>) {
                     _ => "Correct or remove it. Globs match paths from the repository's root.".to_owned(),
                 };
                 Diagnostic::new(format!("The glob {} matches no file in the repository.", quoted(pattern)), help)
-                    .on(Target::FORGIVING)
+                    .on(Target::Forgiving)
             });
         }
     }

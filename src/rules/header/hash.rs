@@ -22,7 +22,7 @@ const TITLE: &str = "Quote the value";
 fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let readers = skill.targets.yaml();
     let mut strict_cut = skill.strict_cut();
-    let cut_by_strict = |kept: &str| Outcome::of(Target::STRICT, Effect::Description(Some(kept.into())));
+    let cut_by_strict = |kept: &str| Outcome::of(Target::Strict, Effect::Description(Some(kept.into())));
     let defects: &[_] = if readers.is_empty() { &[] } else { &skill.intended().defects };
     for defect in defects {
         if defect.cause == Cause::Hash {
@@ -34,7 +34,7 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
         } else if defect.cause == Cause::TrailingComment {
             let mut targets = readers;
             if strict_cut.take_if(|cut| !cut.loses_text()).is_some() {
-                targets |= Target::STRICT.into();
+                targets |= Target::Strict.into();
             }
             context.report(defect.span, || doubtful(skill.field_text("description").unwrap_or_default()).on(targets));
         }
@@ -42,12 +42,12 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(cut) = strict_cut else { return };
     context.report(skill.span(cut.comment), || {
         if !cut.loses_text() {
-            return doubtful(cut.kept).on(Target::STRICT);
+            return doubtful(cut.kept).on(Target::Strict);
         }
         let whole = skill.span(cut.kept).union(skill.span(cut.comment));
         let fix = Fix::safe_edits(TITLE, [Edit::replace(whole, yaml::quote(&skill.text[whole]))]);
         Diagnostic::new(format!("{WHAT}.{}", cut_by_strict(cut.kept)), "Put the whole value in quotes.")
-            .on(Target::STRICT)
+            .on(Target::Strict)
             .fix(fix)
     });
 }

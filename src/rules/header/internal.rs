@@ -18,7 +18,7 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
         if value.is_true() {
             let help = "Remove it to publish the skill. If you mean it, add `# skillcomb: ignore internal-skill` to the header.";
             context.report(value.span, || {
-                Diagnostic::new(format!("`{key}` is true. {} skips the skill.", target.id), help).on(target)
+                Diagnostic::new(format!("`{key}` is true. {} skips the skill.", target.name), help).on(target)
             });
         }
     }

@@ -160,7 +160,8 @@ fn shadowed(skill: &Document<'_>, context: &mut LintContext<'_>) {
         if !is_unprefixed {
             continue;
         }
-        let message = format!("{} has a `/{}` command of its own, which this skill replaces.", target.id, skill.name());
+        let message =
+            format!("{} has a `/{}` command of its own, which this skill replaces.", target.name, skill.name());
         context.report(skill.name_span(), || {
             Diagnostic::new(message, "Choose a more specific name, and give it to the folder too.").on(target)
         });

@@ -41,7 +41,7 @@ fn field_type(skill: &Document<'_>, context: &mut LintContext<'_>) {
         _ => None,
     });
     let wanted = |target, violation: &FieldViolation| {
-        is_type(violation) && !is_blank(skill, &violation.key) && (target != Target::SPEC || violation.fatal)
+        is_type(violation) && !is_blank(skill, &violation.key) && (target != Target::Spec || violation.fatal)
     };
     violations::report(skill, context, wanted, |violation, diagnostic| advise(skill, violation, diagnostic));
 }
@@ -62,11 +62,11 @@ const SPEC_TYPE: Rule = Rule {
 
 fn spec_type(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let others: Vec<_> =
-        skill.violations().iter().filter(|(target, violation)| *target != Target::SPEC && is_type(violation)).collect();
+        skill.violations().iter().filter(|(target, violation)| *target != Target::Spec && is_type(violation)).collect();
     let wanted = |target, violation: &FieldViolation| {
         // In quotes, such a key would stop working, and publish the skill.
         let is_switch = Targets::all().iter().any(|reader| reader.discovery.hidden_by == Some(&violation.key));
-        target == Target::SPEC
+        target == Target::Spec
             && !is_switch
             && !violation.fatal
             && is_type(violation)

@@ -23,7 +23,7 @@ fn intended(skill: &Document<'_>, typed: &str, readers: Targets) -> Option<&'sta
         let formats = Targets::agents().iter().filter_map(|target| skill.format(target));
         candidates.extend(formats.flat_map(|format| format.fields).map(|field| field.key));
     }
-    if readers.contains(Target::FORGIVING) {
+    if readers.contains(Target::Forgiving) {
         candidates.extend(["name", "description", "globs", "alwaysApply"]);
     }
     let edits = if typed == "glob" { 1 } else { typed.len() / 7 };
@@ -110,7 +110,7 @@ const MISSPELT_KEY: Rule = Rule {
 
 fn misspelt(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let refuses = |target: Target| target.yaml().is_some_and(|format| format.rejects_unknown_keys);
-    let readers = skill.targets - Target::STRICT.into();
+    let readers = skill.targets - Target::Strict.into();
     if readers.is_empty() || readers.iter().any(refuses) {
         return;
     }

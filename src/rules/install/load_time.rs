@@ -35,26 +35,26 @@ fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
         let commands = shell::split(&file.text[span]);
         let (message, help) = if is_example(file, span) && !commands.iter().all(|it| HARMLESS.contains(&it.program())) {
             (
-                "claude-code runs this although it is in an example, and gives up on the whole file if it fails."
+                "Claude Code runs this although it is in an example, and gives up on the whole file if it fails."
                     .to_owned(),
                 "Put a backslash before the `!`, or move the example to another file.".to_owned(),
             )
         } else if let Some(probe) = failing_probe(&commands) {
             (
-                format!("claude-code gives up on the whole file wherever {} fails.", code(probe)),
+                format!("Claude Code gives up on the whole file wherever {} fails.", code(probe)),
                 "End the command with `|| echo none`.".to_owned(),
             )
         } else if let Some(program) = commands.iter().find_map(|command| grants.missing_for(command)) {
             (
                 format!(
-                    "{} needs approval, so claude-code gives up on the whole file unless the user has allowed it.",
+                    "{} needs approval, so Claude Code gives up on the whole file unless the user has allowed it.",
                     code(program)
                 ),
                 "Grant it with a `Bash(...)` entry in `allowed-tools`.".to_owned(),
             )
         } else if !grants.everything && has_substitution(&commands) {
             (
-                "claude-code cannot approve a command with `$(...)` in it, and gives up on the whole file.".to_owned(),
+                "Claude Code cannot approve a command with `$(...)` in it, and gives up on the whole file.".to_owned(),
                 "Move the command into a script, and grant that in `allowed-tools`.".to_owned(),
             )
         } else {

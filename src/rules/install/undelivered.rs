@@ -35,11 +35,11 @@ fn symlinks(file: &Document<'_>, context: &mut LintContext<'_>) {
     for (index, link) in file.bundle().symlinks.iter().enumerate() {
         let found = if index < MAX_LOOKED_FOR { file.body().find(&link.name) } else { None };
         let named = found.map(|at| Span::at(file.body_start + at, link.name.len()));
-        let codex = file.targets.filter(|target| target.id == "codex");
+        let codex = file.targets & Target::Codex.into();
         let (why, targets) = if !link.resolves {
             ("to something that a clone will not have", Targets::NONE)
         } else if named.is_some() && !codex.is_empty() && file.plugin().is_some() {
-            ("and codex installs a plugin without its links", codex)
+            ("and Codex installs a plugin without its links", codex)
         } else {
             continue;
         };
@@ -125,7 +125,7 @@ fn outside_plugin(file: &Document<'_>, context: &mut LintContext<'_>) {
 
 fn dropped_by_name(file: &Document<'_>, context: &mut LintContext<'_>) {
     const NAME: &str = "metadata.json";
-    let targets = file.targets.filter(|target| target.id == "npx-skills");
+    let targets = file.targets & Target::NpxSkills.into();
     if targets.is_empty() || file.kind != FileKind::Skill {
         return;
     }
@@ -136,7 +136,7 @@ fn dropped_by_name(file: &Document<'_>, context: &mut LintContext<'_>) {
         let Some((_, typed)) = file.body().match_indices(&dropped.name).find(is_whole) else { continue };
         if !speaks_of_another_file(file, file.span(typed)) {
             context.report(file.span(typed), || {
-                let message = format!("npx-skills installs a skill without {}.", code(&dropped.name));
+                let message = format!("`npx skills` installs a skill without {}.", code(&dropped.name));
                 Diagnostic::new(message, "Give the file another name.").on(targets).about(&dropped.name)
             });
         }

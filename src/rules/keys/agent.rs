@@ -51,7 +51,7 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     }
     context.report(value.span, || {
         let message =
-            format!("No subagent is called {}, so claude-code runs a general one with every tool.", code(typed));
+            format!("No subagent is called {}, so Claude Code runs a general one with every tool.", code(typed));
         let help =
             meant.map_or("Add the subagent, or correct the name.".to_owned(), |id| format!("Write {}.", code(id)));
         let fix = meant.map(|id| Fix::unsafe_edits("Correct the name", [Edit::replace(value.span, id)]));

@@ -41,7 +41,7 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
             let Some((message, help)) = fault(skill, script, interpreter.is_none()) else { continue };
             let typed = skill.text[node.span].matches(script).next();
             context.report(typed.map_or(node.span, |typed| skill.span(typed)), || {
-                Diagnostic::new(format!("{message}, so claude-code goes on without this hook."), help)
+                Diagnostic::new(format!("{message}, so Claude Code goes on without this hook."), help)
                     .on(targets)
                     .about(script)
             });

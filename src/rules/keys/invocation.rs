@@ -63,20 +63,20 @@ const MISMATCH: Rule = Rule {
 };
 
 fn mismatch(skill: &Document<'_>, context: &mut LintContext<'_>) {
-    let codex = skill.targets.filter(|target| target.id == "codex");
+    let codex = skill.targets & Target::Codex.into();
     let policy = if codex.is_empty() { Policy::Absent } else { Policy::of(skill) };
     let is_manual = flag(skill, DISABLE_MODEL_INVOCATION) == Some(true);
     if !is_manual && policy != Policy::ManualOnly || flag(skill, USER_INVOCABLE) == Some(false) && is_manual {
         return;
     }
     let obeying = acting_on(skill, DISABLE_MODEL_INVOCATION);
-    let switchless = skill.targets.filter(|target| ["gemini", "opencode"].contains(&target.id));
+    let switchless = skill.targets & Targets::of(&[Target::Gemini, Target::OpenCode]);
     let (span, targets, message, help) = match policy {
         Policy::ManualOnly if is_manual || obeying.is_empty() => return,
         Policy::ManualOnly => (
             skill.name_span(),
             codex,
-            format!("`{POLICY_FILE}` hides this skill from the model in codex alone."),
+            format!("`{POLICY_FILE}` hides this skill from the model in Codex alone."),
             format!("Remove `allow_implicit_invocation` there, or add `{DISABLE_MODEL_INVOCATION}: true` here."),
         ),
         // `invalid-openai-yaml` says that the policy is lost.
@@ -84,7 +84,7 @@ fn mismatch(skill: &Document<'_>, context: &mut LintContext<'_>) {
         Policy::Absent if !codex.is_empty() => (
             key_span(skill, DISABLE_MODEL_INVOCATION),
             codex,
-            "codex ignores this key, so its model may still run the skill.".to_owned(),
+            "Codex ignores this key, so its model may still run the skill.".to_owned(),
             format!("Add `policy: {{allow_implicit_invocation: false}}` to `{POLICY_FILE}` in the skill's folder."),
         ),
         Policy::Absent if obeying.is_empty() && !switchless.is_empty() => (

@@ -19,12 +19,12 @@ fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     for (target, violation) in file.violations() {
         if matches!(violation.kind, ViolationKind::Spelling(..)) {
             context.report(violation.shown(file.text), || {
-                let message = format!("{violation}. {} skips the subagent.", target.id);
+                let message = format!("{violation}. {} skips the subagent.", target.name);
                 Diagnostic::new(message, "Change the value.").on(*target).about(&violation.key)
             });
         }
     }
-    let gemini = file.targets.filter(|target| target.id == "gemini");
+    let gemini = file.targets & Target::Gemini.into();
     if gemini.is_empty() {
         return;
     }
@@ -35,7 +35,7 @@ fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
             let help = "Gemini's keys are `name`, `description`, `display_name`, `kind`, `tools` (a list such as \
                 `[read_file]`), `model`, `mcp_servers`, `temperature`, `max_turns` and `timeout_mins`.";
             let facets = objections.iter().map(|(_, why)| why.clone()).collect();
-            let diagnostic = Diagnostic::new(format!("{why}, so gemini skips the subagent."), help);
+            let diagnostic = Diagnostic::new(format!("{why}, so Gemini CLI skips the subagent."), help);
             Diagnostic { facets, ..diagnostic.on(gemini).about("") }
         });
     }

@@ -86,7 +86,7 @@ fn unknown(file: &Document<'_>, context: &mut LintContext<'_>) {
             // A list for several agents or installs may have both spellings.
             if let Some(meant) = meant.filter(|meant| !names.contains(&**meant)) {
                 context.report(tool.span, || {
-                    let message = format!("claude-code has no tool {}, so this entry does nothing.", code(tool.name));
+                    let message = format!("Claude Code has no tool {}, so this entry does nothing.", code(tool.name));
                     let fix = Fix::unsafe_edits("Correct the name", [Edit::replace(tool.span, &meant)]);
                     let fix = (&file.text[tool.span] == tool.name).then_some(fix);
                     Diagnostic::new(message, format!("Write {}.", code(&meant))).on(targets).fix(fix).about(tool.name)
@@ -160,16 +160,16 @@ fn ignored(file: &Document<'_>, context: &mut LintContext<'_>) {
     let lacks = |key| file.field(key).is_none();
     if file.kind == FileKind::Subagent {
         if lacks("tools") {
-            report("allowed-tools", "claude-code ignores this in a subagent, which gets every tool.", "Write `tools`.");
+            report("allowed-tools", "Claude Code ignores this in a subagent, which gets every tool.", "Write `tools`.");
         }
         return;
     }
     let tools = file.tools("tools");
     // Some catalogues keep a list under this key for themselves. A subagent has it on one line.
     if lacks("allowed-tools") && is_one_text(file, "tools") && tools.iter().all(|tool| TOOLS.contains(&tool.name)) {
-        report("tools", "claude-code reads this only in a subagent, so it grants nothing.", "Write `allowed-tools`.");
+        report("tools", "Claude Code reads this only in a subagent, so it grants nothing.", "Write `allowed-tools`.");
     }
     if lacks("context") && file.field_text("agent").is_some() {
-        report("agent", "claude-code ignores this without `context: fork`.", "Add `context: fork`, or remove the key.");
+        report("agent", "Claude Code ignores this without `context: fork`.", "Add `context: fork`, or remove the key.");
     }
 }

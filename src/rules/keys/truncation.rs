@@ -21,7 +21,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 }];
 
 fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
-    let targets = skill.targets.filter(|target| target.id == "codex");
+    let targets = skill.targets & Target::Codex.into();
     if skill.text.trim_end().len() <= LIMIT || targets.is_empty() {
         return;
     }
@@ -38,7 +38,7 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let is_offered =
         has(plugin, ".codex-plugin") || above.any(|folder| has(folder, ".agents/plugins/marketplace.json"));
     context.report(line_at(skill.text, floor_boundary(skill.text, LIMIT)).span(), || {
-        let message = "codex cuts the skill here, at 8,000 bytes, since plugin.json has the Agent Plugins `$schema`.";
+        let message = "Codex cuts the skill here, at 8,000 bytes, since plugin.json has the Agent Plugins `$schema`.";
         let help = "Move the detail into files that the skill links to, or remove `$schema`.";
         Diagnostic::new(message, help).on(targets).warning_if(!is_offered).about("")
     });

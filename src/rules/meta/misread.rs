@@ -14,7 +14,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 
 fn check(skill: &Document<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) {
     // `strict` reports its own losses in full.
-    let targets = skill.targets - Target::STRICT.into();
+    let targets = skill.targets - Target::Strict.into();
     if !skill.kind.has_header() || !skill.is_readable() || targets.is_empty() {
         return;
     }

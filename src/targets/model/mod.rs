@@ -31,6 +31,9 @@ use crate::parse::yaml::{Document, Node, Type};
 
 pub(crate) struct TargetModel {
     pub id: &'static str,
+    /// What a message calls the target.
+    pub name: &'static str,
+    /// What a list of targets says of it.
     pub title: &'static str,
     pub role: Role,
     pub format: Format,

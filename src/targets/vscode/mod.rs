@@ -15,6 +15,7 @@ const DESCRIPTION_LIMIT: usize = 1024;
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "vscode",
+    name: "VS Code",
     title: "VS Code",
     role: Role::Loader,
     format: Format::Yaml(YamlFormat {

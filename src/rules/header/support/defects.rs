@@ -16,7 +16,7 @@ pub(crate) fn words(what: impl Into<String>, help: impl Into<String>, fix: &'sta
 /// Reports each defect for which `describe` has words.
 pub(crate) fn report(skill: &Document<'_>, context: &mut LintContext<'_>, describe: impl Fn(&Defect) -> Option<Words>) {
     // `strict` has messages of its own for whatever it minds.
-    let selected = skill.targets - Target::STRICT.into();
+    let selected = skill.targets - Target::Strict.into();
     if selected.is_empty() {
         return;
     }

@@ -22,7 +22,7 @@ pub(crate) fn report_with(
     for fault in wanted {
         context.report(fault.span, || {
             let diagnostic = Diagnostic::new(&fault.message, &fault.help)
-                .on(Target::STRICT)
+                .on(Target::Strict)
                 .warning_if(!fault.is_error())
                 .fix(fix(fault));
             match fault.kind {
