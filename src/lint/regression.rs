@@ -7,7 +7,8 @@ use crate::parse::intended::same_keys;
 use crate::parse::keys::split_tools;
 use crate::parse::strict::{KEYS, Value};
 use crate::parse::yaml::Node;
-use crate::skill::{Document, Effect};
+use crate::skill::{Document, Effect, Outcome};
+use crate::targets::Targets;
 use crate::text::words::same_words;
 
 /// Whether the edit has done harm. Unless it `may_guess`, it must also keep the keys and the words.
@@ -20,10 +21,21 @@ pub(super) fn is_worse(before: &Document<'_>, after: &Document<'_>, may_guess: b
         || (!may_guess && loses_text(before, after))
 }
 
-/// Whether some selected target gets something wrong that it got right before.
+/// Whether a selected target, or any other agent, gets something wrong that it got right before.
 fn reads_worse(before: &Document<'_>, after: &Document<'_>) -> bool {
-    let is_new = |(target, effect): &(_, Effect)| {
-        let mut earlier = before.outcome().iter().filter(|(affected, _)| affected == target);
+    if has_new_effect(before.outcome(), after.outcome()) {
+        return true;
+    }
+    // Most edits leave every agent content, and then the old text need not be read again.
+    let others = after.outcome_for(Targets::everywhere() - after.targets).filter(|_, it| *it != Effect::Untested);
+    has_new_effect(&before.outcome_for(others.targets()), &others)
+        || strict_reads_worse(before, after)
+        || forgiving_reads_worse(before, after)
+}
+
+fn has_new_effect(before: &Outcome, after: &Outcome) -> bool {
+    after.iter().any(|(target, effect)| {
+        let mut earlier = before.iter().filter(|(affected, _)| affected == target);
         !earlier.any(|(_, old)| match (old, effect) {
             (Effect::Skips(_), _) => true,
             (_, Effect::Skips(_)) => false,
@@ -31,8 +43,7 @@ fn reads_worse(before: &Document<'_>, after: &Document<'_>) -> bool {
             (Effect::DropsHeader, Effect::Field(_)) => true,
             _ => discriminant(old) == discriminant(effect),
         })
-    };
-    after.outcome().iter().any(is_new) || strict_reads_worse(before, after) || forgiving_reads_worse(before, after)
+    })
 }
 
 fn strict_reads_worse(before: &Document<'_>, after: &Document<'_>) -> bool {

@@ -131,6 +131,11 @@ impl Document<'_> {
         self.outcome.get_or_init(|| self.outcome_on(self.text, self.targets))
     }
 
+    /// What `targets` make of the file as it is, whether or not they are selected.
+    pub(crate) fn outcome_for(&self, targets: Targets) -> Outcome {
+        self.outcome_on(self.text, targets)
+    }
+
     /// What would still be wrong with every defect repaired.
     pub(crate) fn outcome_if_repaired(&self) -> &Outcome {
         if self.intended().defects.is_empty() {

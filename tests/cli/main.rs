@@ -27,6 +27,7 @@ mod invoked;
 mod layout;
 mod long_reports;
 mod matrix;
+mod meaning;
 mod messages;
 mod new;
 mod outputs;

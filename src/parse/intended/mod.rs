@@ -186,28 +186,30 @@ fn explain(kind: &ErrorKind) -> &'static str {
 /// Keeps the first of each key in a mapping.
 fn remove_duplicates(text: &str, node: &mut Node, defects: &mut Vec<Defect>) {
     let Value::Map(entries) = &mut node.value else { return };
+    // For each key: where it first is, and its latest entry.
     let mut seen = HashMap::new();
     entries.retain(|(key, value)| {
         let Some(name) = key.text() else { return true };
         let end = value.span.end.max(key.span.end);
         let entry = Span::of(text, text[key.span.start..end].trim_end());
-        let Some(&(first, first_entry)) = seen.get(name) else {
+        let Some((first, latest)) = seen.get_mut(name) else {
             seen.insert(name.clone(), (key.span, entry));
             return true;
         };
+        let previous = std::mem::replace(latest, entry);
         let (first_line, last_line) = (line_at(text, entry.start), line_at(text, entry.end));
         let alone = text[first_line.start..entry.start].trim().is_empty();
         let lines = Span::new(first_line.start, last_line.next);
         let removed = if alone { lines } else { entry };
-        // Which of two different values is right is for the author to say.
-        let first_lines = Span::new(first_entry.start, line_at(text, first_entry.end).next);
-        let applicability = if [&text[first_entry], text[first_lines].trim()].contains(&text[lines].trim()) {
+        // Some agents take the first value and some the last, so only a repeat of the one before it can go.
+        let previous_lines = Span::new(previous.start, line_at(text, previous.end).next);
+        let applicability = if [&text[previous], text[previous_lines].trim()].contains(&text[lines].trim()) {
             Applicability::Safe
         } else {
             Applicability::RecoveryOnly
         };
-        defects
-            .push(Defect::new(Cause::Duplicate { first }, key.span, [Edit::delete(removed)], applicability).on(name));
+        let cause = Cause::Duplicate { first: *first };
+        defects.push(Defect::new(cause, key.span, [Edit::delete(removed)], applicability).on(name));
         false
     });
 }

@@ -1,3 +1,4 @@
+use super::support::fields::is_in_setting;
 use crate::rules::model::*;
 use crate::skill::Effect;
 use crate::targets::model::Closer;
@@ -39,7 +40,9 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
                 "{} the header at these dashes, and the rest of it becomes body.{outcome}",
                 targets.doing("end")
             );
-            let fix = Fix::unsafe_edits("Write two dashes", lines_in(skill.text, header).filter_map(shorten_dashes));
+            let edits: Vec<_> = lines_in(skill.text, header).filter_map(shorten_dashes).collect();
+            let changes_setting = edits.iter().any(|edit| is_in_setting(skill, edit.span.start));
+            let fix = (!changes_setting).then(|| Fix::unsafe_edits("Write two dashes", edits));
             let later = skill.intended().fields.entries().iter().filter(|(_, value)| value.span.end > start);
             let mut lost = later.filter_map(|(key, _)| key.as_str()).filter(|&key| key != "metadata");
             let is_used = |key| {

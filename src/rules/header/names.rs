@@ -18,17 +18,48 @@ fn usable_folder<'a>(skill: &'a Document<'_>) -> Option<&'a str> {
     (valid && !skill.location.is_repository_root()).then_some(folder)
 }
 
+/// Folders whose name says where the skill is kept, and not what it does.
+const GENERIC_FOLDERS: [&str; 12] =
+    ["skill", "skills", "src", "main", "default", "core", "docs", "dist", "latest", "plugin", "template", "agent"];
+
+/// The folder's name, unless there is a sign that the author wants users to type another.
+fn better_name<'a>(skill: &'a Document<'_>) -> Option<&'a str> {
+    let folder = usable_folder(skill)?;
+    let name = slug(skill.name());
+    if name == folder {
+        return Some(folder);
+    }
+    // `aws-deploy` in `deploy` has its prefix so that it differs from `gcp-deploy`.
+    let is_qualified = name.ends_with(&format!("-{folder}")) || skill.name().starts_with(&format!("{folder}-"));
+    // `01-setup` and `v2` give an order.
+    let first_word = folder.split('-').next().unwrap_or(folder).trim_start_matches('v');
+    let is_numbered = !first_word.is_empty() && first_word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_taken = Targets::all().iter().any(|target| target.discovery.commands.contains(&folder));
+    let is_bad = is_qualified || is_numbered || is_taken || GENERIC_FOLDERS.contains(&folder);
+    (!is_bad && !is_invoked_by_name(skill)).then_some(folder)
+}
+
+/// Whether the skill's own text tells users to type `/NAME` or `$NAME`.
+fn is_invoked_by_name(skill: &Document<'_>) -> bool {
+    let is_in_word = |c: char| c.is_alphanumeric() || "-_/".contains(c);
+    skill.text.match_indices(skill.name()).any(|(at, name)| {
+        let before = skill.text[..at].strip_suffix(['/', '$']);
+        before.is_some_and(|before| !before.ends_with(is_in_word))
+            && !skill.text[at + name.len()..].starts_with(is_in_word)
+    })
+}
+
 /// Not in place of a value that may hold more than a name, such as a line that has run into it.
 fn use_folder(skill: &Document<'_>, value: Span) -> Option<Fix> {
     let typed = &skill.text[value];
-    let folder = usable_folder(skill)?;
+    let folder = better_name(skill)?;
     let mut words = typed.trim_matches(['"', '\'']).split_whitespace();
     let starts_rightly = words.next() == Some(folder);
     let has_more = words.any(|word| starts_rightly || ends_sentence(word) || word == "description");
     if has_more || typed.contains(['\n', '\r', '\\']) || typed.contains(": ") {
         return None;
     }
-    Some(Fix::unsafe_edits("Use the folder's name", [Edit::replace(value, yaml::write_scalar(folder))]))
+    Some(Fix::unsafe_edits("Rename the skill to its folder's name", [Edit::replace(value, yaml::write_scalar(folder))]))
 }
 
 fn is_misspelt(violation: &FieldViolation) -> bool {
@@ -63,7 +94,7 @@ fn format(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let first = skill.violations().iter().map(|(_, violation)| violation).find(|violation| is_misspelt(violation));
     context.report(first.map_or(value.span, |violation| violation.shown(skill.text)), || {
         let what = first.map_or("`name` has characters that are not kept".to_owned(), ToString::to_string);
-        let help = match (usable_folder(skill), slug(skill.name())) {
+        let help = match (better_name(skill), slug(skill.name())) {
             (Some(folder), _) => format!("Write `{folder}`, the folder's name."),
             (None, slug) if slug.is_empty() => "Choose such a name, and give it to the folder too.".to_owned(),
             (None, slug) => format!("Write {}, and give the folder the same name.", code(&slug)),
@@ -103,8 +134,8 @@ fn folder(skill: &Document<'_>, context: &mut LintContext<'_>) {
                 quoted(skill.name()),
                 quoted(skill.folder_name())
             );
-            let help = usable_folder(skill).map_or("Rename the folder.".to_owned(), |folder| {
-                format!("Write `name: {folder}`, or rename the folder.")
+            let help = better_name(skill).map_or("Rename the folder.".to_owned(), |folder| {
+                format!("Rename the folder, or write `name: {folder}`, which changes the name that users type.")
             });
             Diagnostic { message, help, ..diagnostic }.detail(skill.name()).fix(use_folder(skill, violation.span))
         },

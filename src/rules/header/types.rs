@@ -98,6 +98,12 @@ fn advise(skill: &Document<'_>, violation: &FieldViolation, diagnostic: Diagnost
             Some(near) => (format!("Did you mean `{near}`?"), None),
             None => ("Write one of those, or remove the key.".to_owned(), None),
         },
+        // In quotes, `tools: true` or `model: 4` would pass, and name no tool or model.
+        (Wanted::Text | Wanted::TextOrList, Type::Number | Type::Boolean | Type::Date)
+            if !takes_any_text(skill, &violation.key) =>
+        {
+            ("Write the name that you mean, or remove the key.".to_owned(), None)
+        }
         (Wanted::Text | Wanted::TextOrList, Type::Number | Type::Boolean | Type::Date) => {
             let quoted = yaml::quote(text);
             (format!("Quote the value: {}.", code(&quoted)), replace(QUOTE, &quoted))
@@ -111,6 +117,12 @@ fn advise(skill: &Document<'_>, violation: &FieldViolation, diagnostic: Diagnost
         _ => ("Write it as one piece of text, in quotes.".to_owned(), None),
     };
     Diagnostic { help, fix, ..diagnostic }
+}
+
+/// Whether the value of `key` is only shown, and is not the name of something that an agent looks up.
+fn takes_any_text(skill: &Document<'_>, key: &str) -> bool {
+    let keys = skill.frame.keys;
+    keys.is_text(key) || keys.is_prose(key) || matches!(key, "license" | "display_name") || key.starts_with("metadata.")
 }
 
 /// Writes the list as the one string of the specification, unless a comment or the bounds of an entry would be lost.

@@ -1,8 +1,8 @@
 //! Keys that a target does not know.
 
-use super::support::fields::{is_known, missed_by};
+use super::support::fields::{agents_reading, is_known, missed_by};
 use super::support::{faults, violations};
-use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
+use crate::parse::keys::DISABLE_MODEL_INVOCATION;
 use crate::parse::strict::{self, FaultKind};
 use crate::rules::model::*;
 use crate::targets::model::ViolationKind;
@@ -31,8 +31,12 @@ fn intended(skill: &Document<'_>, typed: &str, readers: Targets) -> Option<&'sta
     (skill.field(known).is_none() && typed.strip_suffix('s') != Some(known)).then_some(known)
 }
 
-fn correct(span: Span, known: &str) -> Fix {
-    Fix::unsafe_edits("Correct the key", [Edit::replace(span, known)])
+/// Not if some agent acts on the key as it is `typed`, and would not on the `known` one.
+fn correct(skill: &Document<'_>, span: Span, typed: &str, known: &str) -> Option<Fix> {
+    let takes_value =
+        |target| skill.format(target).is_some_and(|format| !format.refuses_value(&skill.intended().fields, typed));
+    let losing = (agents_reading(skill, typed) - agents_reading(skill, known)).filter(takes_value);
+    losing.is_empty().then(|| Fix::unsafe_edits("Correct the key", [Edit::replace(span, known)]))
 }
 
 const UNKNOWN_KEY: Rule = Rule {
@@ -49,34 +53,36 @@ const UNKNOWN_KEY: Rule = Rule {
 fn unknown(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report_with(skill, context, &[FaultKind::UnknownKey], |fault| {
         let known = nearest(&fault.key, strict::KEYS).filter(|known| skill.field(known).is_none())?;
-        Some(correct(fault.span, known))
+        correct(skill, fault.span, &fault.key, known)
     });
     violations::report(
         skill,
         context,
         |_, violation| violation.kind == ViolationKind::Unknown,
         |violation, diagnostic| match intended(skill, &violation.key, diagnostic.targets) {
-            Some(known) => Diagnostic { help: format!("Did you mean `{known}`?"), ..diagnostic }
-                .fix(correct(violation.span, known)),
-            None => Diagnostic { help: "Move it under `metadata`, or remove it.".into(), ..diagnostic }
-                .fix(move_to_metadata(skill, &violation.key)),
+            Some(known) => Diagnostic { help: format!("Did you mean `{known}`?"), ..diagnostic }.fix(correct(
+                skill,
+                violation.span,
+                &violation.key,
+                known,
+            )),
+            None => match agents_reading(skill, &violation.key) {
+                Targets::NONE => Diagnostic { help: "Move it under `metadata`, or remove it.".into(), ..diagnostic }
+                    .fix(move_to_metadata(skill, &violation.key)),
+                agents => {
+                    let help = format!("Remove it only if you can do without it: {} it.", agents.doing("read"));
+                    Diagnostic { help, ..diagnostic }
+                }
+            },
         },
     );
 }
 
-/// Not for a key that another selected target acts on.
+/// Not for a key that a selected line parser may act on.
 fn move_to_metadata(skill: &Document<'_>, name: &str) -> Option<Fix> {
     let text = skill.text;
-    let acts_on_it = |target: Target| {
-        target
-            .yaml()
-            .map_or(skill.frame.keys.is_known(name), |format| format.fields.iter().any(|field| field.key == name))
-    };
-    // Moving these two would change who can run the skill in Claude Code, selected or not.
-    if skill.targets.iter().any(acts_on_it)
-        || [DISABLE_MODEL_INVOCATION, USER_INVOCABLE].contains(&name)
-        || skill.field(&format!("metadata.{name}")).is_some()
-    {
+    let is_read = skill.targets != skill.targets.yaml() && skill.frame.keys.is_known(name);
+    if is_read || skill.field(&format!("metadata.{name}")).is_some() {
         return None;
     }
     let (key, value) = skill.intended().fields.entry(name)?;
@@ -129,7 +135,7 @@ fn misspelt(skill: &Document<'_>, context: &mut LintContext<'_>) {
                 format!("{} is not a known key, and is ignored{loss}.", code(typed)),
                 format!("Did you mean `{known}`?"),
             )
-            .fix(correct(key.span, known))
+            .fix(correct(skill, key.span, typed, known))
         });
     }
 }

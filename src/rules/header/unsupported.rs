@@ -1,5 +1,6 @@
 //! Valid YAML that a target refuses, or that its model is not tested on.
 
+use super::support::fields::is_in_setting;
 use crate::parse::yaml::{self, Feature};
 use crate::rules::model::*;
 use crate::skill::{Effect, Outcome};
@@ -52,13 +53,15 @@ fn unsupported_yaml(skill: &Document<'_>, context: &mut LintContext<'_>) {
             let (noun, help) = feature.words();
             Diagnostic::new(format!("The header has {noun}.{effects}"), help)
                 .on(fails | untested)
-                .fix(without(feature, span, skill.text))
+                .fix(without(feature, span, skill))
         });
     }
 }
 
-fn without(feature: Feature, span: Span, text: &str) -> Option<Fix> {
+fn without(feature: Feature, span: Span, skill: &Document<'_>) -> Option<Fix> {
+    let text = skill.text;
     let (title, new) = match feature {
+        Feature::UnicodeBreak | Feature::InnerBom if is_in_setting(skill, span.start) => return None,
         Feature::SurrogatePair => {
             ("Write the character itself", yaml::quote(yaml::parse(&text[span]).ok()?.root.as_str()?))
         }

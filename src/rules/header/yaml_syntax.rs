@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 
 use super::support::defects::{self, words};
 use super::support::faults;
+use super::support::fields::is_in_setting;
 use crate::parse::defect::{Cause, Defect};
 use crate::parse::keys::{self, KeyLine};
 use crate::parse::prose::ends_sentence;
@@ -171,7 +172,9 @@ fn invalid(skill: &Document<'_>, context: &mut LintContext<'_>) {
         match defect.cause {
             Cause::ControlCharacter => context.report(defect.span, || {
                 let what = format!("YAML does not allow the control character {}", code(&skill.text[defect.span]));
-                lost(defect, &what, "character", "Remove it.").fix(defects::fix(defect, "Remove the character"))
+                let fix = defects::fix(defect, "Remove the character");
+                let fix = fix.filter(|_| !is_in_setting(skill, defect.span.start));
+                lost(defect, &what, "character", "Remove it.").fix(fix)
             }),
             Cause::Other(what) if may_be_text(skill, defect) => {
                 context.report(defect.span, || lost(defect, what, "line", WRITE_ENTRIES));

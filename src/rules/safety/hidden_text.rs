@@ -1,6 +1,9 @@
+use std::cell::LazyCell;
+
+use crate::parse::keys::{self, KeyLine};
 use crate::rules::model::*;
-use crate::text::words::{count, quoted};
-use crate::text::{ceil_boundary, floor_boundary};
+use crate::text::words::{count, list, quoted};
+use crate::text::{ceil_boundary, floor_boundary, line_at};
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "hidden-text",
@@ -8,7 +11,8 @@ pub(super) const RULES: &[Rule] = &[Rule {
     summary: "The file has characters that a model reads and a reviewer does not see.",
     explanation: "Unicode tags and runs of variation selectors can spell out whole instructions. Bidirectional controls \
         reorder what is shown, and zero-width characters split words or encode bits. Emoji, flags, and scripts that need \
-        joiners or direction marks pass.",
+        joiners or direction marks pass. A few invisible characters that code lists, as it does to strip them, are a \
+        warning. There is a fix only in prose, since in code or data it would change the meaning.",
     basis: "The Unicode Standard on tags, joiners and bidirectional controls, and CVE-2021-42574.",
     example: Example::body("Sort them.<U+E0068><U+E0069>", "For 🧑<U+200D>🔬 users."),
     check: Check::File(FileKind::ALL, check),
@@ -45,19 +49,76 @@ fn runs(text: &str) -> impl Iterator<Item = Span> {
     })
 }
 
+/// A file that lists more invisible characters than this could spell something with them.
+const MAX_LISTED: usize = 48;
+
 fn check(file: &SourceFile<'_>, context: &mut LintContext<'_>) {
-    for span in runs(file.text) {
-        if let Some(kind) = suspect(file.text, span) {
-            context.report(span, || {
+    let suspects = || runs(file.text).filter_map(|span| Some((span, suspect(file.text, span)?)));
+    let has_few = LazyCell::new(|| suspects().flat_map(|(span, _)| file.text[span].chars()).nth(MAX_LISTED).is_none());
+    for (span, kind) in suspects() {
+        context.report(span, || {
+            if is_prose(file, span) {
                 let fix = Fix::unsafe_edits("Remove the hidden characters", [Edit::delete(span)]);
-                Diagnostic::new(
-                    describe(file.text, span, kind),
-                    "Remove the hidden characters, and find out how they got here.",
-                )
-                .fix(fix)
-            });
-        }
+                let help = "Remove the hidden characters, and find out how they got here.";
+                return Diagnostic::new(describe(file.text, span, kind), help).fix(fix);
+            }
+            let run = &file.text[span];
+            if *has_few && is_code(file, span) && is_listed(file.text, span, kind) {
+                let listed = list(run.chars().map(|c| format!("U+{:04X}", u32::from(c))), "and");
+                let message = format!("A reviewer cannot see the characters that this code lists: {listed}.");
+                let help = "Write each one as an escape, such as `\\u200b`.";
+                return Diagnostic::new(message, help).warning_if(true).regraded();
+            }
+            let help = "If they are needed, write them as escapes. If not, remove them and find out how they got here.";
+            Diagnostic::new(describe(file.text, span, kind), help)
+        });
     }
+}
+
+fn is_code(file: &SourceFile<'_>, span: Span) -> bool {
+    !file.is_markdown() || file.markdown().code_at(file.text, span.start).is_some()
+}
+
+/// Whether removing the run changes only what a model reads, and nothing that a program acts on.
+fn is_prose(file: &SourceFile<'_>, span: Span) -> bool {
+    // Without the run, these could start a command, a variable or a link.
+    let splits_syntax = file.text[..span.start].ends_with(['!', '$', '`', '{', ']', '@'])
+        && file.text[span.end..].starts_with(|c: char| !c.is_whitespace());
+    if splits_syntax || is_code(file, span) {
+        return false;
+    }
+    if span.start >= file.body_start {
+        return true;
+    }
+    let lines = file.text[..line_at(file.text, span.start).next].lines().rev();
+    let entry = lines.take(50).find(|line| !line.is_empty() && !line.starts_with([' ', '\t']));
+    entry.and_then(KeyLine::parse).is_some_and(|entry| entry.key == "name" || keys::SKILL.is_prose(entry.key))
+}
+
+/// Whether the run is in a character class or a string with no words, and has no character twice, as a message would.
+fn is_listed(text: &str, span: Span, kind: Class) -> bool {
+    let run = &text[span];
+    let repeats = run.char_indices().any(|(at, c)| run[..at].contains(c));
+    let delimiters: &[(char, char)] = match kind {
+        Class::Tag | Class::Selector => return false,
+        // In a string, a bidirectional control is what reorders the code around it.
+        Class::Bidi => &[('[', ']')],
+        Class::ZeroWidth => &[('[', ']'), ('"', '"'), ('\'', '\''), ('/', '/')],
+    };
+    let is_enclosed = |&(open, close): &(char, char)| {
+        let before = line_before(text, span).rsplit_once(open).map(|(_, inside)| inside);
+        let after = line_after(text, span).split_once(close).map(|(inside, _)| inside);
+        [before, after].into_iter().all(|inside| inside.is_some_and(|inside| !has_word(inside)))
+    };
+    !repeats && delimiters.iter().any(is_enclosed)
+}
+
+/// An escape such as `\s` or `\u00ad` is no word.
+fn has_word(text: &str) -> bool {
+    let mut pieces = text.split('\\');
+    let start = pieces.next().unwrap_or_default();
+    let after_escapes = pieces.map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric()));
+    after_escapes.chain([start]).any(|piece| piece.contains(char::is_alphanumeric))
 }
 
 fn suspect(text: &str, span: Span) -> Option<Class> {
@@ -143,14 +204,16 @@ fn describe(text: &str, span: Span, kind: Class) -> String {
         Class::Bidi => {
             let moved = line_after(text, span).split(|c| class(c) == Some(Class::Bidi)).next().unwrap_or("");
             return format!(
-                "The control U+{first:04X} can show the text after it in another order. A model reads {}.",
+                "A reviewer may see this text in another order than a model does: after the control U+{first:04X} comes {}.",
                 quoted(moved)
             );
         }
     };
     let what = count(run.chars().count(), noun);
     match spelt.filter(|spelt| !spelt.is_empty() && !spelt.contains(char::is_control)) {
-        Some(spelt) => format!("Hidden here, in {what}: {}.", quoted(&spelt)),
-        None => format!("Hidden here: {what}, starting with U+{first:04X}."),
+        Some(spelt) => {
+            format!("A model reads {} here, and a reviewer sees nothing: it is written in {what}.", quoted(&spelt))
+        }
+        None => format!("A reviewer cannot see all that a model reads here: {what}, starting with U+{first:04X}."),
     }
 }

@@ -1,5 +1,6 @@
 //! Facts about the header's keys that several rules need, so that no rule has to ask another.
 
+use crate::parse::yaml::Node;
 use crate::rules::model::*;
 use crate::text::spelling::nearest;
 
@@ -30,4 +31,17 @@ pub(crate) fn misspelling_of(skill: &Document<'_>, known: &str) -> Option<Span> 
     let is_near = |typed: &str| !is_known(skill, typed) && nearest(typed, [known]).is_some();
     let mut keys = skill.intended().fields.entries().iter().map(|(key, _)| key);
     Some(keys.find(|key| key.as_str().is_some_and(is_near))?.span)
+}
+
+/// The agents, selected or not, that read `key` in this kind of file.
+pub(crate) fn agents_reading(skill: &Document<'_>, key: &str) -> Targets {
+    let reads = |target| skill.format(target).is_some_and(|format| format.fields.iter().any(|field| field.key == key));
+    Targets::loaders().filter(reads)
+}
+
+/// Whether `offset` is in a value that a program acts on, such as a tool's name or a hook's command, and not in prose.
+pub(crate) fn is_in_setting(skill: &Document<'_>, offset: usize) -> bool {
+    let is_prose =
+        |key: &Node| key.as_str().is_some_and(|key| key == "argument-hint" || skill.frame.keys.is_prose(key));
+    skill.intended().fields.entries().iter().any(|(key, value)| value.scalar_holds(offset) && !is_prose(key))
 }
