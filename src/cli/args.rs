@@ -111,6 +111,9 @@ pub(super) enum Command {
         /// Changes nothing. Editors pass it, so that a folder called `server` is never checked instead
         #[arg(long)]
         stdio: bool,
+        /// Exit when this process, the editor, has ended
+        #[arg(long = "clientProcessId", value_name = "PID")]
+        client_process_id: Option<u32>,
     },
     /// Print a completion script
     Completions { shell: clap_complete::Shell },

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::args::Check;
 use super::stdin::Piped;
-use super::{Done, Verdict, changes, deliver, progress, streams};
+use super::{Done, Verdict, changes, deliver, destinations, progress, streams};
 use crate::config::FailOn;
 use crate::disk;
 use crate::fs::{Disk, FileSystem, working_tree};
@@ -33,7 +33,7 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
         None => (working_tree(), options(args)),
     };
     let mut workspace = Workspace::open(files, cwd, options).map_err(|error| error.to_string())?;
-    deliver::check_destinations(args, &workspace.root, cwd)?;
+    destinations::check(args, &workspace)?;
     let mut report = progress::show(|done| workspace.check(done)).map_err(|error| error.to_string())?;
     if args.write_baseline && report.failures.is_empty() {
         write_baseline(&mut workspace, &mut report)?;
@@ -124,6 +124,12 @@ fn write_baseline(workspace: &mut Workspace, report: &mut Report) -> Result<(), 
     let shown = relative(&workspace.baseline_file, &workspace.cwd);
     disk::write(&workspace.baseline_file, &text).map_err(|error| format!("cannot write {shown}: {error}"))?;
     streams::note(&format!("recorded {} in {shown}", count(report.findings.len(), "finding")));
+    for finding in report.findings.iter().filter(|finding| finding.rule.id == "credential") {
+        let (file, line) = (relative(&finding.file, &workspace.cwd), finding.region.start.line);
+        streams::note(&format!(
+            "the baseline now accepts a credential, at {file}:{line}; revoke it, since it still ships"
+        ));
+    }
     report.baselined = std::mem::take(&mut report.findings).len();
     report.agents_would_pass = false;
     Ok(())

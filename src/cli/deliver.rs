@@ -17,17 +17,6 @@ use crate::output::{Format, diff, github, sarif, statistics, summary};
 use crate::report::Report;
 use crate::text::paths::{normalize, relative};
 
-/// Before the run, so that nothing is fixed for a report that cannot be written.
-pub(super) fn check_destinations(args: &Check, root: &Path, cwd: &Path) -> Result<(), String> {
-    if args.statistics && !statistics::FORMATS.contains(&args.format) {
-        return Err("--statistics needs the format text, concise, json or markdown".to_owned());
-    }
-    args.output.iter().chain(&args.sarif).try_for_each(|path| {
-        let refuse = |within| disk::refuse_planted_link(&cwd.join(path), within);
-        refuse(root).and_then(|()| refuse(cwd)).map_err(|error| unwritable(path, &error))
-    })
-}
-
 pub(super) fn all(args: &Check, report: &mut Report, verdict: Verdict) -> Result<(), String> {
     if args.quiet {
         report.hide_warnings();
@@ -53,7 +42,7 @@ pub(super) fn all(args: &Check, report: &mut Report, verdict: Verdict) -> Result
             Some(path) => to_file(path, coloured, write),
             None => streams::to_stdout(coloured, |out| write(!streams::is_interpreted(), out)),
         },
-        args.sarif.as_ref().map_or(Ok(()), |path| to_file(path, false, |_, out| Format::Sarif.write(report, out))),
+        sarif_file(args, report),
         if args.format == Format::Github { to_runner(args, report, verdict) } else { Ok(()) },
     ];
     if args.diff || args.format == Format::Concise || args.output.is_some() {
@@ -63,6 +52,11 @@ pub(super) fn all(args: &Check, report: &mut Report, verdict: Verdict) -> Result
         streams::note(&notice);
     }
     results.into_iter().collect()
+}
+
+/// The file of `--sarif`, if there is one.
+pub(super) fn sarif_file(args: &Check, report: &Report) -> Result<(), String> {
+    args.sarif.as_ref().map_or(Ok(()), |path| to_file(path, false, |_, out| Format::Sarif.write(report, out)))
 }
 
 /// `write` is told whether a file's text may go there raw, which it may not if the path is a stream such as `/dev/stdout`.

@@ -6,6 +6,7 @@ mod changes;
 mod check;
 mod command_line;
 mod deliver;
+mod destinations;
 mod init;
 mod matrix;
 mod new;
@@ -71,8 +72,9 @@ fn dispatch(command: Command, cwd: &Path) -> Done {
         Command::Read { name, root } => catalogue::read(&root.folder, &name, cwd),
         Command::Init { targets } => init::run(targets.chosen(), cwd),
         Command::New { name, root, targets } => new::run(&name, root.as_deref(), targets.chosen(), cwd),
-        Command::Server { targets, .. } => {
-            let was_shut_down = server::run(workspace::Options { targets: targets.chosen(), ..Default::default() });
+        Command::Server { targets, client_process_id, .. } => {
+            let options = workspace::Options { targets: targets.chosen(), ..Default::default() };
+            let was_shut_down = server::run(options, client_process_id);
             // The protocol asks for status 1 if the client leaves without a `shutdown`.
             Ok(if was_shut_down { Verdict::Pass } else { Verdict::Findings })
         }

@@ -36,7 +36,7 @@ impl Piped {
         Ok(Self { files, file })
     }
 
-    /// With `--fix`, standard output has the text, mended or not, and the report goes to standard error.
+    /// With `--fix`, standard output has the text, fixed or not, and the report goes to standard error.
     pub(super) fn deliver(&self, args: &Check, report: &mut Report, verdict: Verdict) -> Result<(), String> {
         if !args.fix || args.diff {
             return deliver::all(args, report, verdict);
@@ -51,6 +51,7 @@ impl Piped {
             report.hide_warnings();
         }
         let written = args.format.write(report, &mut AutoStream::auto(io::stderr().lock()));
-        written.map_err(|error| format!("cannot write the report: {error}"))
+        written.map_err(|error| format!("cannot write the report: {error}"))?;
+        deliver::sarif_file(args, report)
     }
 }

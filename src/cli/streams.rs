@@ -33,7 +33,7 @@ pub(super) fn interprets(stream: &impl IsTerminal) -> bool {
 }
 
 pub(super) fn say(text: &str) {
-    _ = writeln!(io::stderr(), "{text}");
+    _ = writeln!(io::stderr(), "{}", escape::masked(text));
 }
 
 pub(super) fn note(why: &str) {

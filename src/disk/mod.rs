@@ -3,7 +3,7 @@
 mod staged;
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use staged::Staged;
@@ -34,14 +34,41 @@ pub(crate) fn refuse_planted_link(path: &Path, root: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// The file that a write to the absolute `path` reaches, without symlinks or `..`. It need not exist.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+        }
+        if real.is_absolute() {
+            real = dunce::canonicalize(&real).unwrap_or(real);
+        }
+    }
+    real
+}
+
+/// Whether `path` is a device, a pipe, or one of this process's own outputs.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr"].iter().any(|own| path == Path::new(own))
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
 /// Opens a report for writing.
 pub(crate) fn create(path: &Path) -> io::Result<File> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::create(path)
+    // Standard output may be a log file, which already has the lines of earlier commands.
+    if is_stream(path) { File::options().append(true).open(path) } else { File::create(path) }
 }
 
 /// Writes `path` whole or not at all.
 pub(crate) fn write(path: &Path, text: &str) -> io::Result<()> {
+    if is_stream(path) {
+        // A rename would put a regular file in the place of the device.
+        return create(path)?.write_all(text.as_bytes());
+    }
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     Staged::new(path, text, fs::metadata(path).ok().as_ref())?.commit()
 }

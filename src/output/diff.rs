@@ -7,7 +7,6 @@ use similar::TextDiff;
 use super::escape;
 use crate::report::Report;
 use crate::text::paths::relative_bytes;
-use crate::text::secrets::redact;
 use crate::text::words::visible;
 
 /// `exact` keeps every character, for `git apply`. Credentials are masked either way.
@@ -15,7 +14,7 @@ pub(crate) fn write(report: &Report, exact: bool, out: &mut dyn Write) -> io::Re
     for (file, (old, new)) in
         report.rewrites.iter().filter_map(|rewrite| Some((&rewrite.file, rewrite.preview.as_ref()?)))
     {
-        let (path, old, new) = (relative_bytes(file, &report.cwd), redact(old), redact(new));
+        let (path, old, new) = (relative_bytes(file, &report.cwd), escape::masked(old), escape::masked(new));
         // Git, unlike the library, does not end a line at a lone CR.
         let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
         let diff = TextDiff::configure().newline_terminated(true).diff_slices(&old, &new);
@@ -39,5 +38,5 @@ fn label(side: &str, path: &[u8]) -> String {
             format!("\"{side}/{}\"", path.iter().map(spell).collect::<String>())
         }
     };
-    redact(&label).into_owned()
+    escape::masked(&label).into_owned()
 }

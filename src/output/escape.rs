@@ -8,14 +8,14 @@ use serde::Serialize;
 use serde_json::ser::Formatter;
 
 use crate::text::paths::relative;
-use crate::text::secrets::redact;
+pub(crate) use crate::text::secrets::redact_for_output as masked;
 use crate::text::words::{is_unprintable, visible};
 
 /// GitHub's runner and Azure Pipelines obey these, and a `[` after them, anywhere in a line of the log.
 const LOG_COMMANDS: [&str; 2] = ["##", "##vso"];
 
 pub(crate) fn inline(text: &str) -> String {
-    let text = visible(&redact(text)).into_owned();
+    let text = visible(&masked(text)).into_owned();
     if !text.contains("##") {
         return text;
     }
@@ -31,7 +31,7 @@ pub(crate) fn line(text: &str) -> String {
 /// Many lines, with their tabs and line breaks kept.
 pub(crate) fn block(text: &str) -> String {
     let keep_tabs = |row: &str| row.split('\t').map(line).collect::<Vec<_>>().join("\t") + "\n";
-    redact(text).lines().map(keep_tabs).collect()
+    masked(text).lines().map(keep_tabs).collect()
 }
 
 pub(crate) fn path(path: &Path, base: &Path) -> String {
@@ -53,7 +53,7 @@ struct Inert;
 
 impl Formatter for Inert {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
-        let fragment = redact(fragment);
+        let fragment = masked(fragment);
         let is_suspect = |byte: u8| byte == b'#' || byte >= 0x7f;
         let mut written = 0;
         if fragment.bytes().fold(false, |found, byte| found | is_suspect(byte)) {

@@ -1,7 +1,6 @@
 //! A user's text in GitHub's Markdown, where it can make no markup, link or mention.
 
-use super::escape::inline;
-use crate::text::secrets::redact;
+use super::escape::{self, inline};
 use crate::text::words::visible;
 
 /// A code span.
@@ -24,7 +23,7 @@ pub(crate) fn prose(text: &str) -> String {
 
 pub(crate) fn plain(text: &str) -> String {
     let mut escaped = String::new();
-    let text = visible(&redact(text)).into_owned();
+    let text = visible(&escape::masked(text)).into_owned();
     for (at, c) in text.char_indices() {
         match c {
             '<' => escaped.push_str("&lt;"),

@@ -12,6 +12,7 @@ pub(crate) mod markup;
 pub(crate) mod matrix;
 mod rdjson;
 pub(crate) mod readings;
+pub(crate) mod recognise;
 pub(crate) mod rule_docs;
 pub(crate) mod sarif;
 pub(crate) mod statistics;

@@ -16,7 +16,6 @@ use super::{escape, rule_docs};
 use crate::report::{Finding, Report, Suggestion};
 use crate::rules::{self, DefaultLevel, Rule, Severity};
 use crate::text::paths::{relative, relative_bytes};
-use crate::text::secrets::redact;
 use crate::text::{self, BOM, Edit};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
@@ -60,7 +59,7 @@ pub(crate) fn notice(report: &Report) -> Option<String> {
 }
 
 pub(super) fn uri(file: &Path, root: &Path) -> String {
-    redact(&percent_encode(&relative_bytes(file, root), NOT_IN_PATHS).to_string()).into_owned()
+    escape::masked(&percent_encode(&relative_bytes(file, root), NOT_IN_PATHS).to_string()).into_owned()
 }
 
 fn kept(report: &Report) -> Vec<&Finding> {

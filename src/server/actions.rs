@@ -9,14 +9,38 @@ use crate::skill::Document;
 use crate::text::{Edit, Patched, Span, ceil_boundary, floor_boundary, line_at, newline};
 
 pub(super) const FIX_ALL: &str = "source.fixAll.skillcomb";
+/// The command that stands for an action, in an editor that takes no edits in one.
+pub(super) const APPLY_EDIT: &str = "skillcomb.applyEdit";
 /// Of the findings in a selection, since each suppression is tried by a check of its own.
 const MAX_SUPPRESSIONS_OFFERED: usize = 8;
 
-pub(super) fn offer(mut query: Query<'_>) -> Option<Value> {
+/// What the editor says that it understands.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Support {
+    /// Without these, an action must be a command.
+    literals: bool,
+    /// With these, the editor refuses an edit if the text has changed since.
+    versioned_edits: bool,
+}
+
+impl Support {
+    pub(super) fn of(capabilities: &Value) -> Self {
+        Self {
+            literals: capabilities["textDocument"]["codeAction"]["codeActionLiteralSupport"].is_object(),
+            versioned_edits: capabilities["workspace"]["workspaceEdit"]["documentChanges"] == true,
+        }
+    }
+}
+
+/// Kinds nest at dots: `source` includes `source.fixAll`, and `source.fix` does not.
+fn includes(outer: &str, kind: &str) -> bool {
+    outer.is_empty() || kind.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+pub(super) fn offer(mut query: Query<'_>, support: Support) -> Option<Value> {
     let only = query.params["context"]["only"].as_array();
-    let is_wanted = |kind: &str| {
-        only.is_none_or(|only| only.iter().filter_map(Value::as_str).any(|wanted| kind.starts_with(wanted)))
-    };
+    let is_wanted =
+        |kind: &str| only.is_none_or(|only| only.iter().filter_map(Value::as_str).any(|wanted| includes(wanted, kind)));
     let selection = query.positions.span(&query.params["range"])?;
     // Editors ask for the cursor alone, and a finding may be one character of the line.
     let lines = line_at(query.text, selection.start).span().union(line_at(query.text, selection.end).span());
@@ -38,34 +62,65 @@ pub(super) fn offer(mut query: Query<'_>) -> Option<Value> {
         && !query.session.findings_in(query.file).is_empty()
         && let Some(fixed) = query.session.fixed(query.file)
     {
-        actions.push(action(&query, "skillcomb: apply all safe fixes", FIX_ALL, &[difference(query.text, &fixed)]));
+        let (title, edits) = ("skillcomb: apply all safe fixes".to_owned(), vec![difference(query.text, &fixed)]);
+        actions.push(Action { title, kind: FIX_ALL, edits, diagnostic: None, is_preferred: false });
     }
-    Some(actions.into())
+    Some(actions.into_iter().map(|action| action.to_json(&query, support)).collect())
 }
 
-fn action(query: &Query<'_>, title: &str, kind: &str, edits: &[Edit]) -> Value {
-    let edit = |edit: &Edit| json!({"range": query.positions.range(edit.span), "newText": edit.text});
-    let edits: Vec<_> = edits.iter().map(edit).collect();
-    json!({"title": title, "kind": kind, "edit": {"changes": {query.uri: edits}}})
+struct Action {
+    title: String,
+    kind: &'static str,
+    edits: Vec<Edit>,
+    diagnostic: Option<Value>,
+    is_preferred: bool,
 }
 
-fn quick_fix(query: &Query<'_>, finding: &Finding) -> Option<Value> {
+impl Action {
+    fn quick_fix(query: &Query<'_>, finding: &Finding, title: String, edits: Vec<Edit>) -> Self {
+        let diagnostic = Some(diagnostic(&query.positions, finding));
+        Self { title, kind: "quickfix", edits, diagnostic, is_preferred: false }
+    }
+
+    fn to_json(&self, query: &Query<'_>, support: Support) -> Value {
+        let edit = |edit: &Edit| json!({"range": query.positions.range(edit.span), "newText": edit.text});
+        let edits: Vec<_> = self.edits.iter().map(edit).collect();
+        let document = json!({"uri": query.uri, "version": query.version});
+        let edit = if support.versioned_edits {
+            json!({"documentChanges": [{"textDocument": document, "edits": edits}]})
+        } else {
+            json!({"changes": {query.uri: edits}})
+        };
+        if !support.literals {
+            let argument = json!({"textDocument": document, "edit": edit});
+            return json!({"title": self.title, "command": APPLY_EDIT, "arguments": [argument]});
+        }
+        let diagnostics = self.diagnostic.as_slice();
+        json!({
+            "title": self.title,
+            "kind": self.kind,
+            "edit": edit,
+            "diagnostics": diagnostics,
+            "isPreferred": self.is_preferred,
+        })
+    }
+}
+
+fn quick_fix(query: &Query<'_>, finding: &Finding) -> Option<Action> {
     let fix = finding.suggestion.as_ref()?;
     let caution = if fix.safe { "" } else { " (unsafe: this guesses at what was meant)" };
-    let edits: Vec<_> = fix.edits.iter().map(|(_, edit)| edit.clone()).collect();
-    let mut action = action(query, &format!("{}{caution}", fix.title), "quickfix", &edits);
-    action["diagnostics"] = json!([diagnostic(&query.positions, finding)]);
-    action["isPreferred"] = fix.safe.into();
-    Some(action)
+    let edits = fix.edits.iter().map(|(_, edit)| edit.clone()).collect();
+    Some(Action {
+        is_preferred: fix.safe,
+        ..Action::quick_fix(query, finding, format!("{}{caution}", fix.title), edits)
+    })
 }
 
-fn suppression(query: &mut Query<'_>, finding: &Finding) -> Option<Value> {
+fn suppression(query: &mut Query<'_>, finding: &Finding) -> Option<Action> {
     let (rule, at) = (finding.rule.id, query.positions.span_of(finding.region).start);
     let candidates = query.session.with_document(query.file, |document| comments(document, rule, at))?;
     let edit = candidates.into_iter().find(|edit| hides_only(query, edit, rule))?;
-    let mut action = action(query, &format!("Suppress {rule} here"), "quickfix", &[edit]);
-    action["diagnostics"] = json!([diagnostic(&query.positions, finding)]);
-    Some(action)
+    Some(Action::quick_fix(query, finding, format!("Suppress {rule} here"), vec![edit]))
 }
 
 /// The places where a comment could cover `offset`, the narrowest first.

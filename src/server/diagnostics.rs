@@ -1,6 +1,6 @@
 //! Sends each file's findings, when they differ from those last sent.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
@@ -16,10 +16,12 @@ use crate::report::Finding;
 use crate::rules::Severity;
 use crate::text::Region;
 
+const METHOD: &str = "textDocument/publishDiagnostics";
+
 #[derive(Default)]
 pub(super) struct Publisher {
-    /// For each file that has diagnostics showing, their URI and hash.
-    showing: HashMap<PathBuf, (String, u64)>,
+    /// For each URI that has diagnostics showing, its file and their hash.
+    showing: BTreeMap<String, (PathBuf, u64)>,
     /// Buffers that have changed, and get an answer even if it is the same.
     owed: BTreeSet<PathBuf>,
 }
@@ -61,23 +63,42 @@ impl Publisher {
         if !everything {
             return;
         }
-        for file in self.showing.keys() {
+        for (file, _) in self.showing.values() {
             all.entry(file.clone()).or_default();
         }
         for (file, remarks) in &all {
-            let current = (!remarks.is_empty()).then(|| (documents.uri_of(file), remarks.digest()));
-            if current.as_ref() != self.showing.get(file) {
-                self.send(client, documents, file, remarks);
+            self.send_if_changed(client, documents, file, remarks);
+        }
+        self.withdraw_closed(client, documents);
+    }
+
+    /// For the buffer that the checks see for `file`, and no other.
+    pub(super) fn publish_one(&mut self, client: &mut Client, documents: &Documents, projects: &Projects, file: &Path) {
+        let remarks = remarks_by_file(projects).remove(file).unwrap_or_default();
+        self.send_if_changed(client, documents, file, &remarks);
+    }
+
+    /// Clears each URI that is not open, and is no longer the one under which its file is shown.
+    fn withdraw_closed(&mut self, client: &mut Client, documents: &Documents) {
+        self.showing.retain(|uri, (file, _)| {
+            let is_current = documents.buffer_at(uri).is_some() || *uri == documents.uri_of(file);
+            if !is_current {
+                client.notify(METHOD, json!({"uri": uri, "diagnostics": []}));
             }
+            is_current
+        });
+    }
+
+    fn send_if_changed(&mut self, client: &mut Client, documents: &Documents, file: &Path, remarks: &Remarks<'_>) {
+        let shown = self.showing.get(&documents.uri_of(file)).map(|&(_, digest)| digest);
+        if shown != (!remarks.is_empty()).then(|| remarks.digest()) {
+            self.send(client, documents, file, remarks);
         }
     }
 
     fn send(&mut self, client: &mut Client, documents: &Documents, file: &Path, remarks: &Remarks<'_>) {
-        const METHOD: &str = "textDocument/publishDiagnostics";
         let uri = documents.uri_of(file);
-        if let Some((old_uri, _)) = self.showing.remove(file).filter(|(old_uri, _)| *old_uri != uri) {
-            client.notify(METHOD, json!({"uri": old_uri, "diagnostics": []}));
-        }
+        self.showing.remove(&uri);
         let mut diagnostics = with_positions(documents, file, |positions| {
             remarks
                 .findings
@@ -96,7 +117,7 @@ impl Publisher {
         }
         client.notify(METHOD, params);
         if !remarks.is_empty() {
-            self.showing.insert(file.to_owned(), (uri, remarks.digest()));
+            self.showing.insert(uri, (file.to_owned(), remarks.digest()));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The editor's open buffers.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,15 +13,16 @@ use crate::workspace::Session;
 
 pub(super) struct Documents {
     overlay: Arc<Overlay>,
-    /// By real path.
-    open: HashMap<PathBuf, Buffer>,
-    /// The real path of each open URI. It stays, even if a link on the way changes.
-    paths: HashMap<String, PathBuf>,
+    /// By URI. Through symlinks, one file may be open under several, each with its own text.
+    open: BTreeMap<String, Buffer>,
+    /// For each open file, the URI whose text the overlay has.
+    active: HashMap<PathBuf, String>,
     pub encoding: Encoding,
 }
 
 pub(super) struct Buffer {
-    pub uri: String,
+    /// The real path. It stays, even if a symlink on the way changes.
+    pub file: PathBuf,
     pub version: Value,
     pub text: String,
 }
@@ -30,6 +31,7 @@ pub(super) struct Buffer {
 pub(super) struct Query<'a> {
     pub uri: &'a str,
     pub file: &'a Path,
+    pub version: &'a Value,
     pub text: &'a str,
     pub positions: Positions<'a>,
     pub params: &'a Value,
@@ -40,7 +42,7 @@ pub(super) struct Query<'a> {
 impl Documents {
     pub(super) fn new() -> Self {
         let overlay = Arc::new(Overlay::new(Arc::new(Disk)));
-        Self { overlay, open: HashMap::new(), paths: HashMap::new(), encoding: Encoding::default() }
+        Self { overlay, open: BTreeMap::new(), active: HashMap::new(), encoding: Encoding::default() }
     }
 
     pub(super) fn files(&self) -> Arc<Overlay> {
@@ -48,31 +50,55 @@ impl Documents {
     }
 
     pub(super) fn path_of(&self, uri: &str) -> Option<PathBuf> {
-        self.paths.get(uri).cloned().or_else(|| Some(self.overlay.real_path(&uri::to_path(uri)?)))
+        self.open
+            .get(uri)
+            .map(|buffer| buffer.file.clone())
+            .or_else(|| Some(self.overlay.real_path(&uri::to_path(uri)?)))
     }
 
     /// As the editor spells it, if the file is open.
     pub(super) fn uri_of(&self, file: &Path) -> String {
-        self.open.get(file).map_or_else(|| uri::from_path(file), |buffer| buffer.uri.clone())
+        self.active.get(file).cloned().unwrap_or_else(|| uri::from_path(file))
     }
 
+    /// The buffer that the checks see for `file`.
     pub(super) fn buffer(&self, file: &Path) -> Option<&Buffer> {
-        self.open.get(file)
+        self.open.get(self.active.get(file)?)
+    }
+
+    pub(super) fn buffer_at(&self, uri: &str) -> Option<&Buffer> {
+        self.open.get(uri)
+    }
+
+    /// Whether the checks see another URI's buffer for the file that `uri` names.
+    pub(super) fn is_eclipsed(&self, uri: &str) -> bool {
+        self.path_of(uri).and_then(|file| self.active.get(&file)).is_some_and(|active| active != uri)
+    }
+
+    /// The open URIs that are eclipsed, each with its file.
+    pub(super) fn eclipsed(&self) -> Vec<(String, PathBuf)> {
+        let eclipsed = self.open.iter().filter(|(uri, _)| self.is_eclipsed(uri));
+        eclipsed.map(|(uri, buffer)| (uri.clone(), buffer.file.clone())).collect()
+    }
+
+    /// Has the checks see the text of `uri`. Returns its file, if it is open.
+    pub(super) fn activate(&mut self, uri: &str) -> Option<PathBuf> {
+        let Buffer { file, text, .. } = self.open.get(uri)?;
+        self.overlay.set(file, Some(text.clone().into()));
+        self.active.insert(file.clone(), uri.to_owned());
+        Some(file.clone())
     }
 
     pub(super) fn open(&mut self, document: &Value) -> Option<PathBuf> {
         let (uri, text) = (document["uri"].as_str()?, document["text"].as_str()?);
-        let file = self.path_of(uri)?;
-        self.overlay.set(&file, Some(text.into()));
-        self.paths.insert(uri.to_owned(), file.clone());
-        let buffer = Buffer { uri: uri.to_owned(), version: document["version"].clone(), text: text.to_owned() };
-        self.open.insert(file.clone(), buffer);
-        Some(file)
+        let buffer = Buffer { file: self.path_of(uri)?, version: document["version"].clone(), text: text.to_owned() };
+        self.open.insert(uri.to_owned(), buffer);
+        self.activate(uri)
     }
 
     pub(super) fn change(&mut self, params: &Value) -> Option<PathBuf> {
-        let file = self.paths.get(params["textDocument"]["uri"].as_str()?)?;
-        let buffer = self.open.get_mut(file)?;
+        let uri = params["textDocument"]["uri"].as_str()?;
+        let buffer = self.open.get_mut(uri)?;
         for change in params["contentChanges"].as_array()? {
             let Some(new) = change["text"].as_str() else { continue };
             if change["range"].is_null() {
@@ -82,26 +108,25 @@ impl Documents {
             }
         }
         buffer.version = params["textDocument"]["version"].clone();
-        self.overlay.set(file, Some(buffer.text.clone().into()));
-        Some(file.clone())
+        self.activate(uri)
     }
 
     pub(super) fn close(&mut self, uri: &str) -> Option<PathBuf> {
-        let file = self.paths.remove(uri)?;
-        self.open.remove(&file);
-        self.overlay.set(&file, None);
+        let file = self.open.remove(uri)?.file;
+        if self.active.get(&file).is_some_and(|active| active == uri) {
+            self.active.remove(&file);
+            self.overlay.set(&file, None);
+            if let Some(other) = self.open.iter().find(|(_, buffer)| buffer.file == file).map(|(uri, _)| uri.clone()) {
+                self.activate(&other);
+            }
+        }
         Some(file)
     }
 
-    pub(super) fn query<'a>(
-        &'a self,
-        uri: &'a str,
-        file: &'a Path,
-        session: &'a mut Session,
-        params: &'a Value,
-    ) -> Option<Query<'a>> {
-        let text = &self.open.get(file)?.text;
+    /// `session` must have taken in the text of `uri`.
+    pub(super) fn query<'a>(&'a self, uri: &'a str, session: &'a mut Session, params: &'a Value) -> Option<Query<'a>> {
+        let Buffer { file, version, text } = self.open.get(uri)?;
         let positions = Positions::new(text, self.encoding);
-        Some(Query { uri, file, text, positions, params, session, overlay: &self.overlay })
+        Some(Query { uri, file, version, text, positions, params, session, overlay: &self.overlay })
     }
 }

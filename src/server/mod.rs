@@ -4,6 +4,7 @@ mod actions;
 mod completion;
 mod diagnostics;
 mod documents;
+mod editor_process;
 mod hover;
 mod keys;
 mod positions;
@@ -36,6 +37,9 @@ struct Server {
     publisher: Publisher,
     phase: Phase,
     can_watch: bool,
+    action_support: actions::Support,
+    /// The id of the editor's process, if it has given one.
+    editor: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +52,7 @@ enum Phase {
 type Answer = Result<Value, (ErrorCode, String)>;
 
 /// Serves on standard input and output. Returns whether the client shut it down before it left.
-pub(crate) fn run(options: Options) -> bool {
+pub(crate) fn run(options: Options, editor: Option<u32>) -> bool {
     let messages = transport::read_messages(io::stdin());
     let documents = Documents::new();
     let mut server = Server {
@@ -58,10 +62,15 @@ pub(crate) fn run(options: Options) -> bool {
         publisher: Publisher::default(),
         phase: Phase::Starting,
         can_watch: false,
+        action_support: actions::Support::default(),
+        editor,
     };
     loop {
-        let first = match messages.recv_timeout(if server.projects.is_behind() { PAUSE } else { Duration::MAX }) {
+        let first = match messages.recv_timeout(server.patience()) {
             Ok(message) => message,
+            Err(RecvTimeoutError::Timeout) if server.editor.is_some_and(editor_process::has_ended) => {
+                return server.phase == Phase::ShutDown;
+            }
             Err(RecvTimeoutError::Timeout) => {
                 server.survive(Server::catch_up);
                 continue;
@@ -77,7 +86,7 @@ pub(crate) fn run(options: Options) -> bool {
                 Ok(Message::Notification(notification)) => server.survive(|server| server.notified(notification)),
                 Ok(Message::Request(request)) => server.answer(request),
                 Ok(Message::Response(_)) => {}
-                Err(why) => server.client.refuse_unreadable(&why),
+                Err(why) => server.client.refuse_unreadable(why),
             }
         }
         server.survive(Server::flush);
@@ -85,6 +94,15 @@ pub(crate) fn run(options: Options) -> bool {
 }
 
 impl Server {
+    /// How long to wait for a message before there is other work.
+    fn patience(&self) -> Duration {
+        match self.editor {
+            _ if self.projects.is_behind() => PAUSE,
+            Some(_) => editor_process::CHECK_INTERVAL,
+            None => Duration::MAX,
+        }
+    }
+
     /// A fault in skillcomb costs one message.
     fn survive(&mut self, work: impl FnOnce(&mut Self)) {
         let done = guarded(|| {
@@ -117,27 +135,50 @@ impl Server {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
-            (_, "textDocument/codeAction") => self.about_document(params, actions::offer),
+            (_, "textDocument/codeAction") => {
+                let support = self.action_support;
+                self.about_document(params, |query| actions::offer(query, support))
+            }
+            (_, "workspace/executeCommand") => self.apply_edit(params),
             (_, "textDocument/hover") => self.about_document(params, hover::describe),
             (_, "textDocument/completion") => self.about_document(params, completion::offer),
             _ => Err((ErrorCode::MethodNotFound, "skillcomb does not offer this".into())),
         }
     }
 
-    fn about_document(&mut self, params: &Value, work: fn(documents::Query<'_>) -> Option<Value>) -> Answer {
+    fn about_document(&mut self, params: &Value, work: impl FnOnce(documents::Query<'_>) -> Option<Value>) -> Answer {
         let Some(uri) = params["textDocument"]["uri"].as_str() else {
             return Err((ErrorCode::InvalidParams, "`textDocument.uri` is missing".into()));
         };
         let Some(file) = self.documents.path_of(uri) else { return Ok(Value::Null) };
-        let query =
-            self.projects.session_of(&file).and_then(|session| self.documents.query(uri, &file, session, params));
+        if self.documents.is_eclipsed(uri) {
+            self.check_as(uri);
+            self.publish(true);
+        }
+        let query = self.projects.session_of(&file).and_then(|session| self.documents.query(uri, session, params));
         Ok(query.and_then(work).unwrap_or_default())
+    }
+
+    /// Sends the edit of an action that was offered as a command, if its text is still the same.
+    fn apply_edit(&mut self, params: &Value) -> Answer {
+        let argument = &params["arguments"][0];
+        let buffer = argument["textDocument"]["uri"].as_str().and_then(|uri| self.documents.buffer_at(uri));
+        if params["command"] != actions::APPLY_EDIT || !argument["edit"].is_object() {
+            return Err((ErrorCode::InvalidParams, "skillcomb did not offer this command".into()));
+        }
+        if buffer.is_none_or(|buffer| buffer.version != argument["textDocument"]["version"]) {
+            return Err((ErrorCode::ContentModified, "the text has changed since this fix was offered".into()));
+        }
+        self.client.request("workspace/applyEdit", json!({"edit": argument["edit"]}));
+        Ok(Value::Null)
     }
 
     fn initialize(&mut self, params: &Value) -> Value {
         let capabilities = &params["capabilities"];
         self.documents.encoding = Encoding::agree(&capabilities["general"]["positionEncodings"]);
         self.can_watch = capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
+        self.action_support = actions::Support::of(capabilities);
+        self.editor = self.editor.or(params["processId"].as_u64().and_then(|id| id.try_into().ok()));
         self.projects.folders = self.folders(&params["workspaceFolders"]);
         self.projects.folders.extend(params["rootUri"].as_str().and_then(|uri| self.documents.path_of(uri)));
         self.phase = Phase::Running;
@@ -147,6 +188,7 @@ impl Server {
                 "positionEncoding": self.documents.encoding.name(),
                 "textDocumentSync": {"openClose": true, "change": 2, "save": true},
                 "codeActionProvider": {"codeActionKinds": ["quickfix", actions::FIX_ALL]},
+                "executeCommandProvider": {"commands": [actions::APPLY_EDIT]},
                 "hoverProvider": true,
                 "completionProvider": {"triggerCharacters": ["(", "/", "`"]},
                 "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
@@ -162,6 +204,10 @@ impl Server {
     fn notified(&mut self, Notification { method, params }: Notification) {
         if self.phase != Phase::Running {
             return;
+        }
+        if params["textDocument"]["uri"].as_str().is_some_and(|uri| self.documents.is_eclipsed(uri)) {
+            // The file's other buffer may be owed an answer, which needs its text.
+            self.flush();
         }
         match method.as_str() {
             "initialized" if self.can_watch => self.client.watch_files(),
@@ -200,11 +246,36 @@ impl Server {
 
     fn flush(&mut self) {
         let others_changed = self.projects.apply_changes();
-        self.publisher.publish(&mut self.client, &self.documents, &self.projects, others_changed);
+        self.publish(others_changed);
     }
 
     fn catch_up(&mut self) {
-        self.projects.catch_up();
-        self.publisher.publish(&mut self.client, &self.documents, &self.projects, true);
+        if self.projects.is_behind() {
+            self.projects.catch_up();
+            self.publish(true);
+        }
+    }
+
+    fn publish(&mut self, everything: bool) {
+        self.publisher.publish(&mut self.client, &self.documents, &self.projects, everything);
+        if !everything {
+            return;
+        }
+        // The checks see one text for each file, so its other buffers take turns.
+        for (uri, file) in self.documents.eclipsed() {
+            let active = self.documents.uri_of(&file);
+            self.check_as(&uri);
+            self.publisher.publish_one(&mut self.client, &self.documents, &self.projects, &file);
+            self.check_as(&active);
+        }
+    }
+
+    /// Brings the findings up to date with the text of `uri`, in place of its file's other buffer.
+    fn check_as(&mut self, uri: &str) {
+        if let Some(file) = self.documents.activate(uri) {
+            self.projects.edited(&file);
+            self.projects.apply_changes();
+            self.projects.catch_up();
+        }
     }
 }

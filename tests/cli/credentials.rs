@@ -97,3 +97,27 @@ fn a_baseline_holds_no_token_and_still_accepts_its_finding() {
     assert_lacks(&repo.read(".skillcomb-baseline.json"), &[&secret[..8]]);
     repo.expect("", &[]);
 }
+
+#[test]
+fn a_secret_that_only_another_file_gives_away_is_hidden() {
+    let secret = noise(40);
+    // In the longer ones, a message cuts out the secret's end or its start.
+    let long = "word ".repeat(30);
+    for text in [secret.clone(), format!("{} {secret} {long}", &long[..25]), format!("{long}{secret} {}", &long[..24])]
+    {
+        let repo = Repo::demo(described(&format!("Uses: {text}")) + &format!("[a](<{text}.md>)\n"));
+        repo.write("skills/zoo/SKILL.md", skill("zoo")).write("skills/zoo/env.sh", format!("{KEY_ID} {secret}"));
+        for format in FORMATS.iter().map(|format| format!("--format {format}")).chain(["--diff".into()]) {
+            let [one, many] = [1, 8].map(|threads| repo.run(&format!("--target agents {format} --threads {threads}")));
+            assert_eq!(one.both_streams(), many.both_streams());
+            assert_lacks(&one.both_streams(), &[&secret[..8], &secret[32..]]);
+        }
+    }
+}
+
+#[test]
+fn writing_a_baseline_says_when_it_accepts_a_credential() {
+    let run = Repo::demo(body(&format!("ghp_{}", noise(36)))).run("--target agents --write-baseline").exits(0);
+    assert_has(&run.stderr, &["accepts a credential", DEMO]);
+    assert_lacks(&Repo::demo("No frontmatter.").run("--write-baseline").exits(0).stderr, &["credential"]);
+}

@@ -10,6 +10,7 @@ mod config;
 mod config_messages;
 mod credentials;
 mod definitions;
+mod destinations;
 mod docs;
 mod doubt;
 mod escaping;

@@ -15,20 +15,22 @@ struct Editor<'a> {
     output: BufReader<ChildStdout>,
     /// The last that were published for each URI.
     published: HashMap<String, Vec<Value>>,
+    /// What the server has asked of the editor.
+    requests: Vec<Request>,
 }
 
 impl<'a> Editor<'a> {
     fn start(repo: &'a Repo, capabilities: Value) -> Self {
         let mut server = repo.command("server").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Self { repo, server, output, published: HashMap::new() };
+        let mut editor = Self { repo, server, output, published: HashMap::new(), requests: Vec::new() };
         editor.ask("initialize", json!({"capabilities": capabilities}));
         editor.tell("initialized", json!({}));
         editor
     }
 
     fn with_open(repo: &'a Repo, path: &str, text: &str) -> Self {
-        let mut editor = Self::start(repo, json!({}));
+        let mut editor = Self::start(repo, json!({"textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}));
         editor.open(path, text);
         editor
     }
@@ -58,7 +60,7 @@ impl<'a> Editor<'a> {
                 }
                 Ok(None) => panic!("the server has ended"),
                 Err(error) => assert_has(&error.to_string(), &["-32700"]),
-                Ok(Some(Message::Request(_))) => {}
+                Ok(Some(Message::Request(request))) => self.requests.push(request),
             }
         }
     }
@@ -87,6 +89,15 @@ impl<'a> Editor<'a> {
         let range = json!({"start": position, "end": position});
         let params = json!({"textDocument": {"uri": self.uri(DEMO)}, "position": position, "range": range});
         self.ask(&format!("textDocument/{method}"), params)
+    }
+
+    fn actions(&mut self, path: &str, only: &str) -> Value {
+        let start = json!({"line": 0, "character": 0});
+        let (document, range) = (json!({"uri": self.uri(path)}), json!({"start": start, "end": start}));
+        self.ask(
+            "textDocument/codeAction",
+            json!({"textDocument": document, "range": range, "context": {"only": [only]}}),
+        )
     }
 
     fn labels(&mut self, line: usize, character: usize) -> Vec<String> {
@@ -249,5 +260,82 @@ fn subagents_manifests_and_references_are_checked_as_they_are_typed() {
         assert_eq!(editor.rules(path), [""; 0]);
         editor.change(path, json!({"text": broken}));
         assert_eq!(editor.rules(path), [rule]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_open_under_two_uris_has_two_texts() {
+    let (repo, twin) = (repo(), "linked/demo/SKILL.md");
+    repo.link("linked", "skills");
+    let short = described("Use when: asked");
+    let long = short.replacen("---\n", "---\nlicense: MIT\n", 1) + "[a](a.md)\n";
+    let mut editor = Editor::with_open(&repo, DEMO, &long);
+    editor.open(twin, &short);
+    assert_eq!(editor.rules(DEMO), ["unquoted-colon", "broken-link"]);
+    assert_eq!(editor.rules(twin), ["unquoted-colon"]);
+    for (path, line) in [(DEMO, 3), (twin, 2), (DEMO, 3)] {
+        let edit = &editor.actions(path, "source.fixAll")[0]["edit"]["changes"][editor.uri(path)][0];
+        assert_eq!(edit["range"]["start"]["line"], line);
+        assert_has(edit["newText"].as_str().unwrap(), &["description"]);
+    }
+    editor.change(twin, json!({"text": skill("demo")}));
+    repo.write("skills/demo/a.md", "");
+    editor.tell("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": editor.uri("skills/demo/a.md")}]}));
+    assert_eq!([editor.rules(DEMO), editor.rules(twin)].concat(), ["unquoted-colon"]);
+    editor.tell("textDocument/didClose", json!({"textDocument": {"uri": editor.uri(twin)}}));
+    editor.apply(0, "all safe fixes");
+    assert_eq!(editor.rules(DEMO), [""; 0]);
+}
+
+#[test]
+fn an_edit_names_its_version_for_an_editor_that_checks_it() {
+    let (repo, literals) = (repo(), json!({"codeAction": {"codeActionLiteralSupport": {}}}));
+    let workspace = json!({"workspaceEdit": {"documentChanges": true}});
+    let mut editor = Editor::start(&repo, json!({"textDocument": literals, "workspace": workspace}));
+    editor.open(DEMO, &skill("demo"));
+    editor.change(DEMO, json!({"text": described("Use when: asked")}));
+    let document = &editor.actions(DEMO, "source")[0]["edit"]["documentChanges"][0]["textDocument"];
+    assert_eq!(*document, json!({"uri": editor.uri(DEMO), "version": 2}));
+    assert_eq!(editor.actions(DEMO, "source.fix"), json!([]));
+}
+
+#[test]
+fn an_editor_without_action_literals_gets_a_command_for_the_current_text() {
+    let repo = repo();
+    let mut editor = Editor::start(&repo, json!({"workspace": {"applyEdit": true}}));
+    editor.open(DEMO, &described("Use when: asked"));
+    let command = editor.actions(DEMO, "source")[0].take();
+    assert!(command["command"].is_string() && command["edit"].is_null(), "{command}");
+    editor.ask("workspace/executeCommand", command.clone());
+    editor.change(DEMO, json!({"text": skill("demo")}));
+    editor.ask("workspace/executeCommand", command);
+    let [request] = &editor.requests[..] else { panic!("{:?}", editor.requests) };
+    assert_eq!(request.method, "workspace/applyEdit");
+    assert_eq!(request.params["edit"]["changes"][editor.uri(DEMO)][0]["range"]["start"]["line"], 2);
+}
+
+#[test]
+fn json_that_is_no_request_is_refused_under_its_id() {
+    let repo = repo();
+    let mut editor = Editor::start(&repo, json!({}));
+    let text = r#"{"jsonrpc":"2.0","id":8,"method":5}"#;
+    write!(editor.server.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{text}", text.len()).unwrap();
+    let Ok(Some(Message::Response(response))) = Message::read(&mut editor.output) else { panic!("no response") };
+    assert_eq!((response.id, response.response_result.unwrap_err().code), (8.into(), -32600));
+}
+
+#[cfg(unix)]
+#[test]
+fn it_exits_when_the_editor_has_ended() {
+    let repo = repo();
+    let mut ended = repo.command("--version").stdout(Stdio::null()).spawn().unwrap();
+    ended.wait().unwrap();
+    let by_flag = (format!("server --stdio --clientProcessId={}", ended.id()), json!({}));
+    for (args, params) in [by_flag, ("server".to_owned(), json!({"processId": ended.id()}))] {
+        let mut server = repo.command(&args).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+        let mut input = server.stdin.take().unwrap();
+        Message::from(Request::new(1.into(), "initialize".into(), params)).write(&mut input).unwrap();
+        assert_eq!(server.wait().unwrap().code(), Some(1));
     }
 }

@@ -1,9 +1,10 @@
 //! Finds credentials by their provider's shape, so that they can be reported and kept out of every output.
 //!
-//! `output::escape` passes all that is printed through [`redact`]. That cannot know a row of a key, or half a token, once
-//! it is cut from its file, so such text goes through [`redact_part`] first, while the file is still at hand.
+//! [`find`] searches a file, and remembers its secrets. `output::escape` passes all that is printed through
+//! [`redact_for_output`], which masks those as well as what it recognises by itself.
 
 mod private_key;
+mod remembered;
 mod token;
 
 use std::borrow::Cow;
@@ -42,7 +43,14 @@ pub(crate) struct Secret {
     hidden: Vec<Span>,
 }
 
-pub(crate) fn find(text: &str) -> Vec<Secret> {
+/// The credentials in a whole file. From now on, no output of this process shows them.
+pub(crate) fn find(file: &str) -> Vec<Secret> {
+    let secrets = search(file);
+    secrets.iter().flat_map(|secret| &secret.hidden).for_each(|&part| remembered::add(&file[part]));
+    secrets
+}
+
+fn search(text: &str) -> Vec<Secret> {
     if text.len() < SHORTEST {
         return Vec::new();
     }
@@ -73,9 +81,15 @@ fn starting_with(text: &str, prefix: Span, pattern: usize) -> Option<Secret> {
     }
 }
 
-/// Masks every credential. Offsets and line breaks stay where they were.
+/// Masks every credential that `text` alone gives away. Offsets and line breaks stay where they were.
 pub(crate) fn redact(text: &str) -> Cow<'_, str> {
-    mask(text, &find(text))
+    mask(text, &search(text))
+}
+
+/// As [`redact`], and masks the secrets of every file that has been searched too. While other threads are searching,
+/// the result depends on their timing, so this is only for text that is about to be printed.
+pub(crate) fn redact_for_output(text: &str) -> Cow<'_, str> {
+    hide(text, &search(text), remembered::find(text))
 }
 
 /// As [`redact`], for text that was taken from `file`.
@@ -85,8 +99,12 @@ pub(crate) fn redact_part(part: &str, file: &str) -> String {
 
 /// As [`redact`], where the credentials have been found already.
 pub(crate) fn mask<'a>(text: &'a str, secrets: &[Secret]) -> Cow<'a, str> {
-    let whole = secrets.iter().flat_map(|secret| secret.hidden.iter().copied());
-    let hidden: Vec<_> = whole.chain(split_by_invisible_characters(text)).collect();
+    hide(text, secrets, Vec::new())
+}
+
+fn hide<'a>(text: &'a str, secrets: &[Secret], mut hidden: Vec<Span>) -> Cow<'a, str> {
+    hidden.extend(secrets.iter().flat_map(|secret| &secret.hidden));
+    hidden.extend(split_by_invisible_characters(text));
     if hidden.is_empty() {
         return text.into();
     }
@@ -139,6 +157,6 @@ fn split_by_invisible_characters(text: &str) -> Vec<Span> {
         let (in_joined, in_text) = stretches[stretches.partition_point(|&(start, _)| start <= offset) - 1];
         in_text + (offset - in_joined)
     };
-    let hidden = find(&joined).into_iter().flat_map(|secret| secret.hidden);
+    let hidden = search(&joined).into_iter().flat_map(|secret| secret.hidden);
     hidden.map(|span| Span::new(original(span.start), original(span.end))).collect()
 }
