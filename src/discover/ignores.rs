@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 
+use crate::fs::git::Patterns;
 use crate::fs::{Contents, FileSystem};
 use crate::text::BOM;
 
@@ -14,7 +15,13 @@ pub(super) const MAX_IGNORE_BYTES: u64 = 256 << 10;
 
 /// Innermost first.
 #[derive(Clone, Default)]
-pub(super) struct Ignores(Option<Arc<(Gitignore, Ignores)>>);
+pub(super) struct Ignores(Option<Arc<Level>>);
+
+struct Level {
+    file: Gitignore,
+    ignores_case: bool,
+    outer: Ignores,
+}
 
 /// The file is over the limit, and its patterns are not used.
 pub(super) struct TooLarge;
@@ -28,15 +35,14 @@ impl Ignores {
             Ok(Contents::TooLarge(_)) => return Err(TooLarge),
             Err(_) => Vec::new(),
         };
-        let mut builder = GitignoreBuilder::new(folder);
+        let ignores_case = self.0.as_ref().map_or_else(|| files.ignores_case(folder), |level| level.ignores_case);
+        let mut patterns = Patterns::new(folder, ignores_case);
         for line in String::from_utf8_lossy(&bytes).trim_start_matches(BOM).lines() {
-            // To git, unlike the library, braces are only braces.
-            let literal = line.replace("\\{", "{").replace("\\}", "}").replace('{', "\\{").replace('}', "\\}");
-            _ = builder.add_line(None, &literal);
+            patterns.add(line);
         }
-        match builder.build() {
+        match patterns.build() {
             Ok(file) if file.is_empty() => Ok(self.clone()),
-            Ok(file) => Ok(Self(Some(Arc::new((file, self.clone()))))),
+            Ok(file) => Ok(Self(Some(Arc::new(Level { file, ignores_case, outer: self.clone() })))),
             Err(_) => Err(TooLarge),
         }
     }
@@ -44,7 +50,7 @@ impl Ignores {
     /// Whether a pattern matches `path` itself. The folders above it are the caller's to ask about.
     pub(super) fn matches(&self, path: &Path, is_folder: bool) -> bool {
         let mut current = self;
-        while let Some((file, outer)) = current.0.as_deref() {
+        while let Some(Level { file, outer, .. }) = current.0.as_deref() {
             match file.matched(path, is_folder) {
                 Match::None => current = outer,
                 decision => return decision.is_ignore(),

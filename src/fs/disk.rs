@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Contents, FileSystem, Kind, git};
 
-/// The working tree, as it is.
+/// The files on disk, with no regard to what git records.
 pub(crate) struct Disk;
 
 impl From<fs::FileType> for Kind {
@@ -51,14 +51,14 @@ impl FileSystem for Disk {
         Ok(Contents::Bytes(bytes))
     }
 
-    fn read_unless_binary(&self, file: &Path, limit: u64) -> io::Result<Option<Contents>> {
+    fn read_unless_binary(&self, path: &Path, limit: u64) -> io::Result<Option<Contents>> {
         // Nearly all text is shorter, and so takes one read.
         const FIRST_READ: u64 = 64 << 10;
-        let mut file = File::open(file)?;
+        let mut file = File::open(path)?;
         let size = file.metadata()?.len();
         let mut bytes = vec![0; size.min(FIRST_READ) as usize];
         file.read_exact(&mut bytes)?;
-        if super::is_binary(&bytes) {
+        if super::is_binary(path, &bytes) {
             return Ok(None);
         }
         if size > limit {

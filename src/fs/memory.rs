@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::git::{self, Blobs, Mode, ObjectId};
-use super::{Contents, Disk, FileSystem, Kind};
+use super::{Checkout, Contents, Disk, FileSystem, Kind, LONGEST_PATH};
 #[cfg(any(test, fuzzing))]
 use crate::text::paths::normalize;
 
@@ -16,6 +16,9 @@ pub(crate) struct Memory {
     root: PathBuf,
     folders: HashMap<OsString, BTreeMap<OsString, Node>>,
     mounted: Vec<PathBuf>,
+    disk: Checkout,
+    /// `None` if every file in the table is tracked.
+    index: Option<git::Index>,
 }
 
 enum Node {
@@ -36,7 +39,7 @@ pub(super) enum Content {
 impl Memory {
     pub(super) fn new(root: &Path) -> Self {
         let folders = HashMap::from([(root.as_os_str().to_owned(), BTreeMap::new())]);
-        Self { root: root.to_owned(), folders, mounted: Vec::new() }
+        Self { root: root.to_owned(), folders, mounted: Vec::new(), disk: Checkout::default(), index: None }
     }
 
     pub(super) fn add(&mut self, path: &Path, mode: Mode, content: Content) {
@@ -48,7 +51,7 @@ impl Memory {
         }
     }
 
-    pub(super) fn add_folder(&mut self, folder: &Path) {
+    fn add_folder(&mut self, folder: &Path) {
         if !self.folders.contains_key(folder.as_os_str()) {
             self.insert(folder, Node::Folder);
             self.folders.insert(folder.as_os_str().to_owned(), BTreeMap::new());
@@ -58,6 +61,10 @@ impl Memory {
     pub(super) fn mount(&mut self, folder: &Path) {
         self.add_folder(folder);
         self.mounted.push(folder.to_owned());
+    }
+
+    pub(super) fn track_only(&mut self, index: git::Index) {
+        self.index = Some(index);
     }
 
     fn insert(&mut self, path: &Path, node: Node) {
@@ -72,6 +79,10 @@ impl Memory {
 
     fn is_on_disk(&self, path: &Path) -> bool {
         !path.starts_with(&self.root) || self.mounted.iter().any(|folder| path.starts_with(folder))
+    }
+
+    fn is_checked_out(&self, file: &Path) -> bool {
+        matches!(self.node(file), Ok(Node::File { content, .. }) if content.is_on_disk())
     }
 
     fn entries(&self, folder: &Path) -> Option<&BTreeMap<OsString, Node>> {
@@ -136,20 +147,19 @@ impl Content {
 impl FileSystem for Memory {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
         if self.is_on_disk(folder) {
-            return Disk.list(folder);
+            return self.disk.list(folder);
         }
         let entries = self.entries(folder).ok_or(io::ErrorKind::NotFound)?;
         Ok(entries.iter().map(|(name, node)| (name.clone(), node.kind())).collect())
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
-        if self.is_on_disk(path) { Disk.kind(path) } else { self.node(path).map(Node::kind) }
+        if self.is_on_disk(path) { self.disk.kind(path) } else { self.node(path).map(Node::kind) }
     }
 
     fn read_link(&self, link: &Path) -> io::Result<PathBuf> {
-        const LONGEST_PATH: u64 = 4096;
         if self.is_on_disk(link) {
-            return Disk.read_link(link);
+            return self.disk.read_link(link);
         }
         let Node::Link(content) = self.node(link)? else { return Err(io::ErrorKind::InvalidInput.into()) };
         if content.is_on_disk()
@@ -157,15 +167,12 @@ impl FileSystem for Memory {
         {
             return Ok(target);
         }
-        match content.read(link, LONGEST_PATH)? {
-            Contents::Bytes(bytes) => Ok(git::path_from(&bytes)),
-            Contents::TooLarge(_) => Err(io::ErrorKind::InvalidFilename.into()),
-        }
+        content.read(link, LONGEST_PATH)?.into_path()
     }
 
     fn read(&self, file: &Path, limit: u64) -> io::Result<Contents> {
         if self.is_on_disk(file) {
-            return Disk.read(file, limit);
+            return self.disk.read(file, limit);
         }
         match self.node(file)? {
             Node::File { content, .. } => content.read(file, limit),
@@ -173,24 +180,33 @@ impl FileSystem for Memory {
         }
     }
 
+    fn read_unless_binary(&self, file: &Path, limit: u64) -> io::Result<Option<Contents>> {
+        if self.is_on_disk(file) {
+            return self.disk.read_unless_binary(file, limit);
+        }
+        if self.is_checked_out(file) && matches!(Disk.kind(file), Ok(Kind::File)) {
+            return Disk.read_unless_binary(file, limit);
+        }
+        Ok(self.read(file, limit)?.unless_binary(file))
+    }
+
     fn is_executable(&self, file: &Path) -> Option<bool> {
         if self.is_on_disk(file) {
-            return Disk.is_executable(file);
+            return self.disk.is_executable(file);
         }
         Some(matches!(self.node(file).ok()?, Node::File { executable: true, .. }))
     }
 
     fn replace(&self, file: &Path, old: &str, new: &str) -> io::Result<()> {
-        let is_checked_out = matches!(self.node(file), Ok(Node::File { content, .. }) if content.is_on_disk());
         // The working tree may have a link where the table has a folder.
-        if (is_checked_out || self.is_on_disk(file)) && Disk.canonicalize(file)? == file {
+        if (self.is_checked_out(file) || self.is_on_disk(file)) && Disk.canonicalize(file)? == file {
             return Disk.replace(file, old, new);
         }
         Err(io::Error::other("it is not in the working tree"))
     }
 
     fn index(&self, root: &Path) -> Result<Option<git::Index>, git::Error> {
-        if self.is_on_disk(root) { Disk.index(root) } else { Ok(None) }
+        if self.is_on_disk(root) { self.disk.index(root) } else { Ok(self.index.clone()) }
     }
 }
 

@@ -1,9 +1,13 @@
 //! The one way to files: the disk, a git tree or index, or unsaved buffers over one of those.
 
+mod binary;
+mod checkout;
 mod disk;
 pub(crate) mod git;
 mod memory;
 mod overlay;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsString;
 use std::io;
@@ -15,14 +19,19 @@ pub(crate) use memory::Memory;
 pub(crate) use overlay::Overlay;
 
 use crate::text::encoding;
+use binary::is_binary;
+use checkout::Checkout;
 
 /// The files that a run checks, unless it is given others.
 pub(crate) fn working_tree() -> Arc<dyn FileSystem> {
-    Arc::new(Disk)
+    Arc::new(Checkout::default())
 }
 
 /// Linux gives up on a path after this many links.
 pub(crate) const MAX_LINKS: usize = 40;
+
+/// The most bytes that a symlink holds.
+const LONGEST_PATH: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -54,8 +63,7 @@ pub(crate) trait FileSystem: Send + Sync {
 
     /// As `read`, but `None` for a binary file, of which no more need be read than it takes to tell.
     fn read_unless_binary(&self, file: &Path, limit: u64) -> io::Result<Option<Contents>> {
-        let contents = self.read(file, limit)?;
-        Ok(if matches!(&contents, Contents::Bytes(bytes) if is_binary(bytes)) { None } else { Some(contents) })
+        Ok(self.read(file, limit)?.unless_binary(file))
     }
 
     /// `None` where files have no such bit.
@@ -102,15 +110,36 @@ pub(crate) trait FileSystem: Send + Sync {
     fn repository_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         path.ancestors().find(|folder| self.kind(&folder.join(".git")).is_ok())
     }
-}
 
-/// How much of a file is searched for a NUL. Git looks as far.
-const SNIFFED_BYTES: usize = 8000;
+    /// Whether git matches the patterns of `.gitignore` and `.gitattributes` in any letter case in `folder`.
+    fn ignores_case(&self, folder: &Path) -> bool {
+        self.repository_root(folder).is_some_and(|root| git::Settings::read(self, root).ignores_case)
+    }
 
-/// UTF-16 has NULs too, and says so in its first two bytes.
-fn is_binary(bytes: &[u8]) -> bool {
-    memchr::memchr(0, &bytes[..bytes.len().min(SNIFFED_BYTES)]).is_some()
-        && !matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+    /// Whether a plain clone leaves `folder` empty, because git records only another repository's commit for it.
+    ///
+    /// This costs one listing. Git is asked only about a folder that is empty or holds a repository.
+    #[cfg_attr(not(test), expect(dead_code))]
+    fn is_submodule(&self, folder: &Path) -> bool {
+        let is_repository = self.kind(&folder.join(".git")).is_ok();
+        if !is_repository && !self.list(folder).is_ok_and(|entries| entries.is_empty()) {
+            return false;
+        }
+        let Some(root) = folder.parent().and_then(|parent| self.repository_root(parent)) else { return false };
+        match self.index(root) {
+            // `git add` makes a submodule of a repository that it does not track yet.
+            Ok(Some(index)) => index.is_submodule(folder).unwrap_or(is_repository),
+            // A commit has no other empty folders.
+            Ok(None) => true,
+            Err(_) => is_repository,
+        }
+    }
+
+    /// Whether git stores only a Git LFS pointer for `file`, a regular file whose path is free of links.
+    #[cfg_attr(not(test), expect(dead_code))]
+    fn is_in_lfs(&self, file: &Path) -> bool {
+        git::lfs::is_pointer(self, file) || git::lfs::has_filter(self, file)
+    }
 }
 
 fn follow_links<F: FileSystem + ?Sized>(files: &F, path: &Path, followed: &mut usize) -> io::Result<PathBuf> {
@@ -138,6 +167,18 @@ fn follow_links<F: FileSystem + ?Sized>(files: &F, path: &Path, followed: &mut u
 }
 
 impl Contents {
+    /// The target of a symlink that git stores as these bytes.
+    fn into_path(self) -> io::Result<PathBuf> {
+        match self {
+            Self::Bytes(bytes) => Ok(git::path_from(&bytes)),
+            Self::TooLarge(_) => Err(io::ErrorKind::InvalidFilename.into()),
+        }
+    }
+
+    fn unless_binary(self, file: &Path) -> Option<Self> {
+        if matches!(&self, Self::Bytes(bytes) if is_binary(file, bytes)) { None } else { Some(self) }
+    }
+
     fn within(bytes: &[u8], limit: u64) -> Self {
         let size = bytes.len() as u64;
         if size > limit { Self::TooLarge(size) } else { Self::Bytes(bytes.to_vec()) }

@@ -5,11 +5,11 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Error, Selection, Workspace};
-use crate::discover::{Entry, Location};
+use crate::discover::{Entry, Location, SKILL_FILE};
 use crate::fs::FileSystem;
 use crate::fs::git::{self, Base, Diff, Index};
 use crate::text::paths::normalize;
-use crate::text::words::{count, quoted};
+use crate::text::words::quoted;
 
 pub(super) struct Changes {
     pub root: PathBuf,
@@ -86,7 +86,7 @@ impl Changes {
         }
         let base = self.base.as_ref().ok_or(git::Error::Unborn)?;
         let differing = self.diff.changed.iter().chain(&self.diff.unwatched).chain(&self.ours.files).cloned().collect();
-        let files = git::commit_files(&self.root, base, &differing, &self.diff.left_out)?;
+        let files = git::commit_files(&self.root, base, &differing)?;
         Ok(self.base_files.get_or_init(|| Arc::new(files)).clone())
     }
 }
@@ -120,10 +120,6 @@ impl Workspace {
             ));
         }
         let diff = Diff::working(root, &commit)?;
-        if !diff.not_checked_out.is_empty() {
-            let files = count(diff.not_checked_out.len(), "changed file");
-            notices.push(format!("the sparse checkout leaves out {files}, which could not be checked"));
-        }
         let ours = FileSet::new(diff.changed.iter().cloned());
         Ok(Changes {
             root: root.to_owned(),
@@ -145,15 +141,16 @@ impl Workspace {
             };
             Ok((Diff::staged(root, &base)?, base))
         };
-        let (index, compared) = rayon::join(|| Index::read(root), compare);
-        let index = index?;
+        let list = || rayon::join(|| Index::read_staged(root), || git::ignored_skills(root, SKILL_FILE));
+        let ((index, ignored), compared) = rayon::join(list, compare);
+        let (index, ignored) = (index?, ignored?);
         let (diff, base) = match compared {
             Ok((diff, base)) => (diff, Some(base)),
             Err(_) if matches!(Base::find(root, "HEAD", "HEAD"), Err(git::Error::Unborn)) => (Diff::default(), None),
             Err(error) => return Err(error.into()),
         };
         let given: Vec<_> = self.options.paths.iter().map(|path| normalize(&self.cwd.join(path))).collect();
-        let head = Arc::new(git::staged_files(&index, &given));
+        let head = Arc::new(git::staged_files(index, &given, &ignored));
         let ours = FileSet::new(given.into_iter().chain(diff.deleted.iter().cloned()));
         Ok(Changes { root: root.to_owned(), base, diff, ours, head, base_files: OnceLock::new() })
     }

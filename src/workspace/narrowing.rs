@@ -13,7 +13,7 @@ use super::changes::{Changes, FileSet};
 use super::unit::Unit;
 use super::{Analysis, Scope, Selection, Workspace};
 use crate::config;
-use crate::discover::{Failure, Location, SKILL_FILE, is_skill_file};
+use crate::discover::{Location, SKILL_FILE};
 use crate::fs::{FileSystem, git};
 use crate::parse::MAX_FILE_BYTES;
 use crate::report::{ChangeRank, Finding};
@@ -54,17 +54,6 @@ impl Workspace {
         rank(changes, &mut analysis, !is_hook);
         if narrows {
             self.keep_what_is_new(changes, focus.as_ref(), &mut analysis);
-        }
-        for file in changes
-            .diff
-            .not_checked_out
-            .iter()
-            .filter(|file| !matches!(self.options.selection, Selection::RankedSince(_)) && is_skill_file(file))
-        {
-            if self.is_scanned(file) && !file.ancestors().any(|above| self.is_excluded(above)) {
-                let why = "it has changed, and the sparse checkout leaves it out; add it, or exclude it";
-                analysis.failures.push(Failure::new(file, why));
-            }
         }
         // Deleting the last skill is a pass.
         analysis.may_be_empty = is_hook || narrows && ours.files.iter().any(|file| file.ends_with(SKILL_FILE));

@@ -39,7 +39,12 @@ fn every_text_file_is_searched() {
 #[test]
 fn what_does_not_ship_or_is_not_text_is_not_searched() {
     let token = token();
-    let files = [("a.bin", &*format!("\0{token}")), (".env", &token), ("vendor/b", &token), ("node_modules/c", &token)];
+    let files = [
+        ("a.bin", &*format!("\0\x01\0\x02{token}")),
+        (".env", &token),
+        ("vendor/b", &token),
+        ("node_modules/c", &token),
+    ];
     let repo = with_files("Go.", &files);
     repo.write(".gitignore", ".env\n").write("notes.txt", &token).expect("--target agents --exclude vendor", &[]);
 }

@@ -4,6 +4,7 @@ mod baseline;
 mod body;
 mod bundle;
 mod changes;
+mod checkouts;
 mod commands;
 mod comparison;
 mod config;

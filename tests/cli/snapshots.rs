@@ -122,10 +122,10 @@ fn if_the_base_passes_and_a_full_run_fails_so_does_the_narrowed_one() {
 }
 
 #[test]
-fn a_changed_skill_outside_a_sparse_checkout_makes_the_run_incomplete() {
+fn a_changed_skill_outside_a_sparse_checkout_is_checked() {
     let repo = for_agents();
     repo.skill("s/a").skill("t/b").commit().broken("t/b").commit().git(&["sparse-checkout", "set", "s"]);
-    repo.run("--changed-since HEAD~1").refuses(&["t/b/SKILL.md", "sparse"]);
+    repo.expect_in("--changed-since HEAD~1", &["t/b"]);
     repo.run("s --changed-since HEAD~1").exits(0);
 }
 

@@ -6,6 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use super::command::git;
 use crate::fs::Contents;
 
+const NOT_FETCHED: &str = "this partial clone has not fetched its content; \
+    if the checkout is sparse, add the folder with `git sparse-checkout add`, or exclude it";
+
 /// Reads a repository's blobs through one `git cat-file`, which starts when the first is wanted.
 pub(in crate::fs) struct Blobs {
     root: PathBuf,
@@ -18,7 +21,7 @@ struct Batch {
 }
 
 impl Blobs {
-    pub(super) fn new(root: &Path) -> Self {
+    pub(in crate::fs) fn new(root: &Path) -> Self {
         Self { root: root.to_owned(), batch: Mutex::default() }
     }
 
@@ -31,7 +34,7 @@ impl Blobs {
         // After a failure the stream may be out of step, so the next read starts afresh.
         let contents = batch.read(id, limit)?;
         *slot = Some(batch);
-        Ok(contents)
+        contents.ok_or_else(|| io::Error::other(NOT_FETCHED))
     }
 }
 
@@ -45,22 +48,26 @@ impl Batch {
     }
 
     /// The answer is `ID blob SIZE`, the bytes and a line break, or else `ID missing`.
-    fn read(&mut self, id: &str, limit: u64) -> io::Result<Contents> {
+    fn read(&mut self, id: &str, limit: u64) -> io::Result<Option<Contents>> {
         let questions = self.process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         questions.write_all(format!("{id}\n").as_bytes())?;
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
+        if header.ends_with(" missing\n") {
+            return Ok(None);
+        }
         let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
-        let size = size.ok_or_else(|| io::Error::other("this clone has not fetched its content"))?;
+        // Some versions of git stop at a blob that they may not fetch.
+        let size = size.ok_or_else(|| io::Error::other(NOT_FETCHED))?;
         let mut answer = self.answers.by_ref().take(size + 1);
         if size > limit {
             io::copy(&mut answer, &mut io::sink())?;
-            return Ok(Contents::TooLarge(size));
+            return Ok(Some(Contents::TooLarge(size)));
         }
         let mut bytes = vec![0; size as usize + 1];
         answer.read_exact(&mut bytes)?;
         bytes.pop();
-        Ok(Contents::Bytes(bytes))
+        Ok(Some(Contents::Bytes(bytes)))
     }
 }
 

@@ -45,10 +45,6 @@ pub(crate) struct Diff {
     pub deleted: Vec<PathBuf>,
     /// Files that may differ, since git was told not to look at them.
     pub unwatched: Vec<PathBuf>,
-    /// The files that a sparse checkout leaves out.
-    pub left_out: HashSet<PathBuf>,
-    /// Those of them that have changed.
-    pub not_checked_out: Vec<PathBuf>,
 }
 
 impl Diff {
@@ -69,7 +65,7 @@ impl Diff {
     /// Returns the commit that each changed submodule had.
     fn add_staged(&mut self, root: &Path, commit: &str) -> Result<HashMap<PathBuf, String>, Error> {
         let options = ["diff-index", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none"];
-        let raw = output(git(root).args(options).args([commit, "--"]))?;
+        let raw = output(git(root).args(options).args(["--ita-invisible-in-index", commit, "--"]))?;
         let (mut records, mut submodules) = (records(&raw), HashMap::new());
         while let (Some(summary), Some(path)) = (records.next(), records.next()) {
             let (summary, path) = (String::from_utf8_lossy(summary), absolute(root, path));
@@ -104,11 +100,6 @@ impl Diff {
                 }
             } else if entry.unwatched && Disk.kind(&path).is_ok() {
                 self.unwatched.push(path);
-            } else if entry.unwatched {
-                if self.changed.contains(&path) {
-                    self.not_checked_out.push(path.clone());
-                }
-                self.left_out.insert(path);
             }
         }
         Ok(())

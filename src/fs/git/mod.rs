@@ -4,6 +4,9 @@ mod blobs;
 mod command;
 mod diff;
 mod index;
+pub(super) mod lfs;
+mod patterns;
+mod settings;
 mod snapshot;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +15,9 @@ pub(super) use blobs::Blobs;
 pub(crate) use command::Error;
 pub(crate) use diff::{Base, Diff, changed_lines};
 pub(crate) use index::Index;
-pub(crate) use snapshot::{commit_files, staged_files};
+pub(crate) use patterns::Patterns;
+pub(super) use settings::{Settings, git_folder};
+pub(crate) use snapshot::{commit_files, ignored_skills, staged_files};
 
 /// In hexadecimal.
 pub(crate) type ObjectId = Box<str>;
