@@ -70,8 +70,7 @@ pub(crate) fn split(line: &str) -> Vec<Simple<'_>> {
     let mut current = Simple { words: Vec::new(), after: "" };
     let mut at = 0;
     while at < bytes.len() {
-        let operator = ["&&", "||", "|", ";", "\n"].into_iter().find(|it| bytes[at..].starts_with(it.as_bytes()));
-        if let Some(operator) = operator {
+        if let Some(operator) = operator(&bytes[at..]) {
             at += operator.len();
             if !current.words.is_empty() {
                 let after = if operator == "\n" { ";" } else { operator };
@@ -96,11 +95,32 @@ pub(crate) fn split(line: &str) -> Vec<Simple<'_>> {
     commands
 }
 
+fn operator(rest: &[u8]) -> Option<&'static str> {
+    match rest {
+        [b'&', b'&', ..] => Some("&&"),
+        [b'|', b'|', ..] => Some("||"),
+        [b'|', ..] => Some("|"),
+        [b';', ..] => Some(";"),
+        [b'\n', ..] => Some("\n"),
+        _ => None,
+    }
+}
+
+/// The commands whose failure makes the whole line fail: those after the last `;` that no `||` or `|` covers.
+pub(crate) fn deciding<'c, 'a>(commands: &'c [Simple<'a>]) -> Vec<&'c Simple<'a>> {
+    let chain = &commands[commands.iter().rposition(|command| command.after == ";").unwrap_or(0)..];
+    if chain.iter().any(|command| command.after == "||") {
+        return Vec::new();
+    }
+    let is_piped = |index: usize| chain.get(index + 1).is_some_and(|next| next.after == "|");
+    chain.iter().enumerate().filter(|&(index, _)| !is_piped(index)).map(|(_, command)| command).collect()
+}
+
 /// At least 1. Quotes and `$(...)` hold a word together.
 fn word_length(bytes: &[u8]) -> usize {
     let (mut quote, mut depth, mut escaped) = (None, 0_usize, false);
     for (at, &byte) in bytes.iter().enumerate() {
-        let ends_word = byte.is_ascii_whitespace() || b"|;".contains(&byte) || bytes[at..].starts_with(b"&&");
+        let ends_word = byte.is_ascii_whitespace() || operator(&bytes[at..]).is_some();
         match byte {
             _ if escaped => escaped = false,
             b'\\' if quote != Some(b'\'') => escaped = true,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::{BundledFile, FileKind, SourceFile};
+use super::{BundledFile, FileKind, Source, SourceFile};
 use crate::discover::Entry;
 use crate::parse::mentions::{self, Base, Mention, PLUGIN_ROOT, SKILL_DIR, is_path_byte};
 use crate::parse::shell;
@@ -32,7 +32,12 @@ impl<'a> SourceFile<'a> {
         if self.kind == FileKind::Skill { self.location.folder() } else { self.path.parent().unwrap_or(self.path) }
     }
 
-    /// That folder within the skill: empty, or ending in `/`.
+    /// As `folder`, but for a SKILL.md that is a symlink: then it is the folder of the real file.
+    pub(crate) fn real_folder(&self) -> &'a Path {
+        self.path.parent().unwrap_or(self.path)
+    }
+
+    /// Its `folder` within the skill: empty, or ending in `/`.
     fn prefix(&self) -> &str {
         self.prefix.get_or_init(|| {
             let below = self.folder().strip_prefix(self.location.folder()).unwrap_or(Path::new(""));
@@ -53,6 +58,11 @@ impl<'a> SourceFile<'a> {
     /// The file of this skill that `mention` names.
     pub(crate) fn bundled(&self, mention: &Mention<'_>) -> Option<&BundledFile> {
         self.bundled_at(mention.path, is_anchored(mention)?)
+    }
+
+    /// Reads a script that is not in the bundle, such as the plugin's. `None` if it is binary, too large or unreadable.
+    pub(crate) fn read_script(&self, path: &Path) -> Option<Source> {
+        Source::read_bundled(self.tree, path).ok()?.filter(|source| !source.is_too_large())
     }
 
     /// The Markdown files of the bundle that this file links to or names, by their position in it.
@@ -77,7 +87,7 @@ impl<'a> SourceFile<'a> {
     pub(crate) fn reached_outside(&self) -> Vec<PathBuf> {
         let is_shared = self.is_shared_page();
         if !is_shared
-            && ["../", "PLUGIN_ROOT"]
+            && ["../", "%2", "PLUGIN_ROOT"]
                 .iter()
                 .all(|sign| memchr::memmem::find(self.body().as_bytes(), sign.as_bytes()).is_none())
         {
@@ -117,10 +127,22 @@ impl<'a> SourceFile<'a> {
         let before = before.rsplit('`').next()?.trim_start();
         let start = self.span(before.strip_prefix("$ ").unwrap_or(before)).start;
         let end = self.span(after.split('`').next()?).end;
-        shell::split(&self.text[start..end]).iter().find_map(|command| {
+        // The line may start inside a quoted text that began above, as in `}' | python sort.py`.
+        let after_quote = self.text[start..mention.span.start].find(['\'', '"']).map(|at| start + at + 1);
+        let (script, call) = self.call_in(Span::new(start, end), mention)?;
+        let lead = self.text.get(self.span(script).start..mention.span.start).unwrap_or_default();
+        match after_quote {
+            Some(start) if lead.contains(' ') => Some(self.call_in(Span::new(start, end), mention)?.1),
+            _ => Some(call),
+        }
+    }
+
+    /// The command of `line` whose script ends in `mention`, with the script as typed.
+    fn call_in(&self, line: Span, mention: &Mention<'_>) -> Option<(&'a str, Call<'a>)> {
+        shell::split(&self.text[line]).iter().find_map(|command| {
             let (script, interpreter) = command.script()?;
             let is_it = self.span(script).overlaps(mention.span) && self.span(script).end == mention.span.end;
-            is_it.then_some(Call { interpreter, has_arguments: command.words.len() > 1 })
+            is_it.then_some((script, Call { interpreter, has_arguments: command.words.len() > 1 }))
         })
     }
 }

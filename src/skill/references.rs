@@ -35,7 +35,6 @@ impl Reference {
         let path = unprefixed.unwrap_or(destination).split(['#', '?']).next()?;
         if path.is_empty()
             || path.starts_with(['/', '~', '@'])
-            || path.starts_with("www.")
             || path.bytes().any(|byte| matches!(byte, b':' | b'{' | b'<' | b'$' | b'*' | b'[' | b'|'))
             || !path.is_ascii() && path.contains('…')
         {
@@ -63,6 +62,10 @@ impl SourceFile<'_> {
         let first = from(start);
         if matches!(first, Lookup::Found | Lookup::Outside) || reference.anchored {
             return first;
+        }
+        // A SKILL.md that is a symlink has links that were written for the real file's folder.
+        if self.real_folder() != start && from(self.real_folder()) == Lookup::Found {
+            return Lookup::Found;
         }
         let from_skill = (start != location.folder()).then(|| from(location.folder()));
         // A project's own skill runs with the project as its working directory, and may be reached through a link.
@@ -164,22 +167,26 @@ fn is_heading_anchor(anchor: &str) -> bool {
 pub(crate) fn possible_destinations(body: &str) -> impl Iterator<Item = Option<&str>> {
     const LONGEST: usize = 2048;
     memchr::memchr_iter(b']', body.as_bytes()).filter_map(|at| {
-        match body.as_bytes().get(at + 1)? {
-            b'(' => {}
-            b':' if starts_definition(&body[..at]) => {}
+        // These characters may be syntax, or part of the destination.
+        let doubtful: &[u8] = match body.as_bytes().get(at + 1)? {
+            b'(' => b"(<>\\&",
+            b':' if may_start_definition(&body[..at]) => b"()<>\\&",
             _ => return None,
-        }
-        let rest = body[at + 2..].trim_start();
+        };
+        let rest = body[at + 2..].trim_ascii_start();
         if rest.starts_with("https://") || rest.starts_with("http://") {
             return None;
         }
-        let end = rest.bytes().take(LONGEST).position(|byte| byte.is_ascii_whitespace() || b")(<\\&".contains(&byte));
-        Some(end.filter(|&end| !b"(<\\&".contains(&rest.as_bytes()[end])).map(|end| &rest[..end]))
+        let end = rest.bytes().take(LONGEST).position(|byte| byte.is_ascii_whitespace() || b")(<>\\&".contains(&byte));
+        Some(end.filter(|&end| !doubtful.contains(&rest.as_bytes()[end])).map(|end| &rest[..end]))
     })
 }
 
-/// Whether `before` ends in a `[label` that opens its line.
-fn starts_definition(before: &str) -> bool {
+/// Whether `before` ends in a `[label` that only the markers of quotes, lists and footnotes precede on its line.
+fn may_start_definition(before: &str) -> bool {
     let Some(label) = memchr::memrchr2(b'[', b']', before.as_bytes()) else { return false };
-    before[..label].trim_end_matches([' ', '>', '-', '*']).chars().next_back().is_none_or(|c| c == '\n')
+    let is_marker = |c: char| c.is_ascii_digit() || " \t>-*+.)\u{feff}".contains(c);
+    let lead = before[..label].trim_end_matches(is_marker);
+    // After a backslash, the bracket is part of a longer label.
+    lead.is_empty() || lead.ends_with(['\n', '\r', '\\']) || lead.ends_with("]:")
 }

@@ -161,7 +161,7 @@ cases! { missing:
     a_missing_script_in_a_command("```sh\npython3 «scripts/book.py» --now\n```");
     a_missing_file_behind_the_skills_variable("```sh\ncat «${CLAUDE_SKILL_DIR}/data/fares.csv»\n```");
     a_missing_file_behind_base_dir("Read `«{baseDir}/fares.md»`.");
-    a_missing_file_of_the_plugin("Run `bash «${CLAUDE_PLUGIN_ROOT}/scripts/plan.py»`.");
+    a_missing_file_of_the_plugin("Read `«${CLAUDE_PLUGIN_ROOT}/scripts/plan.py»`.");
     a_missing_neighbour("Then follow `«../booking/SKILL.md»`.");
     a_missing_file_in_another_script("Read `«references/旅程.md»`.");
     files_that_exist_pass("`scripts/plan.py`, `bash ${CLAUDE_PLUGIN_ROOT}/tools/shared.sh`, `{baseDir}/assets/map.svg`");

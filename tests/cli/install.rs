@@ -28,16 +28,26 @@ fn finds(marked: &str, rule: &str, words: &str) {
     assert_has(&findings[0].advice(), &[words]);
 }
 
+fn cannot_run(marked: &str, words: &str) {
+    let findings = lint_in(&plugin(), SKILL, "--target claude-code", body(marked), &["error unrunnable-script"]);
+    assert_has(&findings[0].advice(), &[words]);
+}
+
+cases! { cannot_run:
+    a_script_without_the_bit("```sh\n«scripts/plain.sh»\n```", "not executable");
+    a_script_without_the_bit_in_a_sentence("Run `«scripts/plain.sh»`.", "not executable");
+    a_plugins_script_without_the_bit("Run `«${CLAUDE_PLUGIN_ROOT}/bin/shared.sh»`.", "not executable");
+    a_crlf_script_that_is_run_directly("```sh\n«scripts/windows.sh»\n```", "CRLF");
+    a_command_after_its_shorthand("`./scripts/bare.py --all`\n\n```sh\n«./scripts/bare.py»\n```", "`#!`");
+}
+
 cases! { finds:
-    a_script_without_the_bit("```sh\n«scripts/plain.sh»\n```", "unrunnable-script", "not executable");
-    a_script_without_the_bit_in_a_sentence("Run `«scripts/plain.sh»`.", "unrunnable-script", "not executable");
     a_script_without_the_bit_behind_a_variable(
         "`cd x && \"«${CLAUDE_PLUGIN_ROOT}/skills/demo/scripts/plain.sh»\" a`", "unrunnable-script", "not executable");
     a_script_with_crlf("`bash «scripts/windows.sh»`", "unrunnable-script", "CRLF");
     a_script_without_a_shebang("`«./scripts/bare.py» --all`", "unrunnable-script", "`#!`");
     a_script_for_another_interpreter("`bash «scripts/bare.py»`", "unrunnable-script", "`python`");
     a_bash_script_for_sh("`sh «scripts/modern.sh»`", "unrunnable-script", "Bash");
-    a_plugins_script_without_the_bit("Run `«${CLAUDE_PLUGIN_ROOT}/bin/shared.sh»`.", "unrunnable-script", "not executable");
     an_ignored_script("Run `python «scripts/local.py»`.", "undelivered-file", "Git ignores");
     a_link_out_of_the_plugin("[a](«../../../guide.md»)", "undelivered-file", "outside the plugin");
     a_personal_install_path("`bash «~/.claude/skills/demo/scripts/good.sh»`", "install-path", "`scripts/good.sh`");

@@ -33,6 +33,7 @@ mod meaning;
 mod messages;
 mod new;
 mod outputs;
+mod references;
 mod released;
 mod routes;
 mod safety;

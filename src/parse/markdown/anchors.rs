@@ -16,14 +16,29 @@ pub(crate) struct Anchors {
 }
 
 impl Anchors {
-    /// Most of them, without a parse: those of the `#` lines outside code blocks.
+    /// Some of them, without a parse: those of plain `# ` lines, up to the first line that only a parser can judge.
     pub(crate) fn skim(text: &str, start: usize) -> Self {
-        let (mut anchors, mut in_code) = (Self::default(), false);
-        for line in lines_in(text, Span::new(start, text.len())) {
-            if line.text.starts_with('#') && !in_code {
-                anchors.keys.insert(key(line.text));
-            } else if ["```", "~~~"].iter().any(|fence| line.text.trim_ascii_start().starts_with(fence)) {
-                in_code = !in_code;
+        let mut anchors = Self::default();
+        // The indent and the marks of the open code fence.
+        let mut open: Option<(usize, &str)> = None;
+        for line in lines_in(text, Span::new(start, text.len())).map(|line| line.text) {
+            let content = line.trim_start_matches(' ');
+            let (indent, marks) = (line.len() - content.len(), fence_marks(content));
+            let in_container = content.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-*+.)".contains(c));
+            match open {
+                _ if line.contains('\r') => break,
+                Some((outer, _)) if indent < outer && !content.is_empty() => break,
+                Some((outer, opener)) if marks.starts_with(opener) && content.trim_end() == marks => {
+                    if indent != outer {
+                        break;
+                    }
+                    open = None;
+                }
+                Some(_) => {}
+                None if !marks.is_empty() && !content[marks.len()..].contains('`') => open = Some((indent, marks)),
+                None if content.starts_with('<') || !fence_marks(in_container).is_empty() => break,
+                None if is_plain_heading(line) => _ = anchors.keys.insert(key(line)),
+                None => {}
             }
         }
         anchors
@@ -53,6 +68,23 @@ impl Anchors {
     pub(crate) fn has(&self, anchor: &str) -> bool {
         self.keys.contains(&key(anchor.strip_prefix("user-content-").unwrap_or(anchor)))
     }
+}
+
+/// The three or more backticks or tildes that `text` starts with, or nothing.
+fn fence_marks(text: &str) -> &str {
+    let Some(mark) = text.chars().next().filter(|c| "`~".contains(*c)) else { return "" };
+    let marks = &text[..text.len() - text.trim_start_matches(mark).len()];
+    if marks.len() >= 3 { marks } else { "" }
+}
+
+/// Whether `line` is a heading whose letters and digits are all shown.
+fn is_plain_heading(line: &str) -> bool {
+    let words = line.trim_start_matches('#');
+    let has_entity = words.contains('&') && words.contains(';');
+    (1..=6).contains(&(line.len() - words.len()))
+        && words.starts_with(' ')
+        && !has_entity
+        && !words.contains(['[', '<', '{'])
 }
 
 fn key(text: &str) -> String {

@@ -19,6 +19,23 @@ pub(crate) enum Limit {
 
 /// The limit that the body from `start` on is past, and the line at which it passes it.
 pub(crate) fn exceeded(text: &str, start: usize) -> Option<(Limit, Span)> {
+    could_exceed(&text.as_bytes()[start..]).then(|| measure(text, start))?
+}
+
+/// Either limit takes a long run of certain bytes, which nearly every body can be seen to lack from a few samples.
+fn could_exceed(body: &[u8]) -> bool {
+    // A run of `length` bytes covers one whole chunk of half that.
+    let has_run = |length: usize, is_part: fn(&u8) -> bool| {
+        body.chunks_exact(length.div_ceil(2)).any(|chunk| chunk.iter().all(is_part))
+    };
+    let lines = 1 + memchr::memchr_iter(b'\n', body).count() + memchr::memchr_iter(b'\r', body).count();
+    let widest_safe_table = (body.len() + SPARE_CELLS) / lines;
+    // A tab is four columns, and a table's column takes a `-` and a `|`.
+    has_run(MAX_NESTING_COLUMNS / 4, |byte| byte.is_ascii_digit() || b" \t>-+*.)".contains(byte))
+        || has_run(2 * widest_safe_table + 1, is_delimiter_byte)
+}
+
+fn measure(text: &str, start: usize) -> Option<(Limit, Span)> {
     let mut cells_left = text.len() - start + SPARE_CELLS;
     let mut table_width = 0;
     let mut deep_line = None;
@@ -72,8 +89,31 @@ fn nesting_columns(line: &str) -> usize {
 
 /// The columns that a line such as `|---|:-:|` gives a table, or 0 for any other line.
 fn delimiter_cells(line: &str) -> usize {
-    if !line.bytes().all(|byte| matches!(byte, b'|' | b'-' | b':' | b'>' | b' ' | b'\t')) {
+    if !line.as_bytes().iter().all(is_delimiter_byte) {
         return 0;
     }
     line.split('|').filter(|cell| cell.contains('-')).count()
+}
+
+fn is_delimiter_byte(byte: &u8) -> bool {
+    matches!(byte, b'|' | b'-' | b':' | b'>' | b' ' | b'\t')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sampling_misses_no_body_that_is_just_past_a_limit() {
+        let nested = (120..130).map(|tabs| format!("{}>\n{}", "\t".repeat(tabs), "x\n".repeat(101)));
+        let tables = (1..16).map(|width| format!("-{}\n{}", "|-".repeat(width), "x\n".repeat(2000)));
+        let mut verdicts = Vec::new();
+        for body in nested.chain(tables) {
+            for text in (0..64).map(|shift| format!("{}\n{body}", "a".repeat(shift))) {
+                assert_eq!(exceeded(&text, 0), measure(&text, 0));
+                verdicts.push(exceeded(&text, 0).map(|(limit, _)| limit));
+            }
+        }
+        assert!([None, Some(Limit::Nesting), Some(Limit::TableCells)].iter().all(|it| verdicts.contains(it)));
+    }
 }

@@ -1,5 +1,7 @@
 use std::collections::HashSet;
 
+use crate::parse::markdown::Code;
+use crate::parse::shell;
 use crate::rules::model::*;
 use crate::text::words::code;
 
@@ -8,7 +10,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     level: DefaultLevel::Warning,
     summary: "A path leads into one person's home folder.",
     explanation: "It exists on the author's machine only. Placeholders such as `/Users/you/`, and the accounts of common \
-        images and runners, pass. Each folder is reported once in a file.",
+        images and runners, pass. So does a path in an example or in sample output. Each folder is reported once in a file.",
     basis: "Public reports of skills that worked for their author alone.",
     example: Example::body("Run /Users/someone/demo/tidy.sh", "Run scripts/tidy.sh"),
     check: Check::Text(check),
@@ -64,6 +66,26 @@ fn is_personal(name: &str) -> bool {
         && !["user", "name", "your", "xxx", "example", "doe"].iter().any(|part| name.contains(part))
 }
 
+/// Whether the path at `span` is only shown, in an example or in what a program prints.
+fn is_sample(skill: &Document<'_>, span: Span) -> bool {
+    const SIGNS: [&str; 6] = ["e.g.", "example", "such as", "error:", "output:", "warning:"];
+    const PROGRAMS: [&str; 12] = ["$", "cat", "cd", "cp", "export", "git", "ls", "mkdir", "mv", "npx", "open", "uv"];
+    let before = skill.around(span).0.trim_start().to_lowercase();
+    let first_word = before.split(' ').next().unwrap_or_default();
+    let is_command = PROGRAMS.contains(&first_word)
+        || shell::is_interpreter(first_word)
+        || first_word.contains('=')
+        || !before.contains(' ') && skill.around(span).1.split(' ').next().and_then(shell::interpreter_for).is_some();
+    SIGNS.iter().any(|sign| before.contains(sign))
+        || match skill.markdown().code_at(skill.text, span.start) {
+            Some(Code::Block { language: "" | "text" | "txt" | "plaintext" | "log" | "output" | "console" }) => {
+                !is_command
+            }
+            Some(Code::Block { language }) => Code::is_shell(language) && first_word == "#",
+            Some(Code::Inline) | None => false,
+        }
+}
+
 fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let (body, mut seen) = (skill.body(), HashSet::new());
     for (word, separators) in [("Users", &['/', '\\'][..]), ("/home", &['/'])] {
@@ -85,10 +107,13 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
                 && !is_route
                 && rest[name.len()..].starts_with(separators)
                 && is_personal(name)
-                && seen.insert(name)
+                && !seen.contains(name)
+                && !is_sample(skill, skill.span(name))
             {
+                seen.insert(name);
                 let span = Span::new(skill.span(before).end, skill.span(name).end);
-                let message = || format!("{} is one person's home folder.", code(&skill.text[span]));
+                let message =
+                    || format!("Other users do not have {}: it is one person's home folder.", code(&skill.text[span]));
                 context.report(span, || {
                     Diagnostic::new(
                         message(),

@@ -12,7 +12,7 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "empty-body",
         level: DefaultLevel::Warning,
-        summary: "There is nothing after the header.",
+        summary: "There is nothing after the frontmatter.",
         explanation: "The skill is listed, and gives the model no instructions when it is used.",
         basis: "The Agent Skills specification, which makes the body the skill's instructions.",
         example: Example::file("---\nname: demo\ndescription: Tidies notes.\n---"),
@@ -22,7 +22,7 @@ pub(super) const RULES: &[Rule] = &[
         id: "unclosed-code-fence",
         level: DefaultLevel::Warning,
         summary: "A code block is never closed.",
-        explanation: "The rest of the file is then code, both where it is rendered and to a reader that parses it.",
+        explanation: "The rest of the file is then code, both where it is rendered and to a program that parses it.",
         basis: "CommonMark's rule for fenced code blocks.",
         example: Example::body("```sh\nsort notes.txt\n\nThen save.", "```sh\nsort notes.txt\n```\n\nThen save."),
         check: Check::Text(unclosed),
@@ -55,7 +55,10 @@ fn empty(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let closed = skill.frame.defects.iter().all(|defect| defect.cause != crate::parse::defect::Cause::Unclosed);
     if let Some(header) = skill.frame.header.filter(|_| closed && skill.body().trim_start().is_empty()) {
         context.report(line_at(skill.text, header.end).span(), || {
-            Diagnostic::new("The skill has no body.", "Write its instructions below the header.")
+            Diagnostic::new(
+                "The agent gets no instructions: the skill has no body.",
+                "Write them below the frontmatter.",
+            )
         });
     }
 }
@@ -99,7 +102,7 @@ fn unclosed(skill: &Document<'_>, context: &mut LintContext<'_>) {
         let help =
             "Close the block, or remove the fence. A block that holds other fences needs a longer one of its own.";
         context.report(skill.span(line.text.trim()), || {
-            Diagnostic::new("This code fence has no partner, so the file ends inside a code block.", help)
+            Diagnostic::new("The agent reads the rest of the file as code: this code fence is never closed.", help)
         });
     }
 }
@@ -110,13 +113,14 @@ fn too_complex(skill: &Document<'_>, context: &mut LintContext<'_>) {
     }
     let Some((limit, line)) = limits::exceeded(skill.text, skill.frame.body_start) else { return };
     let (cause, help) = match limit {
-        Limit::Nesting => ("Quotes or lists are nested over 500 columns deep here", "Nest them less deeply."),
+        Limit::Nesting => ("quotes or lists are nested over 500 columns deep here", "Nest them less deeply."),
         Limit::TableCells => {
-            ("The tables have too many empty cells by this row", "End each table with a blank line, or drop columns.")
+            ("the tables have too many empty cells by this row", "End each table with a blank line, or drop columns.")
         }
     };
-    context
-        .report(line, || Diagnostic::new(format!("{cause}, so links and headings were not checked."), help).about(""));
+    context.report(line, || {
+        Diagnostic::new(format!("skillcomb did not check this file's links and headings: {cause}."), help).about("")
+    });
 }
 
 fn headings(skill: &Document<'_>, context: &mut LintContext<'_>) {

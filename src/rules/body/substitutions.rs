@@ -43,7 +43,7 @@ fn dollar(skill: &Document<'_>, context: &mut LintContext<'_>) {
         if end > at + 1 && (is_amount || !takes_arguments) {
             let diagnostic = || {
                 Diagnostic::new(
-                    "Claude Code replaces this with the argument of that number, if the skill is given so many.",
+                    "Claude Code will not show this as written: it puts the argument of that number here, if there is one.",
                     "Put one backslash before the `$`.",
                 )
                 .on(targets)
@@ -56,7 +56,7 @@ fn dollar(skill: &Document<'_>, context: &mut LintContext<'_>) {
 fn bang(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let (Some(targets), body) = (claude(skill), skill.body()) else { return };
     for (_, found) in body.match_indices("!`").filter(|&(at, _)| body[..at].ends_with(|c: char| !c.is_whitespace())) {
-        let message = "Claude Code may run the text after this as a shell command.";
+        let message = "Claude Code may not load the skill: it can take the text after this `!` for a shell command.";
         context.report(skill.span(found), || {
             Diagnostic::new(message, "Reword it, so that no backtick follows the `!`.").on(targets)
         });

@@ -1,4 +1,5 @@
 use crate::discover::Lookup;
+use crate::parse::load_time;
 use crate::parse::mentions::{Base, Mention};
 use crate::rules::model::*;
 use crate::text::words::code;
@@ -9,7 +10,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     summary: "The skill reaches its own files through one of the places where it may be installed.",
     explanation: "A path such as `~/.claude/skills/NAME/` is wrong after a plugin install, a project install, or an install \
         for another agent, and so is a plugin's path from the root of its repository. A project's own skill may use its place in the project. A file that tries several places, and \
-        lines about installing, pass. It is reported once in a file.",
+        lines about installing, pass. It is reported once in a file. An unsafe fix starts each such path from the skill's folder.",
     basis: "Public reports of skills whose scripts were not found after an install.",
     example: Example::body("Run `bash ~/.claude/skills/demo/sort.sh`.", "Run `bash ${CLAUDE_SKILL_DIR}/sort.sh`.")
         .files(&["sort.sh"]),
@@ -17,21 +18,43 @@ pub(super) const RULES: &[Rule] = &[Rule {
 }];
 
 fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
-    let mut uses = file.mentions().iter().filter_map(|mention| Some((mention, own_file(file, mention)?)));
+    let uses = file.mentions().iter().filter_map(|mention| Some((mention, own_file(file, mention)?)));
     let place = |(mention, name): (&Mention<'_>, &str)| &file.text[mention.span.start..mention.span.end - name.len()];
     let Some(first) = uses.clone().find(|(mention, _)| is_needed(file, mention)) else { return };
-    if uses.any(|other| place(other) != place(first) && other.1 == first.1) {
+    if uses.clone().any(|other| place(other) != place(first) && other.1 == first.1) {
         return;
     }
     let (mention, name) = first;
     context.report(mention.span, || {
-        let message = "This path holds in only one of the places where the skill may be installed.";
+        let message = format!(
+            "The agent will not find {} after a plugin install, or any other that puts the skill elsewhere.",
+            code(&file.text[mention.span])
+        );
         let help = format!(
             "Write {}, from the skill's folder, or put `${{CLAUDE_SKILL_DIR}}/` before that for Claude Code.",
             code(name)
         );
-        Diagnostic::new(message, help).about(place(first))
+        let edits = uses.filter(|(mention, _)| is_needed(file, mention)).map(|(mention, name)| {
+            let start = if has_skill_dir(file) {
+                "${CLAUDE_SKILL_DIR}/"
+            } else if name.contains('/') {
+                ""
+            } else {
+                "./"
+            };
+            Edit::replace(file.span(place((mention, name))), start)
+        });
+        // A grant in the frontmatter would no longer match the command, and a `!` command runs in the project's folder.
+        let is_fixable = !file.text[..file.body_start].contains(place(first))
+            && (has_skill_dir(file) || load_time::commands(file.text, file.body_start).is_empty());
+        let fix = is_fixable.then(|| Fix::unsafe_edits("Start the path from the skill's folder", edits));
+        Diagnostic::new(message, help).about(place(first)).fix(fix)
     });
+}
+
+/// Whether every selected agent replaces `${CLAUDE_SKILL_DIR}` in this file.
+pub(super) fn has_skill_dir(file: &Document<'_>) -> bool {
+    file.kind == FileKind::Skill && file.targets & Targets::loaders() == Target::ClaudeCode.into()
 }
 
 /// The file or folder of this skill that `mention` reaches through a folder of skills.

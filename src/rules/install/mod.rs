@@ -1,5 +1,7 @@
 //! Rules about what works in the author's checkout, and will not run or arrive after an install.
 
+mod needs;
+
 family! {
     scripts,
     undelivered,
@@ -7,3 +9,5 @@ family! {
     variables,
     load_time,
 }
+
+pub(super) use needs::Needs;

@@ -1,7 +1,8 @@
 use std::borrow::Cow;
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
+use super::needs::{Needs, is_ordered};
 use crate::discover::Lookup;
 use crate::parse::markdown::Code;
 use crate::parse::mentions::{Base, Mention, PLUGIN_ROOT};
@@ -17,7 +18,8 @@ pub(super) const RULES: &[Rule] = &[Rule {
     summary: "A script of the skill or its plugin cannot run the way that the text calls it.",
     explanation: "A script that is called directly needs the executable bit, which git records, and a `#!` line unless it \
         is a shell script. One that a shell runs, or whose `#!` line is used, must not have CRLF line endings. One that is \
-        handed to an interpreter must be in that interpreter's language. A file that speaks of `chmod` is trusted to set the bit.",
+        handed to an interpreter must be in that interpreter's language. A file that speaks of `chmod` is trusted to set the bit. \
+        The finding is an error where a skill, command or subagent gives the exact command, and that certainly fails.",
     basis: "How Unix runs a program, and public reports of skills whose scripts exited with 126 after an install.",
     example: Example::body("Run `./sort.sh notes.txt`.", "Run `bash ./sort.sh notes.txt`.").files(&["sort.sh"]),
     check: Check::Document(FileKind::PROSE, check),
@@ -26,38 +28,69 @@ pub(super) const RULES: &[Rule] = &[Rule {
 /// A file that the text runs.
 struct Script<'a> {
     name: &'a str,
-    path: PathBuf,
+    path: Cow<'a, Path>,
     /// `None` for one of the plugin's, outside the skill.
     bundled: Option<&'a BundledFile>,
 }
 
+/// Why a script fails when it is called in one way.
+struct Failure {
+    why: String,
+    help: String,
+    is_certain: bool,
+}
+
+/// One call of a script.
+struct Use {
+    span: Span,
+    must_run: bool,
+}
+
 fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
-    let (mut judged, mut speaks_of_chmod) = (HashSet::new(), None);
+    let (needs, mut speaks_of_chmod) = (Needs::of(file), None);
+    let mut sets_bit = || *speaks_of_chmod.get_or_insert_with(|| file.text.contains("chmod"));
+    // For each script and interpreter, what fails if anything, and the call to report.
+    let mut judged: BTreeMap<_, (Option<Failure>, Option<Use>)> = BTreeMap::new();
+    // The text before a script decides its interpreter, so these lines need not be split again.
+    let mut sound = HashSet::new();
     for mention in file.mentions() {
         if mention.is_file() && shell::interpreter_for(mention.path).is_none() {
             continue;
         }
         let Some(script) = script_at(file, mention) else { continue };
+        let lead = file.around(mention.span).0.rsplit('`').next();
+        if sound.contains(&(script.name, lead)) {
+            continue;
+        }
         let Some(call) = file.call(mention).filter(|call| is_call(file, mention, call)) else { continue };
-        if judged.contains(&(script.name, call.interpreter)) {
-            continue;
+        let judge = || (failure(file, &script, &call, &mut sets_bit), None);
+        match judged.entry((script.name, call.interpreter)).or_insert_with(judge) {
+            (None, _) => _ = sound.insert((script.name, lead)),
+            (Some(_), reported @ (None | Some(Use { must_run: false, .. }))) if is_in_command(file, mention, &call) => {
+                let must_run = needs.must_run(mention, &call);
+                if must_run || reported.is_none() {
+                    *reported = Some(Use { span: mention.span, must_run });
+                }
+            }
+            _ => {}
         }
-        let mut sets_bit = || *speaks_of_chmod.get_or_insert_with(|| file.text.contains("chmod"));
-        let fault = fault(file, &script, &call, &mut sets_bit);
-        if fault.is_some() && !is_in_command(file, mention, &call) {
-            continue;
-        }
-        judged.insert((script.name, call.interpreter));
-        if let Some((why, help)) = fault {
-            context.report(mention.span, || {
-                Diagnostic::new(format!("{} {why}.", code(script.name)), help).about(script.name)
-            });
-        }
+    }
+    for ((name, _), (failure, reported)) in judged {
+        let Some((Failure { why, help, is_certain }, Use { span, must_run })) = failure.zip(reported) else { continue };
+        context.report(span, || {
+            let message = format!(
+                "The agent {} run {}: it {why}.",
+                if is_certain { "cannot" } else { "may fail to" },
+                code(name)
+            );
+            Diagnostic::new(message, help).about(name).error_if(is_certain && must_run)
+        });
     }
 }
 
 fn script_at<'a>(file: &'a Document<'_>, mention: &Mention<'a>) -> Option<Script<'a>> {
-    let of_bundle = |own: &'a BundledFile| Script { name: &own.name, path: own.path.to_path_buf(), bundled: Some(own) };
+    let of_bundle =
+        |own: &'a BundledFile| Script { name: &own.name, path: Cow::Borrowed(&own.path), bundled: Some(own) };
     let start = match mention.base {
         Base::Variable { name: PLUGIN_ROOT, .. } => &*file.plugin()?.root,
         Base::Relative if mention.path.starts_with(".claude/") => file.claude_project()?,
@@ -68,16 +101,16 @@ fn script_at<'a>(file: &'a Document<'_>, mention: &Mention<'a>) -> Option<Script
         return Some(of_bundle(own));
     }
     let exists = file.tree.lookup(&file.location.root, start, mention.path) == Lookup::Found;
-    exists.then_some(Script { name: mention.path, path, bundled: None })
+    exists.then_some(Script { name: mention.path, path: path.into(), bundled: None })
 }
 
 /// In a sentence, a path in backticks only names the file, and `sort.py --all` is short for the real command.
 fn is_call(file: &Document<'_>, mention: &Mention<'_>, call: &Call<'_>) -> bool {
-    let Some(words) = file.around(mention.span).0.strip_suffix('`') else { return true };
-    let verb = words.trim_end_matches([' ', ':']).rsplit(' ').next().unwrap_or_default().to_lowercase();
-    let is_ordered = words.ends_with('!') || ["run", "execute"].contains(&&*verb);
+    if !file.around(mention.span).0.trim_end_matches('"').ends_with('`') {
+        return true;
+    }
     let is_program = mention.path.ends_with(".sh") || has_prefix(file, mention);
-    [is_ordered, is_program, call.has_arguments].into_iter().filter(|&sign| sign).count() >= 2
+    [is_ordered(file, mention), is_program, call.has_arguments].into_iter().filter(|&sign| sign).count() >= 2
 }
 
 fn has_prefix(file: &Document<'_>, mention: &Mention<'_>) -> bool {
@@ -96,37 +129,38 @@ fn is_in_command(file: &Document<'_>, mention: &Mention<'_>, call: &Call<'_>) ->
     }
 }
 
-/// Why it fails, and what to do.
-fn fault(
+fn failure(
     file: &Document<'_>,
     script: &Script<'_>,
     call: &Call<'_>,
     sets_bit: &mut dyn FnMut() -> bool,
-) -> Option<(String, String)> {
+) -> Option<Failure> {
+    let fails =
+        |why: &str, help: &str, is_certain| Some(Failure { why: why.to_owned(), help: help.to_owned(), is_certain });
     let usual = shell::interpreter_for(script.name);
     let text: &str = &match script.bundled {
         Some(own) => Cow::Borrowed(&*own.source(file.tree)?.text),
-        None => Cow::Owned(file.tree.files().read_text(&script.path, 1).ok()?),
+        None => Cow::Owned(file.read_script(&script.path)?.text),
     };
     // A checkout that converts line endings converts the Markdown too, and says nothing of the repository.
     let has_crlf = crate::text::newline(text) == "\r\n" && crate::text::newline(file.text) == "\n";
     if let Some(interpreter) = call.interpreter.filter(|used| shell::is_wrong_interpreter(used, script.name)) {
-        return Some((format!("is not a script for `{interpreter}`"), format!("Run it with `{}`.", usual?)));
+        return fails(&format!("is not a script for `{interpreter}`"), &format!("Run it with `{}`.", usual?), true);
     }
     let needs_bash = || {
         text.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("bash"))
             && ["[[ ", "=(", "<<<", "BASH_SOURCE"].iter().any(|syntax| text.contains(syntax))
     };
     if call.interpreter == Some("sh") && needs_bash() {
-        return Some((
-            "is written for Bash, and `sh` is another shell on many systems".into(),
-            "Run it with `bash`.".into(),
-        ));
+        return fails("is written for Bash, and `sh` is another shell on many systems", "Run it with `bash`.", false);
     }
     let is_direct = call.interpreter.is_none() && usual != Some("pwsh");
     if has_crlf && (usual == Some("bash") || is_direct && text.starts_with("#!")) {
         let help = "Convert it to LF, and keep it so with `eol=lf` in .gitattributes.";
-        return Some(("has CRLF line endings, which a Unix shell takes for part of each command".into(), help.into()));
+        // A shell gets through simple commands, each with a stray character, but not through a block.
+        let breaks_syntax = ["then\r", "do\r", "{\r", "pipefail\r"].iter().any(|ending| text.contains(ending));
+        let why = "has CRLF line endings, which a Unix shell takes for part of each command";
+        return fails(why, help, is_direct && text.starts_with("#!") || breaks_syntax);
     }
     if !is_direct || usual.is_none() && !text.starts_with("#!") {
         return None;
@@ -134,11 +168,11 @@ fn fault(
     let or_name_it = usual.map_or(String::new(), |usual| format!(", or put `{usual}` before it"));
     if !text.starts_with("#!") && usual != Some("bash") {
         let why = "is run directly, and has no `#!` line, so the shell reads it as shell commands";
-        return Some((why.into(), format!("Start the file with one{or_name_it}.")));
+        return fails(why, &format!("Start the file with one{or_name_it}."), true);
     }
     if file.tree.is_executable(&script.path) == Some(false) && !sets_bit() {
         let help = format!("Set the bit with `chmod +x` or `git update-index --chmod=+x`{or_name_it}.");
-        return Some(("is run directly, and is not executable".into(), help));
+        return fails("is run directly, and is not executable", &help, true);
     }
     None
 }

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use super::install_path::has_skill_dir;
 use crate::discover::Lookup;
 use crate::parse::mentions::{Base, Mention, PLUGIN_ROOT, SKILL_DIR};
 use crate::rules::model::*;
@@ -14,7 +15,8 @@ pub(super) const RULES: &[Rule] = &[Rule {
     summary: "A path to one of the skill's files starts with a variable that nothing sets.",
     explanation: "Run as written, `$SKILL_DIR/sort.sh` is `/sort.sh`. Claude Code replaces `${CLAUDE_SKILL_DIR}` in a skill \
         and `${CLAUDE_PLUGIN_ROOT}` in a plugin, only with the braces, and exports neither to the shell. A variable that the \
-        file assigns or explains passes. Each is reported once in a file.",
+        file assigns or explains passes. Each is reported once in a file. A fix adds missing braces, and an unsafe one \
+        replaces a made-up variable.",
     basis: basis::INVOKED,
     example: Example::body("Run `bash $SKILL_DIR/sort.sh`.", "Run `bash ${CLAUDE_SKILL_DIR}/sort.sh`.")
         .files(&["sort.sh"]),
@@ -30,11 +32,31 @@ fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
         }
         let Some((why, help)) = fault(file, name, braced).filter(|_| names_own_file(file, mention)) else { continue };
         judged.insert((name, braced));
-        if !is_explained(file.body(), name) {
-            let span = Span::at(mention.span.start, name.len() + if braced { 3 } else { 1 });
-            context.report(span, || Diagnostic::new(format!("{} {why}.", code(&file.text[span])), help).about(name));
+        if is_explained(file.body(), name) || is_alternative(file, mention) {
+            continue;
         }
+        let span = |mention: &Mention<'_>| Span::at(mention.span.start, name.len() + if braced { 3 } else { 1 });
+        context.report(span(mention), || {
+            let same = || file.mentions().iter().filter(|other| other.base == mention.base);
+            let edits =
+                |name: &str| same().map(|it| Edit::replace(span(it), format!("${{{name}}}"))).collect::<Vec<_>>();
+            let fix = if [SKILL_DIR, PLUGIN_ROOT].contains(&name) {
+                fault(file, name, true).is_none().then(|| Fix::safe_edits("Add the braces", edits(name)))
+            } else {
+                let is_skills = has_skill_dir(file) && same().all(|it| file.bundled_at(it.path, true).is_some());
+                is_skills.then(|| Fix::unsafe_edits("Use `${CLAUDE_SKILL_DIR}`", edits(SKILL_DIR)))
+            };
+            let (path, variable) = (code(mention.path), code(&file.text[span(mention)]));
+            Diagnostic::new(format!("The agent will not find {path}: {variable} {why}."), help).about(name).fix(fix)
+        });
     }
+}
+
+/// Whether the variable is another agent's name for the plugin's root, and the text gives Claude Code's as well.
+fn is_alternative(file: &Document<'_>, mention: &Mention<'_>) -> bool {
+    let is_claudes = |other: &Mention<'_>| other.variable() == Some(PLUGIN_ROOT) && other.path == mention.path;
+    mention.variable().is_some_and(|name| name != PLUGIN_ROOT && name.ends_with("PLUGIN_ROOT"))
+        && file.mentions().iter().any(is_claudes)
 }
 
 /// Why the variable is empty here, and what to do.

@@ -35,6 +35,8 @@ pub(crate) struct Diagnostic {
     pub targets: Targets,
     /// The skill loads as written, so this is a warning whatever the rule's default level.
     pub downgraded: bool,
+    /// The failure is certain, so this is an error though its rule's other findings are warnings.
+    pub is_certain: bool,
     pub fix: Option<Fix>,
     pub related: Option<Related>,
     /// What identifies it in a baseline, in place of its line's text.
@@ -106,6 +108,7 @@ impl Diagnostic {
             help: help.into(),
             targets: Targets::NONE,
             downgraded: false,
+            is_certain: false,
             fix: None,
             related: None,
             subject: None,
@@ -146,6 +149,10 @@ impl Diagnostic {
         Self { downgraded, ..self }
     }
 
+    pub(crate) fn error_if(self, is_certain: bool) -> Self {
+        Self { is_certain, ..self }
+    }
+
     pub(crate) fn fix(self, fix: impl Into<Option<Fix>>) -> Self {
         Self { fix: fix.into(), ..self }
     }
@@ -156,7 +163,13 @@ impl Diagnostic {
 
     /// Before the config has had its say.
     pub(crate) fn default_severity(&self) -> Severity {
-        if self.downgraded { Severity::Warning } else { self.rule.default_severity() }
+        if self.downgraded {
+            Severity::Warning
+        } else if self.is_certain {
+            Severity::Error
+        } else {
+            self.rule.default_severity()
+        }
     }
 
     pub(crate) fn is_shown(&self) -> bool {

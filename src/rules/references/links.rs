@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::support::missing;
+use super::near_miss::{NearMiss, relink};
 use crate::discover::Lookup;
 use crate::rules::model::*;
-use crate::skill::{LinkFault, Reference, is_anchored};
+use crate::skill::{LinkFault, Reference, is_anchored, possible_destinations};
 use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[BROKEN_LINK, LINK_CASE, LINK_LEAVES_SKILL];
@@ -17,7 +17,7 @@ const BROKEN_LINK: Rule = Rule {
     explanation: "The model is sent to a file that it cannot open. SKILL.md is checked, and the skill's Markdown that it \
         leads to, where a link may start from its own file or from the skill's folder. Percent-encoding and the prefixes \
         `${CLAUDE_SKILL_DIR}/` and `{baseDir}/` are understood. Links in code, placeholders, templates and changelogs are \
-        left alone.",
+        left alone. An unsafe fix adds a missing `https://`, or links to the one file that could be meant.",
     basis: "The Agent Skills specification, which makes paths relative to the skill's folder.",
     example: Example::body("See [the rules](rule.md).", "See [the rules](rules.md).").files(&["rules.md"]),
     check: Check::Document(FileKind::PAGES, broken),
@@ -25,10 +25,37 @@ const BROKEN_LINK: Rule = Rule {
 
 fn broken(file: &Document<'_>, context: &mut LintContext<'_>) {
     for (span, fault) in file.link_faults() {
-        if let LinkFault::Path(reference, Lookup::Missing { folder, segment }) = fault {
-            context.report(*span, || missing(file, reference, folder, *segment));
+        if let LinkFault::Path(reference, Lookup::Missing { .. }) = fault {
+            context.report(*span, || describe_broken(file, *span, reference).about(&reference.path));
         }
     }
+}
+
+fn describe_broken(file: &Document<'_>, span: Span, reference: &Reference) -> Diagnostic {
+    let path = &reference.path;
+    if !reference.anchored && starts_with_host(path) {
+        let message = format!("The agent takes {} for a file: the link has no `https://`.", code(path));
+        let edit = file.text[span].starts_with(path).then(|| Edit::insert(span.start, "https://"));
+        let fix = edit.map(|edit| Fix::unsafe_edits("Add `https://`", [edit]));
+        return Diagnostic::new(message, "Start the link with `https://`.").fix(fix);
+    }
+    let near = NearMiss::of(file, reference);
+    let edits = near.as_ref().filter(|near| near.is_only).and_then(|near| relink(file.text, span, path, &near.path));
+    let message = format!("The agent cannot follow the link to {}: there is no such file.", code(path));
+    Diagnostic::new(message, NearMiss::help(near.as_ref()))
+        .fix(edits.map(|edits| Fix::unsafe_edits("Link to the file that exists", edits)))
+}
+
+/// Endings that files have too, such as `.sh` and `.md`, do not count.
+fn starts_with_host(path: &str) -> bool {
+    const DOMAINS: [&str; 7] = ["com", "org", "net", "io", "dev", "edu", "gov"];
+    const ONLY_BEFORE_A_PATH: [&str; 9] = ["ai", "app", "cloud", "co", "cn", "de", "jp", "ms", "uk"];
+    let host = path.split('/').next().unwrap_or(path);
+    let Some((name, domain)) = host.rsplit_once('.') else { return false };
+    let is_domain = DOMAINS.contains(&domain) || host != path && ONLY_BEFORE_A_PATH.contains(&domain);
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
+        && (is_domain || host.starts_with("www."))
 }
 
 const LINK_CASE: Rule = Rule {
@@ -99,7 +126,7 @@ fn case_outside_links(skill: &Document<'_>, context: &mut LintContext<'_>) {
 }
 
 fn wrong_case(path: &str, right: &str) -> Diagnostic {
-    let message = format!("{} differs from the file's name in letter case, so it is not found on Linux.", code(path));
+    let message = format!("On Linux, the agent cannot open {}: the file's name differs in letter case.", code(path));
     Diagnostic::new(message, format!("Write {}.", code(right))).about(path)
 }
 
@@ -115,7 +142,8 @@ const LINK_LEAVES_SKILL: Rule = Rule {
 };
 
 fn leaves(file: &Document<'_>, context: &mut LintContext<'_>) {
-    if file.is_shared_page() || !file.body().contains("..") {
+    let stays = |typed: Option<&str>| typed.is_some_and(|typed| !typed.contains("..") && !typed.contains('%'));
+    if file.is_shared_page() || possible_destinations(file.body()).all(stays) {
         return;
     }
     for link in &file.markdown().links {
@@ -123,7 +151,7 @@ fn leaves(file: &Document<'_>, context: &mut LintContext<'_>) {
         if !file.target(&reference).starts_with(file.location.folder()) {
             context.report(link.span, || {
                 let path = code(&reference.path);
-                let message = format!("{path} lies outside the skill's folder, so an installed copy will not have it.");
+                let message = format!("An installed copy will not have {path}: it is outside the skill's folder.");
                 Diagnostic::new(message, "Copy the file into the skill, or link to it by its URL.")
                     .about(&reference.path)
             });

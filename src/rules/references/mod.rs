@@ -1,5 +1,7 @@
 //! Rules about the files and headings that a skill's Markdown refers to.
 
+mod excuses;
+mod near_miss;
 mod support;
 
 family! {

@@ -1,58 +1,6 @@
 //! What the rules about references share.
 
-use std::path::Path;
-
-use crate::discover::{Lookup, SKILL_FILE};
 use crate::rules::model::*;
-use crate::skill::Reference;
-use crate::text::paths::relative;
-use crate::text::words::code;
-
-/// In a larger bundle, no file of the same name is looked for.
-const MAX_SEARCHED: usize = 10_000;
-
-/// For a path whose `segment` is not in `folder`.
-pub(super) fn missing(file: &SourceFile<'_>, reference: &Reference, folder: &Path, segment: usize) -> Diagnostic {
-    let segments: Vec<_> = reference.path.split('/').collect();
-    let file_name = segments.last().copied().unwrap_or_default();
-    let start = if reference.anchored { file.location.folder() } else { file.folder() };
-    let exists = |path: &String| file.tree.lookup(&file.location.root, start, path) == Lookup::Found;
-    let moved = || {
-        let mut files = file.bundle().files.iter().take(MAX_SEARCHED);
-        let found = files.find(|other| other.file_name() == file_name && other.path != *file.path)?;
-        Some(relative(&file.location.folder().join(&found.name), start))
-    };
-    // A file that was moved keeps links with the wrong number of steps up, or through folders that are gone.
-    let rerooted = || {
-        let tails = reference.path.match_indices('/').map(|(at, _)| &reference.path[at + 1..]);
-        let tails = tails.filter(|tail| !tail.starts_with("../") && tail.contains('/')).take(4);
-        tails.flat_map(|tail| [format!("../{tail}"), format!("../../{tail}"), format!("../../../{tail}")]).find(exists)
-    };
-    let own_skill = || {
-        let is_meant = file.kind == FileKind::Reference && file_name == SKILL_FILE;
-        let is_only_steps = segments.iter().all(|segment| ["..", ".", SKILL_FILE].contains(segment));
-        (is_meant && is_only_steps).then(|| relative(&file.location.folder().join(SKILL_FILE), start))
-    };
-    let respelt = || {
-        let near = file.tree.nearest(folder, segments[segment])?;
-        Some([&segments[..segment], &[&near], &segments[segment + 1..]].concat().join("/")).filter(exists)
-    };
-    // A path from the skill's folder, written in a file further down.
-    let respelt_from_skill = || {
-        let (root, home) = (&file.location.root, file.location.folder());
-        let Lookup::Missing { folder, segment } = file.tree.lookup(root, home, &reference.path) else { return None };
-        let near = file.tree.nearest(&folder, segments[segment])?;
-        let path = [&segments[..segment], &[&near], &segments[segment + 1..]].concat().join("/");
-        (file.tree.lookup(root, home, &path) == Lookup::Found).then_some(path)
-    };
-    let elsewhere =
-        if reference.path.starts_with("../") { rerooted().or_else(moved) } else { moved().or_else(rerooted) };
-    let help = match elsewhere.or_else(own_skill).or_else(respelt).or_else(respelt_from_skill) {
-        Some(path) => format!("Did you mean {}?", code(&path)),
-        None => "Add the file, or correct or remove the reference.".to_owned(),
-    };
-    Diagnostic::new(format!("{} does not exist.", code(&reference.path)), help).about(&reference.path)
-}
 
 /// The lower-case words near `span`: on its line and, if a sentence wraps just before it, on the line above.
 pub(super) fn words_near(file: &SourceFile<'_>, span: Span) -> String {

@@ -47,7 +47,7 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     }
     for (file, _) in files.iter().zip(mentioned).filter(|(_, mentioned)| !mentioned) {
         context.report(skill.frame.opener, || {
-            let message = format!("Nothing in the skill mentions {}.", code(&file.name));
+            let message = format!("The agent will not find {}: nothing in the skill mentions it.", code(&file.name));
             Diagnostic::new(message, "Say in the body when to use it, or remove it.").about(&file.name)
         });
     }
