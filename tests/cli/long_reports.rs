@@ -53,7 +53,8 @@ fn a_rule_with_many_repeated_warnings_takes_four_blocks() {
     let links: String = (0..9).map(|number| format!("[a](page{number}.md)\n").repeat(3 + number)).collect();
     let stdout = Repo::demo(body(&links)).run("--target agents").stdout;
     assert_eq!((titles(&stdout).len(), stdout.matches("demo/SKILL.md:").count()), (4, 63));
-    assert_has(&stdout, &["[broken-link]: `page8.md`", "[broken-link]: `page6.md`"]);
+    let headlines: String = stdout.lines().filter(|line| line.starts_with("warning[broken-link]")).collect();
+    assert_has(&headlines, &["`page8.md`", "`page6.md`"]);
 }
 
 #[test]

@@ -109,6 +109,8 @@ cases! { fixes:
     every_mention_is_fixed("See `reference/fares.md`, `reference/fares.md`.", "See `references/fares.md`, `references/fares.md`.");
     a_plugins_path_is_fixed(
         "`python ${CLAUDE_PLUGIN_ROOT}/scripts/plan.py`", "`python ${CLAUDE_PLUGIN_ROOT}/skills/demo/scripts/plan.py`");
+    the_letter_case_of_every_mention_is_fixed(
+        "`references/Fares.md`, `references/Fares.md`", "`references/fares.md`, `references/fares.md`");
     a_short_anchor_is_fixed("[a](a/x.md#bus-lines)", "[a](a/x.md#bus-lines-city)");
     a_mistyped_anchor_is_fixed("[a](a/x.md#rail-pases)", "[a](a/x.md#rail-passes)");
     a_link_without_a_scheme_is_fixed(

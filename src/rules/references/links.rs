@@ -1,6 +1,6 @@
 //! Markdown links and images that lead to files.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::near_miss::{NearMiss, relink};
 use crate::discover::Lookup;
@@ -104,11 +104,16 @@ fn case_outside_links(skill: &Document<'_>, context: &mut LintContext<'_>) {
     }
     let paths = skill.mentions().iter().filter(|mention| mention.is_file() && is_anchored(mention).is_some());
     let names = skill.markdown_names().filter(|name| !name.contains('/') && !CONVENTIONAL.contains(name));
-    let mut seen = HashSet::new();
-    for typed in paths.map(|mention| mention.path).chain(names) {
-        if skill.bundle().file(typed).is_some() || !seen.insert(typed) {
-            continue;
-        }
+    let absent: Vec<_> = paths.map(|it| it.path).chain(names).filter(|it| skill.bundle().file(it).is_none()).collect();
+    let mut places: HashMap<&str, Vec<Span>> = HashMap::new();
+    for typed in &absent {
+        places.entry(typed).or_default().push(skill.span(typed));
+    }
+    for typed in absent {
+        let Some(mut places) = places.remove(typed) else { continue };
+        // `./a.md` is both a path and a name.
+        places.sort();
+        places.dedup();
         let Lookup::WrongCase(right) = skill.tree.lookup(&skill.location.root, skill.location.folder(), typed) else {
             continue;
         };
@@ -118,8 +123,8 @@ fn case_outside_links(skill: &Document<'_>, context: &mut LintContext<'_>) {
         let is_label = skill.around(span).1.trim_start_matches('`').starts_with("](");
         if skill.bundle().file(&right).is_some() && !is_label && !skill.link_faults().iter().take(100).any(is_linked) {
             context.report(span, || {
-                wrong_case(typed, &right)
-                    .fix(Fix::unsafe_edits("Correct the letter case", [Edit::replace(span, &right)]))
+                let edits = places.iter().map(|&place| Edit::replace(place, &right));
+                wrong_case(typed, &right).fix(Fix::unsafe_edits("Correct the letter case", edits))
             });
         }
     }
