@@ -8,7 +8,6 @@ use crate::parse::keys::split_tools;
 use crate::parse::strict::{KEYS, Value};
 use crate::parse::yaml::Node;
 use crate::skill::{Document, Effect, Outcome};
-use crate::targets::Targets;
 use crate::text::words::same_words;
 
 /// Whether the edit has done harm. Unless it `may_guess`, it must also keep the keys and the words.
@@ -27,7 +26,7 @@ fn reads_worse(before: &Document<'_>, after: &Document<'_>) -> bool {
         return true;
     }
     // Most edits leave every agent content, and then the old text need not be read again.
-    let others = after.outcome_for(Targets::everywhere() - after.targets).filter(|_, it| *it != Effect::Untested);
+    let others = after.outcome_for(after.possible_readers() - after.targets).filter(|_, it| *it != Effect::Untested);
     has_new_effect(&before.outcome_for(others.targets()), &others)
         || strict_reads_worse(before, after)
         || forgiving_reads_worse(before, after)

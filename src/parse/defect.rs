@@ -39,7 +39,7 @@ pub(crate) enum Cause {
     LoneCarriageReturn,
     Colon,
     Hash,
-    /// ` # words` after a plain description: more likely a comment than text.
+    /// ` # words` after a plain description, which could as well be text as a comment.
     TrailingComment,
     Indicator,
     TwoBracketGroups,

@@ -1,6 +1,8 @@
 //! The keys by which a damaged header is read, and how to recognise a line that starts with one.
 
 pub(crate) const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
+/// Claude Code shows it to the model as more of the description.
+pub(crate) const WHEN_TO_USE: &str = "when_to_use";
 pub(crate) const USER_INVOCABLE: &str = "user-invocable";
 
 /// What the header heuristics know about one kind of file.
@@ -25,7 +27,7 @@ pub(crate) static SKILL: KeyTable = KeyTable {
         "disallowed-tools",
         "argument-hint",
         "arguments",
-        "when_to_use",
+        WHEN_TO_USE,
         DISABLE_MODEL_INVOCATION,
         USER_INVOCABLE,
         "model",
@@ -46,7 +48,7 @@ pub(crate) static SKILL: KeyTable = KeyTable {
         "alwaysApply",
     ],
     text: &["name", "description", "argument-hint"],
-    prose: &["description", "when_to_use", "compatibility"],
+    prose: &["description", WHEN_TO_USE, "compatibility"],
 };
 
 impl KeyTable {

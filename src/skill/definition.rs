@@ -1,10 +1,10 @@
-//! Where the header of a subagent or a command differs from a skill's.
+//! Where the frontmatter of a subagent or a command differs from a skill's.
 
 use super::{Document, FileKind};
 use crate::parse::keys::{self, KeyTable};
-use crate::targets::Target;
 use crate::targets::definitions::Definition;
 use crate::targets::model::{Loaded, YamlFormat};
+use crate::targets::{Target, Targets};
 
 static SUBAGENT_KEYS: KeyTable = KeyTable {
     known: &[
@@ -47,13 +47,15 @@ impl FileKind {
     /// `text`, which speaks of a skill, as it reads for this kind of file. What it quotes is left alone.
     pub(crate) fn reword(self, text: String) -> String {
         let noun = match self.definition() {
-            Some(Definition::Subagent) => "he subagent",
-            Some(Definition::Command) => "he command",
+            Some(Definition::Subagent) => "subagent",
+            Some(Definition::Command) => "command",
             None => return text,
         };
         let (mut reworded, mut quote) = (String::new(), None);
         for piece in text.split_inclusive(['"', '`']) {
-            reworded += &if quote.is_none() { piece.replace("he skill", noun) } else { piece.to_owned() };
+            let reword = |text: String, lead| text.replace(&format!("{lead} skill"), &format!("{lead} {noun}"));
+            let leads: &[&str] = if quote.is_none() { &["he", "his"] } else { &[] };
+            reworded += &leads.iter().fold(piece.to_owned(), reword);
             let mark = piece.chars().next_back();
             if quote.is_none() {
                 quote = mark;
@@ -66,11 +68,21 @@ impl FileKind {
 }
 
 impl Document<'_> {
-    /// How `target` reads the header of this kind of file, if it does so as YAML.
+    /// How `target` reads the frontmatter of this kind of file, if it does so as YAML.
     pub(crate) fn format(&self, target: Target) -> Option<YamlFormat> {
         match self.kind.definition() {
-            Some(definition) => definition.format(target, self.claude_project().is_some()),
+            Some(definition) => definition.format(target, || self.claude_project().is_some()),
             None => target.yaml().map(|format| YamlFormat { ..*format }),
+        }
+    }
+
+    /// The agents that may read this file, selected or not. Only Claude Code and Copilot share folders of subagents.
+    pub(crate) fn possible_readers(&self) -> Targets {
+        let sharing = Targets::of(&[Target::ClaudeCode, Target::Copilot]);
+        match self.kind.definition() {
+            None => Targets::everywhere(),
+            Some(_) if (self.targets & sharing).is_empty() => self.targets,
+            Some(_) => self.targets | sharing,
         }
     }
 
@@ -88,6 +100,14 @@ impl Document<'_> {
             FileKind::Skill => target != Target::Forgiving,
             FileKind::Subagent => target != Target::OpenCode,
             _ => false,
+        }
+    }
+
+    /// What else `targets` lose when they refuse a value in this file, as a sentence with a space before it.
+    pub(crate) fn collateral(&self, targets: Targets) -> &'static str {
+        match self.kind.definition() {
+            Some(_) if targets.contains(Target::OpenCode) => " OpenCode then rejects its whole configuration.",
+            _ => "",
         }
     }
 

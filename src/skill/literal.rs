@@ -1,6 +1,7 @@
 //! Where `strict` and `forgiving`, which take a line as it is typed, read another description than was meant.
 
 use super::Document;
+use crate::parse::hash::LoneHash;
 use crate::parse::keys::hash_word;
 use crate::targets::{Target, Targets};
 use crate::text::Span;
@@ -10,24 +11,28 @@ use crate::text::Span;
 pub(crate) struct StrictCut<'a> {
     pub kept: &'a str,
     pub comment: &'a str,
+    pub meaning: LoneHash,
 }
 
 impl StrictCut<'_> {
-    /// Whether the comment is surely more of the description.
+    /// Whether the comment is taken to be more of the description.
     pub(crate) fn loses_text(self) -> bool {
-        hash_word(self.comment).is_some()
+        self.meaning.is_text()
     }
 }
 
 impl Document<'_> {
-    /// What `strict`, if it is selected, cuts off the description. A suppression is meant to be cut off.
+    /// What `strict`, if it is selected, cuts off the description. A comment that is plainly one does not count.
     pub(crate) fn strict_cut(&self) -> Option<StrictCut<'_>> {
         let entry = self.strict()?.0.entry("description")?;
         let comment = entry.comment?;
         if entry.source.is_empty() || comment[1..].trim_start().starts_with("skillcomb:") {
             return None;
         }
-        Some(StrictCut { kept: entry.source, comment: comment.split(" # skillcomb:").next()? })
+        let comment = comment.split(" # skillcomb:").next()?;
+        let before = &self.text[self.span(entry.source).start..self.span(comment).start];
+        let meaning = hash_word(comment).map_or_else(|| LoneHash::between(before, &comment[1..]), |_| LoneHash::Text);
+        (meaning != LoneHash::Comment).then_some(StrictCut { kept: entry.source, comment, meaning })
     }
 
     /// The first escape in a quoted description, and the selected targets that should undo it and do not.

@@ -8,7 +8,9 @@ mod outcome;
 mod paths;
 mod plugin;
 mod references;
+mod size;
 mod source;
+mod switch;
 mod tools;
 
 use std::borrow::Cow;

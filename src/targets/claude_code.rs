@@ -179,11 +179,18 @@ fn is_plainly_text(value: &str) -> bool {
     }
     match value.as_bytes()[0] {
         b'&' | b'!' | b'|' | b'>' => false,
+        b'*' => !starts_with_alias(value),
         quote @ (b'"' | b'\'') => value.trim_end().ends_with(char::from(quote)),
         b'[' => value.trim_end().ends_with(']'),
         b'{' => value.contains('}') && yaml::parse(value).is_err(),
         _ => true,
     }
+}
+
+/// `*Sorts notes` could be an alias and more. `**Sorts**` and `*.md` could not.
+fn starts_with_alias(value: &str) -> bool {
+    let name = value[1..].split(|c: char| c.is_whitespace() || c == ',').next().unwrap_or_default();
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
 }
 
 /// Quotes each risky value, and turns leading tabs into spaces.

@@ -42,7 +42,7 @@ fn name(name: &str, _folder: Option<&str>) -> Option<ViolationKind> {
     let name = name.trim();
     let allowed = |index, c: char| c.is_ascii_alphanumeric() || index > 0 && "-_.: ".contains(c);
     let bad = name.char_indices().find(|&(index, c)| !allowed(index, c)).map(|(_, c)| c);
-    let rule = "must start with an ASCII letter or digit, and hold only those, `-`, `_`, `.`, `:` and spaces";
+    let rule = "must start with an ASCII letter or digit, and contain only those, `-`, `_`, `.`, `:` and spaces";
     if name.is_empty() { Some(ViolationKind::Blank) } else { bad.map(|bad| ViolationKind::Spelling(rule, Some(bad))) }
 }
 

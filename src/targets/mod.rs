@@ -4,6 +4,7 @@ pub(crate) mod definitions;
 mod installers;
 pub(crate) mod model;
 mod set;
+pub(crate) mod subagents;
 
 pub(crate) use set::Targets;
 

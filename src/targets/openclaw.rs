@@ -46,7 +46,7 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     with_lf(input, |input| {
         let (Split { header, .. }, document) = format.accept(input)?;
         if document.root.kind(Schema::Core) != Type::Map {
-            return Err("the header is not a mapping".into());
+            return Err("the frontmatter is not a mapping".into());
         }
         let text = |key| field(&document.root, header, key).filter(|text| !text.is_empty());
         let switch = |key| meant_boolean(&text(key)?);

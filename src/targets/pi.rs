@@ -38,7 +38,7 @@ fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
     with_lf(input, |input| {
         let Split { header, .. } = format.fence.split(input.text)?;
         if header.starts_with("---") {
-            return Err("the header is empty".into());
+            return Err("the frontmatter is empty".into());
         }
         let mut chars = header.chars();
         // It drops whatever character follows the opening dashes, taking it for the line break.

@@ -40,7 +40,7 @@ const SEARCH: Search = Search::ONE_LEVEL;
 
 fn name(name: &str, _folder: Option<&str>) -> Option<ViolationKind> {
     let bad = name.chars().find(|&c| !c.is_alphanumeric() && !"_:.-".contains(c))?;
-    Some(ViolationKind::Spelling("may hold only letters, digits, `_`, `:`, `.` and `-`", Some(bad)))
+    Some(ViolationKind::Spelling("may contain only letters, digits, `_`, `:`, `.` and `-`", Some(bad)))
 }
 
 fn outside_project(paths: &Node) -> Option<Objection> {

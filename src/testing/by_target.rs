@@ -74,7 +74,7 @@ fn a_reader_has_an_error_exactly_if_it_skipped_or_misread() {
                 !errors.is_empty()
             } else {
                 let mut deliberate = DELIBERATE_ERRORS.iter().flat_map(|(_, cases)| *cases).chain(&IN_DOUBT);
-                let is_deliberate = deliberate.any(|id| *id == case.id);
+                let is_deliberate = deliberate.any(|id| *id == case.kind());
                 case.meant.is_none() || is_deliberate || errors.iter().all(|rule| ALWAYS_WRONG.contains(rule))
             };
             wrong.extend((!is_right).then(|| format!("{} in {}: {errors:?}", case.id, target.id)));

@@ -12,11 +12,11 @@ use crate::targets::Targets;
 const ROWS: &[(&str, &str)] = &[
     ("bom", "A byte-order mark"),
     ("crlf", "CRLF line endings"),
-    ("leading-blank", "A blank line before the header"),
+    ("leading-blank", "A blank line before the frontmatter"),
     ("open-trailing-space", "A space after the opening `---`"),
     ("close-trailing-space", "A space after the closing `---`"),
     ("no-close", "No closing `---`"),
-    ("no-frontmatter", "No header"),
+    ("no-frontmatter", "No frontmatter"),
     ("body-empty", "No body"),
     ("latin1-body", "A byte that is not UTF-8"),
     ("dashes-before-keys", "`---` inside a value"),
@@ -42,7 +42,7 @@ const ROWS: &[(&str, &str)] = &[
     ("desc-1025", "A description of 1,025 characters"),
     ("desc-1024-folded-last", "One of 1,024, in a `>` block"),
     ("desc-513-emoji", "One of 513 emoji"),
-    ("header-4001", "A header over 4,000 characters"),
+    ("header-4001", "Frontmatter over 4,000 characters"),
     ("dmi-capital", "`disable-model-invocation: True`"),
     ("dmi-quoted", "`disable-model-invocation: \"true\"`"),
     ("dmi-yes", "`disable-model-invocation: yes`"),
@@ -62,12 +62,12 @@ const ROWS: &[(&str, &str)] = &[
     ("disabled-quoted", "`disabled: \"false\"`"),
 ];
 
-const INTRODUCTION: &str = "# What each reader does
+const INTRODUCTION: &str = "# What each agent does
 
-The real readers were asked about every case in `tests/recordings`. This is a selection.
-A reader that a row does not name loads the skill as written. One that *misreads* it loads it with another name or
-description, without its body, or without `disable-model-invocation`. Some readers have no such switch, and are not
-faulted for that. `skills-ref` refuses any key but the specification's six, whatever its value.
+The real agents were asked about every case in `tests/recordings`. This is a selection.
+An agent that a row does not name loads the skill as written. One that *misreads* it loads it with another name or
+description, without its body, or without `disable-model-invocation`. Some agents have no such switch, which does not
+count against them. `skills-ref` refuses any key but the specification's six, whatever its value.
 
 | A skill with | Is skipped by | Is misread by |
 |---|---|---|

@@ -10,10 +10,11 @@ use crate::skill::Source;
 use crate::targets::Targets;
 use crate::text::words::same_words;
 
-const FILES: [&str; 3] = [
+const FILES: [&str; 4] = [
     include_str!("../../tests/recordings/cases.jsonl"),
     include_str!("../../tests/recordings/disagreements.jsonl"),
     include_str!("../../tests/recordings/fields.jsonl"),
+    include_str!("../../tests/recordings/invalid-yaml.jsonl"),
 ];
 
 #[derive(Deserialize)]
@@ -44,6 +45,11 @@ pub(super) fn cases() -> impl Iterator<Item = Case> {
 }
 
 impl Case {
+    /// Its id, without the line ending of a case that is recorded with both.
+    pub(super) fn kind(&self) -> &str {
+        self.id.strip_suffix("-lf").or(self.id.strip_suffix("-crlf")).unwrap_or(&self.id)
+    }
+
     /// What the real loader got wrong, if anything.
     pub(super) fn fault(&self, target: &str) -> Option<&'static str> {
         let read = &self.readings[target];
@@ -129,10 +135,20 @@ fn a_loader_that_skipped_or_misread_has_an_error() {
 pub(super) const DELIBERATE_ERRORS: &[(&str, &[&str])] = &[
     (
         "a switch is misread, which its recording does not show",
-        &["ui-garbage", "ui-null", "dmi-garbage", "repair-with-bool-comment"],
+        &[
+            "ui-garbage",
+            "ui-null",
+            "dmi-garbage",
+            "repair-with-bool-comment",
+            "dmi-underscore",
+            "dmi-camel",
+            "dmi-in-metadata",
+        ],
     ),
     ("no header can be told from the text", &["cr-only", "close-glued"]),
-    ("the control character is text that most loaders drop", &["control-char"]),
+    ("the control character is text that most loaders drop", &["control-char", "bad-control"]),
+    ("the repair makes a comment part of `model`, which the recording does not show", &["bad-coloncommentother"]),
+    ("a stray line may be text or a key", &["bad-stray", "bad-strayitem", "bad-directive", "bad-wrapcolon"]),
     (
         "the model is not tested on such YAML",
         &[
@@ -142,6 +158,13 @@ pub(super) const DELIBERATE_ERRORS: &[(&str, &[&str])] = &[
             "escaped-emoji",
             "line-separator",
             "mistyped-tag",
+            "bad-ampcolon",
+            "bad-bangcolon",
+            "bad-colonanchor",
+            "bad-dots",
+            "bad-gluedcomment",
+            "bad-q",
+            "bad-tagother",
         ],
     ),
 ];
@@ -156,8 +179,8 @@ fn a_loader_that_loaded_as_meant_has_no_error() {
         let as_meant =
             !description.trim().is_empty() && case.readings[id].loaded == Some(true) && case.fault(id).is_none();
         if as_meant && !errors.is_empty() {
-            unneeded.remove(&*case.id);
-            if !deliberate.contains(&*case.id) {
+            unneeded.remove(case.kind());
+            if !deliberate.contains(case.kind()) {
                 false_errors.push(format!("{} in {id}: {}", case.id, errors.join(", ")));
             }
         }

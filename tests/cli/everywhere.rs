@@ -25,7 +25,7 @@ fn a_plain_skill_loads_everywhere() {
 #[test]
 fn a_message_counts_a_long_list_and_json_keeps_it() {
     let finding = Repo::demo(extra("argument-hint: [a] [b]")).finding("--target everywhere");
-    assert_has(&finding.message, &[" others skip the skill"]);
+    assert_has(&finding.message, &[" others will not load this skill"]);
     assert_lacks(&finding.message, &["deepagents"]);
     assert!(finding.targets.iter().any(|id| id == "deepagents"), "{finding:?}");
 }
@@ -50,13 +50,13 @@ cases! { reports:
     a_list_of_tools_is_an_error_for_those_who_refuse_it(
         "everywhere", extra("«allowed-tools»: [Read]"), "error field-type", &["`gh skill`", "ADK and Agent Framework"]);
     a_list_of_tools_is_a_warning_that_names_them(
-        "agents", extra("«allowed-tools»: [Read]"), "warning spec-type", &["`gh skill`, ADK and Agent Framework refuse"]);
+        "agents", extra("«allowed-tools»: [Read]"), "warning spec-type", &["`gh skill`, ADK and Agent Framework reject"]);
     nobody_is_said_to_refuse_a_number_in_metadata(
         "everywhere", extra("metadata:\n  version: «2»"), "warning spec-type", &["The skill loads"]);
     gh_keeps_its_own_metadata("gh-skill", extra("metadata:\n  «github-url»: x"), "error refused-field", &["`github-`"]);
-    hermes_wants_a_system("hermes", extra("platforms: «[codex]»"), "error refused-field", &["Hermes skips"]);
+    hermes_wants_a_system("hermes", extra("platforms: «[codex]»"), "error refused-field", &["Hermes will not load"]);
     qwen_wants_a_list_of_paths("qwen", extra("paths: «src/**»"), "error field-type", &["must be a list"]);
-    qwen_keeps_paths_in_the_project("qwen", extra("paths: [a, «../b»]"), "error refused-field", &["Qwen Code skips"]);
+    qwen_keeps_paths_in_the_project("qwen", extra("paths: [a, «../b»]"), "error refused-field", &["Qwen Code will not load"]);
     kimi_knows_four_types("kimi", extra("type: «workflow»"), "error field-type", &["`reference`"]);
 }
 

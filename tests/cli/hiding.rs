@@ -66,7 +66,7 @@ fn the_cap_leaves_each_target_an_error() {
     let findings = repo.findings("--target claude-code,forgiving");
     assert_eq!(findings.len(), 101);
     assert_has(&findings[99].message, &["20 more"]);
-    assert_has(&findings[100].message, &["`forgiving` loads it without a description"]);
+    assert_has(&findings[100].message, &["`forgiving` loads this skill without a description"]);
 }
 
 #[test]

@@ -59,6 +59,8 @@ struct Definition {
     id: String,
     kind: String,
     text: String,
+    /// The description, where it is blank.
+    meant: Option<String>,
     /// The description that each reader listed.
     readings: BTreeMap<String, Option<String>>,
 }
@@ -75,6 +77,9 @@ impl Definition {
 
     fn is_lost(&self, reader: &str) -> bool {
         let Some(read) = &self.readings[reader] else { return true };
+        if let Some(meant) = &self.meant {
+            return meant != read;
+        }
         let read = read.replace("\\n", "\n");
         match self.meant() {
             Some(meant) => !meant.replace("\\n", "\n").split_whitespace().eq(read.split_whitespace()),

@@ -64,7 +64,7 @@ cases! { reports:
     a_fault_that_all_targets_repair_is_a_warning(
         "claude-code,codex", described("Plans«:» trips"), "warning unquoted-colon", &["Copilot", "`npx skills`"]);
     a_misspelt_safety_key_is_named(
-        "claude-code", extra("«disable_model_invocation»: true"), "warning misspelt-key",
+        "claude-code", extra("«disable_model_invocation»: true"), "error misspelt-key",
         &["disable-model-invocation"]);
     a_lost_safety_key_is_named(
         "claude-code", described("Plans «---» trips\ndisable-model-invocation: true"),
@@ -131,5 +131,5 @@ fn the_line_parsers_keep_escapes() {
 fn a_run_on_key_is_found_in_text_that_a_hash_cuts_off() {
     let text = described("Posts to «#ops when done. «license: MIT");
     lint("agents", text, &["error hash-in-description", "error run-on-key"]);
-    lint("agents", described("Posts news. «# Done. license: MIT"), &["warning hash-in-description"]);
+    passes("agents", described("Posts news. # Done. license: MIT"));
 }

@@ -5,6 +5,7 @@
 
 Each line of tests/recordings/invoked/definitions.jsonl has a "kind" (subagent or command), the "text" of the file
 ID.md, and "readings": for each reader, the description that it lists, or null if it does not list the file.
+A case whose "name" differs from its ID says so, and one whose description is blank has that as "meant".
 """
 
 import argparse
@@ -97,7 +98,7 @@ def read(reader: str, kind: str, cases: list[Json]) -> list[str | None]:
             (project.root / f"{case['id']}.md").write_bytes(case["text"].encode())
         listing = probe(project, kind)
     if listing.get(CONTROL["id"]) == "Always loads.":
-        return [listing.get(case["id"]) for case in cases]
+        return [listing.get(case["id"], listing.get(case.get("name", ""))) for case in cases]
     if not cases:
         sys.exit(f"{reader} did not list a valid {kind}")
     # One bad file can stop a reader altogether. Halving the batch finds it.

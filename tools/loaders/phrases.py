@@ -38,13 +38,19 @@ HARMLESS = (
     "Ships it \U0001f680 when green \u2705",
 )
 COLONS = ("Triggers: review, audit, check.", "Use when: asked.", 'Examples: "fix it", "ship it".', "Note: it's slow.")
-HASHES = ("Fixes issue #12 and others.", "Posts to #general when done.", "Uses #ff6600 as the accent.")
+HASHES = (
+    "Fixes issue #12 and others.",
+    "Posts to #general when done.",
+    "Uses #ff6600 as the accent.",
+    "Counts the # of open tickets.",
+)
 DASHES = ("Fast --- and safe.", "Splits pages at --- marks.", "Reads the header---then the body.")
 BACKSLASHES = ("Matches \\d+ digits.", "Reads C:\\Users\\me.", "Writes to C:\\temp\\new.", "Finds \\.env files.")
 LEADS = (
     "`gh` wrapper.",
     "**Always** use this.",
     "*Beta*",
+    "*Beta only.*",
     "[Beta]",
     "[TODO: fill in]",
     "{{product}} helper.",

@@ -5,7 +5,7 @@
 use super::header::Header;
 use super::value::{self, RawValue};
 use super::{indentation, run_on};
-use crate::parse::defect::Defect;
+use crate::parse::defect::{Cause, Defect};
 use crate::parse::keys::{self, KeyLine, hash_word};
 use crate::parse::prose;
 use crate::parse::yaml::{Node, Style, Value};
@@ -72,6 +72,10 @@ pub(super) fn defects(header: &Header<'_>, root: &Node, has_loose_indent: bool) 
         let name = key.as_str().unwrap_or_default();
         if header.keys.is_text(name) {
             defects.extend(text_value(header, key, value));
+        } else if name == keys::WHEN_TO_USE
+            && let Some(cut) = text_value(header, key, value).filter(|defect| defect.cause == Cause::Hash)
+        {
+            defects.push(cut);
         } else if has_loose_indent {
             loose_quotes(header, key, value, &mut defects);
         }

@@ -123,7 +123,7 @@ impl Intended {
                 Ok(document) if matches!(document.root.kind(Schema::Core), Type::Map | Type::Null) => {
                     return self.adopt(document, locate);
                 }
-                Ok(document) => ("This is not a `key: value` line", document.root.span.start),
+                Ok(document) => ("this is not a `key: value` line", document.root.span.start),
                 Err(Error::Syntax { kind, offset }) => (explain(&kind), offset),
                 Err(Error::OverLimit { what, offset }) => {
                     self.over_limit = Some((what, locate(Span::at(offset, 0)).start));
@@ -165,21 +165,21 @@ pub(crate) fn same_keys(a: &Node, b: &Node) -> bool {
 
 fn explain(kind: &ErrorKind) -> &'static str {
     match kind {
-        ErrorKind::SimpleKeyExpected | ErrorKind::InvalidSimpleKey => "This is not a `key: value` line",
-        ErrorKind::MappingValueNotAllowed => "This `:` starts a mapping where none can start",
+        ErrorKind::SimpleKeyExpected | ErrorKind::InvalidSimpleKey => "this is not a `key: value` line",
+        ErrorKind::MappingValueNotAllowed => "this `:` starts a mapping where none can start",
         ErrorKind::ExpectedBlockMappingKey | ErrorKind::ExpectedBlockSequenceEntry | ErrorKind::InvalidIndentation => {
-            "This line does not line up with the ones before it"
+            "this line does not line up with the ones before it"
         }
-        ErrorKind::BlockSequenceEntryNotAllowed => "This `-` starts a list where none can start",
-        ErrorKind::UnknownAnchor => "This `*` refers to an anchor that does not exist",
-        ErrorKind::UnclosedQuotedScalar => "This quote is never closed",
-        ErrorKind::UnclosedFlowCollection { .. } => "This bracket is never closed",
+        ErrorKind::BlockSequenceEntryNotAllowed => "this `-` starts a list where none can start",
+        ErrorKind::UnknownAnchor => "this `*` refers to an anchor that does not exist",
+        ErrorKind::UnclosedQuotedScalar => "this quote is never closed",
+        ErrorKind::UnclosedFlowCollection { .. } => "this bracket is never closed",
         ErrorKind::UnexpectedCharacter { .. } => "YAML does not allow this character here",
         ErrorKind::TabNotAllowed
         | ErrorKind::TabInBlockIndentation
         | ErrorKind::TabInIndentation
         | ErrorKind::TabInPlainScalar => "YAML does not allow a tab here",
-        _ => "The header stops being valid YAML here",
+        _ => "the frontmatter stops being valid YAML here",
     }
 }
 

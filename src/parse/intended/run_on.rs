@@ -98,6 +98,8 @@ struct OpenValue<'a, 'h> {
     /// Where its quotes stop shielding it.
     open_from: usize,
     is_quoted: bool,
+    /// The quotes are around the first words of a sentence, as in `"Tidy" notes: all`, and not around the value.
+    quotes_a_phrase: bool,
     /// Any text is valid in a block, so it takes more to doubt it.
     is_block: bool,
 }
@@ -138,7 +140,10 @@ impl<'a, 'h> OpenValue<'a, 'h> {
             let quoted = &header.text[open_from..floor_boundary(header.text, open_from + MAX_QUOTED_BYTES)];
             open_from += closing_quote(quoted).map_or(0, |close| close + 1);
         }
-        Some(Self { header, key: entry.key, open_from, is_quoted, is_block })
+        let quoted = &header.text[header.span_of(value).start..open_from];
+        let quotes_a_phrase =
+            header.keys.is_prose(entry.key) && prose::word_count(quoted) < 3 && !ends_sentence(quoted);
+        Some(Self { header, key: entry.key, open_from, is_quoted, quotes_a_phrase, is_block })
     }
 
     /// The first word of `line` that is more likely a key than prose.
@@ -187,7 +192,8 @@ impl<'a, 'h> OpenValue<'a, 'h> {
         if head.trim_matches(|c| c == ' ' || is_stray_mark(c)).is_empty() {
             // `"Done." license: MIT`.
             let follows_quote = self.header.text[..self.header.span_of(head).start].ends_with(['"', '\'']);
-            if follows_quote && (is_known || prose::is_identifier(word) && found.ends_value && !ends_sentence(value)) {
+            let is_entry = prose::is_identifier(word) && found.ends_value && !ends_sentence(value);
+            if follows_quote && (is_known || is_entry && !self.quotes_a_phrase) {
                 return true;
             }
         }

@@ -53,7 +53,7 @@ impl Fences {
         };
         if end - rest.start > MAX_HEADER_BYTES {
             let help = "Move the long content into the body.";
-            refuse(FaultKind::TooLarge, opener.span(), line, "the header is over 256 KiB", help);
+            refuse(FaultKind::TooLarge, opener.span(), line, "the frontmatter is over 256 KiB", help);
             return None;
         }
         Some(Self { opener: opener.span(), line, header: Span::new(rest.start, end), body_start })

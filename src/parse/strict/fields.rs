@@ -194,7 +194,7 @@ impl Check<'_> {
                 let base = id.trim_end_matches('+');
                 let help = match spdx::license_id(&format!("{base}-only")) {
                     Some(_) => format!("Write `{base}-only` or `{base}-or-later`."),
-                    None => "Write the identifier that replaces it in the SPDX licence list.".to_owned(),
+                    None => "Write the identifier that replaces it in the SPDX license list.".to_owned(),
                 };
                 self.fail(
                     FaultKind::DeprecatedLicense,

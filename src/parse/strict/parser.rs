@@ -220,7 +220,7 @@ impl<'a> Document<'a> {
                 let rest = &inner[Span::of(inner, item).start..];
                 let entry = rest[1..].find(quote).map_or(item, |close| &rest[..close + 2]);
                 open_quote = (entry.len() > item.len()).then_some(quote);
-                let help = "Remove the quotes. An entry cannot hold a comma.";
+                let help = "Remove the quotes. An entry cannot contain a comma.";
                 self.reject(FaultKind::QuotedListEntry, at, entry, "quoted entries are not supported in a list", help);
             } else if item.is_empty() {
                 let piece = Span::of(inner, piece);

@@ -3,4 +3,5 @@
 family! {
     unreadable,
     layout,
+    upload,
 }

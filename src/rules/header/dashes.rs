@@ -7,14 +7,16 @@ use crate::text::{Line, line_at, lines_in};
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "dashes-in-header",
     level: DefaultLevel::Error,
-    summary: "Three dashes inside the header end it early for some readers.",
-    explanation: "Claude Code and skills-ref end the header at the next `---`, even inside a quoted value or a comment. \
+    summary: "Three dashes inside the frontmatter end it early for some agents.",
+    explanation: "Claude Code and skills-ref end the frontmatter at the next `---`, even inside a quoted value or a comment. \
         Codex does so at an indented one. The value is cut and every later key is lost, `disable-model-invocation` \
         included. Quotes do not help.",
     basis: basis::LOADERS,
     example: Example::header("description: Tidies notes --- and lists.", "description: Tidies notes -- and lists."),
     check: Check::Document(FileKind::DEFINITIONS, check),
 }];
+
+const CAUSE: &str = "these three dashes end the frontmatter early";
 
 fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(header) = skill.frame.header else { return };
@@ -36,21 +38,17 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
         context.report(span, || {
             let outcome =
                 skill.outcome_if_repaired().on(targets).filter(|_, effect| !matches!(effect, Effect::Field(_)));
-            let message = format!(
-                "{} the header at these dashes, and the rest of it becomes body.{outcome}",
-                targets.doing("end")
-            );
+            let message = match outcome.targets() {
+                Targets::NONE => format!("{} the rest of the frontmatter as body: {CAUSE}.", targets.doing("read")),
+                _ => outcome.because(CAUSE),
+            };
             let edits: Vec<_> = lines_in(skill.text, header).filter_map(shorten_dashes).collect();
             let changes_setting = edits.iter().any(|edit| is_in_setting(skill, edit.span.start));
             let fix = (!changes_setting).then(|| Fix::unsafe_edits("Write two dashes", edits));
             let later = skill.intended().fields.entries().iter().filter(|(_, value)| value.span.end > start);
             let mut lost = later.filter_map(|(key, _)| key.as_str()).filter(|&key| key != "metadata");
-            let is_used = |key| {
-                targets
-                    .iter()
-                    .filter_map(|target| skill.format(target))
-                    .any(|format| format.fields.iter().any(|field| field.key == key))
-            };
+            let is_used =
+                |key| targets.iter().filter_map(|target| skill.format(target)).any(|format| format.reads(key));
             let harmless = outcome.targets().is_empty() && !lost.any(is_used);
             Diagnostic::new(message, "Write `--` or `—` instead.").on(targets).warning_if(harmless).fix(fix)
         });

@@ -13,8 +13,8 @@ pub(super) const RULES: &[Rule] = &[MISSING_FRONTMATTER, UNTERMINATED_FRONTMATTE
 const MISSING_FRONTMATTER: Rule = Rule {
     id: "missing-frontmatter",
     level: DefaultLevel::Error,
-    summary: "The file does not start with a header.",
-    explanation: "Readers look for `---` on the very first line. After a blank line or a comment, most skip the \
+    summary: "The file does not start with frontmatter.",
+    explanation: "Agents look for `---` on the very first line. After a blank line or a comment, most skip the \
         skill, and Claude Code takes the first line that it finds as the description.",
     basis: basis::STRICT_AND_LOADERS,
     example: Example::file("<!-- generated -->\n---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
@@ -31,36 +31,46 @@ fn missing(skill: &Document<'_>, context: &mut LintContext<'_>) {
             .defects
             .iter()
             .rfind(|defect| before(&defect.cause) && defect.span.start <= skill.frame.opener.end)?;
-        defects::fix(defect, "Start the file with the header")
+        defects::fix(defect, "Start the file with the frontmatter")
     });
     defects::report(skill, context, |defect| match defect.cause {
         Cause::NoHeader if skill.text[defect.span].starts_with("```") => words(
-            "The file starts with a code fence, not a header",
+            "the file starts with a code fence, not with frontmatter",
             "Remove the fence, so that `---` is the very first line.",
             "",
         ),
-        Cause::NoHeader if skill.text[defect.span].starts_with(['—', '–']) => {
-            words("This is a typographic dash, not `---`", "Type three hyphens on both fences.", "")
-        }
+        Cause::NoHeader if skill.text[defect.span].starts_with(['—', '–']) => words(
+            "the file starts with a typographic dash, not `---`",
+            "Type three hyphens above and below the frontmatter.",
+            "",
+        ),
         Cause::NoHeader => {
             if let Some(encoding) = wide_encoding_of(skill.text) {
-                return words(format!("The file is {encoding}, so no header is found"), "Save the file as UTF-8.", "");
+                return words(
+                    format!("the file is {encoding}, so its frontmatter is not found"),
+                    "Save the file as UTF-8.",
+                    "",
+                );
             }
             let name = code(&format!("name: {}", skill.folder_name()));
             words(
-                if skill.text.trim().is_empty() { "The file is empty" } else { "The file has no header" },
+                if skill.text.trim().is_empty() { "the file is empty" } else { "the file has no frontmatter" },
                 format!("Start it with four lines: `---`, {name}, `description: ...` and `---`."),
                 "",
             )
         }
-        Cause::BeforeHeader if skill.text[defect.span].trim().is_empty() => {
-            words("A blank line comes before the header", "Make `---` the very first line.", "Remove the blank lines")
-        }
-        Cause::BeforeHeader => {
-            words("This comes before the header", "Move it below the closing `---`.", "Move this below the header")
-        }
+        Cause::BeforeHeader if skill.text[defect.span].trim().is_empty() => words(
+            "a blank line comes before the frontmatter",
+            "Make `---` the very first line.",
+            "Remove the blank lines",
+        ),
+        Cause::BeforeHeader => words(
+            "this text comes before the frontmatter",
+            "Move it below the closing `---`.",
+            "Move this below the frontmatter",
+        ),
         Cause::LoneCarriageReturn => {
-            words("The lines end in a lone CR", "Save the file with LF or CRLF line endings.", "End the lines with LF")
+            words("the lines end in a lone CR", "Save the file with LF or CRLF line endings.", "End the lines with LF")
         }
         _ => None,
     });
@@ -69,15 +79,15 @@ fn missing(skill: &Document<'_>, context: &mut LintContext<'_>) {
 const UNTERMINATED_FRONTMATTER: Rule = Rule {
     id: "unterminated-frontmatter",
     level: DefaultLevel::Error,
-    summary: "The header has no closing `---` line.",
-    explanation: "Without it, a reader skips the skill, loses its fields, or takes the whole body for header.",
+    summary: "The frontmatter has no closing `---` line.",
+    explanation: "Without it, an agent skips the skill, loses its fields, or reads the whole body as frontmatter.",
     basis: basis::STRICT_AND_LOADERS,
     example: Example::file("---\nname: demo\ndescription: Tidies notes.\n\nSort them."),
     check: Check::Document(FileKind::DEFINITIONS, unterminated),
 };
 
 fn unterminated(skill: &Document<'_>, context: &mut LintContext<'_>) {
-    const TITLE: &str = "Close the header";
+    const TITLE: &str = "Close the frontmatter";
     faults::report_with(skill, context, &[FaultKind::UnterminatedFrontmatter], |_| {
         let at_end = |span: Span| span.start > skill.frame.opener.end;
         defects::fix(
@@ -90,16 +100,16 @@ fn unterminated(skill: &Document<'_>, context: &mut LintContext<'_>) {
             return None;
         }
         let last_line = skill.text[..skill.frame.body_start].lines().count();
-        words("The header is never closed", format!("Add a `---` line after line {last_line}."), TITLE)
+        words("the frontmatter has no closing `---`", format!("Add a `---` line after line {last_line}."), TITLE)
     });
 }
 
 const BYTE_ORDER_MARK: Rule = Rule {
     id: "byte-order-mark",
     level: DefaultLevel::Error,
-    summary: "A byte-order mark hides the header from a selected target.",
-    explanation: "Some Windows editors put three invisible bytes at the start of a UTF-8 file. Readers that do not \
-        expect them find no header. Nothing is reported if every selected target accepts the mark.",
+    summary: "A byte-order mark hides the frontmatter from a selected agent.",
+    explanation: "Some Windows editors put three invisible bytes at the start of a UTF-8 file. Agents that do not \
+        expect them find no frontmatter. Nothing is reported if every selected agent accepts the mark.",
     basis: basis::LOADERS,
     example: Example::file("<U+FEFF>---\nname: demo\ndescription: Tidies notes.\n---\nSort them."),
     check: Check::Document(FileKind::DEFINITIONS, byte_order_mark),
@@ -108,7 +118,7 @@ const BYTE_ORDER_MARK: Rule = Rule {
 fn byte_order_mark(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::Bom => words(
-            "The file starts with a byte-order mark",
+            "the file starts with a byte-order mark",
             "Save it as UTF-8 without BOM.",
             "Remove the byte-order mark",
         ),
@@ -130,9 +140,9 @@ const MALFORMED_FENCE: Rule = Rule {
 fn malformed(skill: &Document<'_>, context: &mut LintContext<'_>) {
     const HELP: &str = "Write exactly `---`, with nothing else on the line.";
     defects::report(skill, context, |defect| match defect.cause {
-        Cause::FenceSpace => words("There is whitespace on this `---` line", HELP, "Remove the whitespace"),
+        Cause::FenceSpace => words("this `---` line has whitespace on it", HELP, "Remove the whitespace"),
         Cause::FenceText => {
-            words(format!("This fence is {}, not `---`", code(&skill.text[defect.span])), HELP, "Write `---`")
+            words(format!("this line is {}, not `---`", code(&skill.text[defect.span])), HELP, "Write `---`")
         }
         _ => None,
     });

@@ -31,11 +31,13 @@ fn unread(skill: &Document<'_>, context: &mut LintContext<'_>) {
             _ => "Write `true` or `false`, with nothing after it.",
         };
         let (message, help) = match loss.why {
-            Why::Form(found) => (format!("forgiving does not read {found}, so this `{key}` is lost."), form),
-            Why::ContinuationLine => (format!("forgiving drops this line of `{key}`."), form),
-            Why::Repeated => (format!("`{key}` is there twice. forgiving drops the first."), "Keep one of the two."),
+            Why::Form(found) => (format!("`forgiving` loses this `{key}`: it does not read {found}."), form),
+            Why::ContinuationLine => (format!("`forgiving` drops this line of `{key}`."), form),
+            Why::Repeated => {
+                (format!("`forgiving` drops the first `{key}`: the key appears twice."), "Keep one of the two.")
+            }
             Why::Comment => (
-                format!("forgiving takes this comment as part of `{key}`."),
+                format!("`forgiving` takes this comment as part of `{key}`."),
                 "Move the comment to a line of its own, or quote the value.",
             ),
         };
@@ -47,7 +49,7 @@ const NO_DESCRIPTION: Rule = Rule {
     id: "no-description",
     level: DefaultLevel::Warning,
     summary: "The forgiving parser lists the skill with an empty description.",
-    explanation: "It accepts a file without a header or without a description, but nothing then says when to use the skill.",
+    explanation: "It accepts a file without frontmatter or without a description, but nothing then says when to use the skill.",
     basis: basis::FORGIVING,
     example: Example::file("Sort them.").target("forgiving"),
     check: Check::Text(undescribed),
@@ -60,16 +62,16 @@ fn undescribed(skill: &Document<'_>, context: &mut LintContext<'_>) {
     }
     let Some(parsed) = skill.forgiving() else { return };
     let what = if skill.frame.defects.iter().any(|defect| defect.cause == Cause::NoHeader) {
-        "The file has no header"
+        "the file has no frontmatter"
     } else if parsed.opened
         && parsed.fields.description.as_deref().is_none_or(str::is_empty)
         && parsed.unread_fields.iter().all(|loss| loss.key != "description")
     {
-        "The header has no `description`"
+        "the frontmatter has no `description`"
     } else {
         return;
     };
-    let message = format!("{what}. forgiving lists the skill with an empty description.");
+    let message = format!("`forgiving` lists this skill with an empty description: {what}.");
     context.report(skill.frame.opener, || {
         Diagnostic::new(message, "Add a `description` that says when to use the skill.").on(Target::Forgiving)
     });
@@ -94,7 +96,7 @@ fn invalid(skill: &Document<'_>, context: &mut LintContext<'_>) {
         if let Err(why) = glob::compile(pattern) {
             let message = || {
                 format!(
-                    "The glob {} is invalid: {}. forgiving matches nothing with it.",
+                    "`forgiving` matches no file with the glob {}, which is invalid: {}.",
                     quoted(pattern),
                     crate::text::words::visible(&why)
                 )

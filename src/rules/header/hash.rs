@@ -1,5 +1,7 @@
 use super::support::defects::{self, advise_quotes};
 use crate::parse::defect::Cause;
+use crate::parse::hash::LoneHash;
+use crate::parse::keys::hash_word;
 use crate::parse::yaml;
 use crate::rules::model::*;
 use crate::skill::{Effect, Outcome};
@@ -9,27 +11,34 @@ pub(super) const RULES: &[Rule] = &[Rule {
     id: "hash-in-description",
     level: DefaultLevel::Error,
     summary: "A ` #` starts a comment, which cuts the description short.",
-    explanation: "The header is valid, so nothing complains: the model is shown only the text before the `#`. \
-        ` #word` is an error. ` # words` may be meant as a comment, and is a warning.",
+    explanation: "The frontmatter is valid, so nothing complains: the model is shown only the text before the `#`. \
+        ` #word` is an error, and so is a `#` in mid-sentence, as in `the # of tickets`. A comment after a full stop or \
+        after two spaces passes. What could be either is a warning. Claude Code's `when_to_use` is checked too.",
     basis: basis::STRICT_AND_LOADERS,
     example: Example::header("description: Posts to the #ops channel.", "description: \"Posts to the #ops channel.\""),
     check: Check::Document(FileKind::DEFINITIONS, check),
 }];
 
-const WHAT: &str = "This `#` starts a comment";
+const CAUSE: &str = "this unquoted `#` starts a YAML comment";
 const TITLE: &str = "Quote the value";
 
 fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let readers = skill.targets.yaml();
     let mut strict_cut = skill.strict_cut();
     let cut_by_strict = |kept: &str| Outcome::of(Target::Strict, Effect::Description(Some(kept.into())));
+    // Release 0.1.0 gave every lone `#` a warning, which a baseline may have accepted.
+    let graded = |span: Span, diagnostic: Diagnostic| match hash_word(&skill.text[span]) {
+        Some(0) => diagnostic,
+        _ => diagnostic.regraded(),
+    };
     let defects: &[_] = if readers.is_empty() { &[] } else { &skill.intended().defects };
     for defect in defects {
         if defect.cause == Cause::Hash {
             let mut outcome = skill.outcome_of(defect, readers);
-            outcome.extend(strict_cut.take().map(|cut| cut_by_strict(cut.kept)));
+            outcome.extend(strict_cut.take_if(|_| defect.key == "description").map(|cut| cut_by_strict(cut.kept)));
             context.consider(defect.span, || {
-                defects::diagnostic(skill, defect, &outcome, (WHAT.into(), advise_quotes(defect), TITLE))
+                let words = (CAUSE.into(), advise_quotes(defect), TITLE);
+                Some(graded(defect.span, defects::diagnostic(skill, defect, &outcome, words)?))
             });
         } else if defect.cause == Cause::TrailingComment {
             let mut targets = readers;
@@ -40,19 +49,20 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
         }
     }
     let Some(cut) = strict_cut else { return };
-    context.report(skill.span(cut.comment), || {
+    let comment = skill.span(cut.comment);
+    context.report(comment, || {
         if !cut.loses_text() {
             return doubtful(cut.kept).on(Target::Strict);
         }
-        let whole = skill.span(cut.kept).union(skill.span(cut.comment));
-        let fix = Fix::safe_edits(TITLE, [Edit::replace(whole, yaml::quote(&skill.text[whole]))]);
-        Diagnostic::new(format!("{WHAT}.{}", cut_by_strict(cut.kept)), "Put the whole value in quotes.")
-            .on(Target::Strict)
-            .fix(fix)
+        let whole = skill.span(cut.kept).union(comment);
+        let edits = vec![Edit::replace(whole, yaml::quote(&skill.text[whole]))];
+        let message = cut_by_strict(cut.kept).because("this unquoted `#` starts a comment");
+        let fix = Fix { title: TITLE, edits, safe: cut.meaning == LoneHash::Text };
+        graded(comment, Diagnostic::new(message, "Put the whole value in quotes.").on(Target::Strict).fix(fix))
     });
 }
 
 fn doubtful(kept: &str) -> Diagnostic {
     let help = "If it is part of the description, quote the value. If it is a comment, move it to a line of its own.";
-    Diagnostic::new(format!("{WHAT}, so the description is {}.", quoted(kept)), help).warning_if(true)
+    Diagnostic::new(format!("The model sees only {}: {CAUSE}.", quoted(kept)), help).warning_if(true)
 }

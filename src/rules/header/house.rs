@@ -1,4 +1,4 @@
-//! A repository's own conventions for headers.
+//! A repository's own conventions for frontmatter.
 
 use crate::parse::yaml::{Node, Value};
 use crate::rules::model::*;
@@ -9,7 +9,7 @@ pub(super) const RULES: &[Rule] = &[REQUIRED_KEY, VALUE_PATTERN, VALUE_NOT_ALLOW
 const REQUIRED_KEY: Rule = Rule {
     id: "required-key",
     level: DefaultLevel::Error,
-    summary: "The header lacks a key that your config requires.",
+    summary: "The frontmatter lacks a key that your config requires.",
     explanation: "List the keys in `required-keys` under `[house]`. An empty value counts as missing.",
     basis: basis::CONFIG,
     example: Example::header("license: MIT", "metadata:\n  owner: docs")
@@ -28,8 +28,11 @@ fn required(skill: &Document<'_>, context: &mut LintContext<'_>) {
     for key in keys.iter().filter(|key| skill.field(key).is_none_or(is_empty)) {
         let span = skill.intended().fields.entry(key).map_or(skill.frame.opener, |(key, _)| key.span);
         context.report(span, || {
-            Diagnostic::new(format!("This repository requires {}.", code(key)), "Add it to the header, with a value.")
-                .about(key)
+            Diagnostic::new(
+                format!("This repository requires {}, which is missing or empty.", code(key)),
+                "Add it to the frontmatter, with a value.",
+            )
+            .about(key)
         });
     }
 }
@@ -60,7 +63,13 @@ fn patterns(skill: &Document<'_>, context: &mut LintContext<'_>) {
             .iter()
             .filter(|value| !value.as_str().is_some_and(|text| pattern.0.is_match(text.trim_end())))
         {
-            let message = || format!("This value of {} does not match {}.", code(key), code(pattern.0.as_str()));
+            let message = || {
+                format!(
+                    "This repository requires {} to match {}, and this value does not.",
+                    code(key),
+                    code(pattern.0.as_str())
+                )
+            };
             context.report(value.span, || Diagnostic::new(message(), "Reword it to fit this repository's pattern."));
         }
     }

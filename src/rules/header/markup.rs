@@ -5,7 +5,7 @@ use crate::targets::model::ViolationKind;
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "markup-in-description",
     level: DefaultLevel::Error,
-    summary: "The description holds something shaped like an XML tag.",
+    summary: "The description contains something shaped like an XML tag.",
     explanation: "Upload to claude.ai and the API refuses it. VS Code deletes everything from a `<` to the next `>`, so \
         `p < 0.05 and n > 30` becomes `p  30`. Only `claude-upload` and `vscode` report this.",
     basis: "The recorded answers of VS Code, and the upload documentation. The upload service itself was not run.",

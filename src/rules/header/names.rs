@@ -1,22 +1,15 @@
 //! The skill's name.
 
+use super::support::fields::usable_folder;
 use super::support::{faults, violations};
-
 use crate::parse::prose::ends_sentence;
 use crate::parse::strict::FaultKind;
 use crate::parse::yaml;
 use crate::rules::model::*;
-use crate::targets::model::{FieldViolation, ViolationKind, portable_name};
+use crate::targets::model::{FieldViolation, ViolationKind};
 use crate::text::words::{code, quoted, slug};
 
 pub(super) const RULES: &[Rule] = &[NAME_FORMAT, NAME_FOLDER, RESERVED_NAME, SHADOWED_COMMAND];
-
-/// The folder's name, if it would do as the skill's.
-fn usable_folder<'a>(skill: &'a Document<'_>) -> Option<&'a str> {
-    let folder = skill.folder_name();
-    let valid = (1..=64).contains(&folder.len()) && portable_name(folder, char::is_ascii_alphanumeric).is_none();
-    (valid && !skill.location.is_repository_root()).then_some(folder)
-}
 
 /// Folders whose name says where the skill is kept, and not what it does.
 const GENERIC_FOLDERS: [&str; 12] =
@@ -69,8 +62,8 @@ fn is_misspelt(violation: &FieldViolation) -> bool {
 const NAME_FORMAT: Rule = Rule {
     id: "name-format",
     level: DefaultLevel::Error,
-    summary: "`name` has characters that a selected target does not accept.",
-    explanation: "Lowercase letters, digits and single hyphens suit every reader. Others refuse such a name, or list \
+    summary: "`name` has characters that a selected agent does not accept.",
+    explanation: "Lowercase letters, digits and single hyphens suit every agent. Some refuse any other name, or list \
         the skill under a different one.",
     basis: basis::SPEC,
     example: Example::header("name: Demo", "name: demo"),
@@ -99,7 +92,7 @@ fn format(skill: &Document<'_>, context: &mut LintContext<'_>) {
             (None, slug) if slug.is_empty() => "Choose such a name, and give it to the folder too.".to_owned(),
             (None, slug) => format!("Write {}, and give the folder the same name.", code(&slug)),
         };
-        Diagnostic::new(format!("{what}.{}", violations::consequence(skill, targets, "name")), help)
+        Diagnostic::new(violations::loss(skill, targets, "name", what), help)
             .on(targets)
             .fix(use_folder(skill, value.span))
     });
@@ -128,12 +121,13 @@ fn folder(skill: &Document<'_>, context: &mut LintContext<'_>) {
         context,
         |target, violation| violation.kind == ViolationKind::NotFolder && !told(target),
         |violation, diagnostic| {
-            let effect = violations::consequence(skill, diagnostic.targets, "name");
-            let message = format!(
-                "The name {} differs from the folder's, {}.{effect}",
-                quoted(skill.name()),
-                quoted(skill.folder_name())
-            );
+            let (name, folder) = (quoted(skill.name()), quoted(skill.folder_name()));
+            let cause = format!("the name {name} differs from the folder's, {folder}");
+            let mut message = violations::loss(skill, diagnostic.targets, "name", cause);
+            let agents = (skill.targets & Targets::loaders()) - skill.outcome().targets();
+            if !agents.is_empty() {
+                message += &format!(" {} it.", agents.doing("load"));
+            }
             let help = better_name(skill).map_or("Rename the folder.".to_owned(), |folder| {
                 format!("Rename the folder, or write `name: {folder}`, which changes the name that users type.")
             });
@@ -145,9 +139,9 @@ fn folder(skill: &Document<'_>, context: &mut LintContext<'_>) {
 const RESERVED_NAME: Rule = Rule {
     id: "reserved-name",
     level: DefaultLevel::Error,
-    summary: "A selected target keeps this name for itself.",
+    summary: "A selected agent or service reserves this name.",
     explanation: "The registry reserves `all` and `cli`. Upload to claude.ai refuses names with `claude` or `anthropic` \
-        in them. Claude Code passes over a folder called `synced`.",
+        in them. Claude Code ignores a folder called `synced`.",
     basis: "The registry's strict header format, the upload documentation, and the recorded answers of Claude Code.",
     example: Example::tree(".claude/skills/synced/SKILL.md", ".claude/skills/sync-notes/SKILL.md"),
     check: Check::Text(reserved),
@@ -164,8 +158,11 @@ fn reserved(skill: &Document<'_>, context: &mut LintContext<'_>) {
     );
     let targets = skill.targets.filter(|target| target.discovery.reserved_folders.contains(&skill.folder_name()));
     if !targets.is_empty() && !skill.location.is_only_in_plugin() {
-        let message =
-            format!("The folder name {} is reserved. {} the skill.", code(skill.folder_name()), targets.doing("skip"));
+        let message = format!(
+            "{} will not load this skill: the folder name {} is reserved.",
+            targets.subject(),
+            code(skill.folder_name())
+        );
         context.report(skill.name_span(), || Diagnostic::new(message, HELP).on(targets));
     }
 }
@@ -191,8 +188,11 @@ fn shadowed(skill: &Document<'_>, context: &mut LintContext<'_>) {
         if !is_unprefixed {
             continue;
         }
-        let message =
-            format!("{} has a `/{}` command of its own, which this skill replaces.", target.name, skill.name());
+        let message = format!(
+            "{} users lose the built-in `/{}` command: this skill has its name, and replaces it.",
+            target.name,
+            skill.name()
+        );
         context.report(skill.name_span(), || {
             Diagnostic::new(message, "Choose a more specific name, and give it to the folder too.").on(target)
         });

@@ -1,7 +1,7 @@
 //! Values that need quotes, or have the wrong ones.
 
 use super::support::defects::{self, advise_quotes, words};
-use crate::parse::defect::Cause;
+use crate::parse::defect::{Cause, Defect};
 use crate::rules::model::*;
 use crate::text::words::code;
 
@@ -9,12 +9,17 @@ const QUOTE: &str = "Quote the value";
 
 pub(super) const RULES: &[Rule] = &[UNQUOTED_COLON, LEADING_INDICATOR, BRACKET_GROUPS, BROKEN_QUOTES, BAD_ESCAPE];
 
+/// What a message calls the value that has the defect. A list item has no key.
+fn value_of(defect: &Defect) -> String {
+    if defect.key.is_empty() { "this list item".to_owned() } else { code(&defect.key) }
+}
+
 const UNQUOTED_COLON: Rule = Rule {
     id: "unquoted-colon",
     level: DefaultLevel::Error,
-    summary: "An unquoted value holds `: `, which YAML reads as the start of a mapping.",
-    explanation: "Some readers repair this and others skip the skill, so it works for its author and vanishes for \
-        somebody else. If every selected target repairs it, it is a warning.",
+    summary: "An unquoted value contains `: `, which YAML reads as the start of a mapping.",
+    explanation: "Some agents repair this and others skip the skill, so it works for its author and vanishes for \
+        somebody else. If every selected agent repairs it, it is a warning.",
     basis: basis::LOADERS,
     example: Example::header("description: Tidies notes: sorts them.", "description: \"Tidies notes: sorts them.\""),
     check: Check::Document(FileKind::DEFINITIONS, colon),
@@ -22,7 +27,11 @@ const UNQUOTED_COLON: Rule = Rule {
 
 fn colon(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
-        Cause::Colon => words("This `: ` starts a nested mapping", advise_quotes(defect), QUOTE),
+        Cause::Colon => words(
+            format!("{} has an unquoted `: `, which is invalid YAML", value_of(defect)),
+            advise_quotes(defect),
+            QUOTE,
+        ),
         _ => None,
     });
 }
@@ -31,7 +40,7 @@ const LEADING_INDICATOR: Rule = Rule {
     id: "leading-indicator",
     level: DefaultLevel::Error,
     summary: "An unquoted value starts with a character that means something in YAML.",
-    explanation: "Text cannot start with `*`, `&`, `!`, `@`, `%`, a backtick, a bracket, `|`, `>` or `- `. The header \
+    explanation: "Text cannot start with `*`, `&`, `!`, `@`, `%`, a backtick, a bracket, `|`, `>` or `- `. The frontmatter \
         is then invalid, or the first word is dropped in silence.",
     basis: basis::LOADERS,
     example: Example::header("description: @mentions are tidied.", "description: \"@mentions are tidied.\""),
@@ -45,15 +54,19 @@ fn indicator(skill: &Document<'_>, context: &mut LintContext<'_>) {
         }
         let first = &skill.text[defect.span];
         let meaning = match first {
-            "*" => "starts an alias in YAML",
-            "&" => "starts an anchor in YAML",
-            "!" => "starts a tag in YAML",
-            "[" | "-" => "starts a list in YAML",
-            "{" | "?" | ":" => "starts a mapping in YAML",
-            "|" | ">" => "starts a block, whose text belongs on the next line",
-            _ => "cannot start an unquoted value in YAML",
+            "*" => "YAML reads as an alias",
+            "&" => "YAML reads as an anchor",
+            "!" => "YAML reads as a tag",
+            "[" | "-" => "YAML reads as a list",
+            "{" | "?" | ":" => "YAML reads as a mapping",
+            "|" | ">" => "opens a block whose text belongs on the next line",
+            _ => "is invalid YAML",
         };
-        words(format!("This {} {meaning}", code(first)), advise_quotes(defect), QUOTE)
+        words(
+            format!("{} starts with an unquoted {}, which {meaning}", value_of(defect), code(first)),
+            advise_quotes(defect),
+            QUOTE,
+        )
     });
 }
 
@@ -70,7 +83,7 @@ const BRACKET_GROUPS: Rule = Rule {
 fn brackets(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::TwoBracketGroups => words(
-            format!("This second bracket group in {} follows what YAML reads as a finished list", code(&defect.key)),
+            format!("{} has two unquoted bracket groups, which is invalid YAML", value_of(defect)),
             advise_quotes(defect),
             QUOTE,
         ),
@@ -90,20 +103,22 @@ const BROKEN_QUOTES: Rule = Rule {
 
 fn quotes(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
-        Cause::TextAfterQuote => {
-            words("This text follows the closing quote", advise_quotes(defect), "Quote the whole value")
-        }
+        Cause::TextAfterQuote => words(
+            "text follows the closing quote, which is invalid YAML",
+            advise_quotes(defect),
+            "Quote the whole value",
+        ),
         Cause::StrayAfterClose if skill.text[defect.span].starts_with('#') => {
-            words("This comment has no space before it", "Put a space before the `#`.", "Add a space")
+            words("this comment has no space before it", "Put a space before the `#`.", "Add a space")
         }
         Cause::StrayAfterClose => {
-            words("The blank after this value is not an ordinary space", "Remove it.", "Remove the blank")
+            words("the whitespace after this value is not an ordinary space", "Remove it.", "Remove the whitespace")
         }
         Cause::InnerQuote => {
-            words("This quote ends the value early", advise_quotes(defect), "Use the other kind of quotes")
+            words("this quote ends the value early", advise_quotes(defect), "Use the other kind of quotes")
         }
         Cause::UnclosedQuote => {
-            words("This quote is never closed", "Add the closing quote at the end of the value.", "Close the quote")
+            words("this quote is never closed", "Add the closing quote at the end of the value.", "Close the quote")
         }
         _ => None,
     });
@@ -136,7 +151,7 @@ fn escape(skill: &Document<'_>, context: &mut LintContext<'_>) {
             _ => "an escape",
         };
         words(
-            format!("Between double quotes, {} is read as {meaning}", code(typed)),
+            format!("between double quotes, YAML reads {} as {meaning}", code(typed)),
             "Use single quotes, or double each backslash.",
             "Use single quotes",
         )

@@ -5,7 +5,7 @@ use crate::targets::model::{FieldViolation, ViolationKind};
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "refused-field",
     level: DefaultLevel::Error,
-    summary: "A selected target has a rule of its own for this field, and the field breaks it.",
+    summary: "A selected agent has a rule of its own for this field, and the field breaks it.",
     explanation: "`gh skill publish` refuses a key under `metadata` that starts with `github-`. Hermes hides a skill whose \
         `platforms` names no operating system. Qwen Code skips one whose `paths` leave the project, and Agent Framework one \
         with a key such as `License`.",

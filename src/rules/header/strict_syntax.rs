@@ -29,8 +29,8 @@ fn multi_line(skill: &Document<'_>, context: &mut LintContext<'_>) {
 const MALFORMED_LINE: Rule = Rule {
     id: "malformed-line",
     level: DefaultLevel::Error,
-    summary: "A header line is not `key: value`, as `strict` requires.",
-    explanation: "A key starts with a letter, and holds only letters, digits, `_` and `-`.",
+    summary: "A frontmatter line is not `key: value`, as `strict` requires.",
+    explanation: "A key starts with a letter, and has only letters, digits, `_` and `-`.",
     basis: basis::STRICT,
     example: Example::strict("Tidies notes", "# Tidies notes"),
     check: Check::Text(malformed_line),
@@ -53,7 +53,7 @@ const MALFORMED_LIST: Rule = Rule {
 
 fn malformed_list(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let kinds = [FaultKind::UnterminatedList, FaultKind::QuotedListEntry, FaultKind::EmptyListEntry];
-    faults::report_with(skill, context, &kinds, |fault| mend_list(skill, fault));
+    faults::report_with(skill, context, &kinds, |fault| fix_list(skill, fault));
 }
 
 const COMMENT_AFTER_QUOTE: Rule = Rule {
@@ -70,7 +70,7 @@ fn comment_after_quote(skill: &Document<'_>, context: &mut LintContext<'_>) {
     faults::report(skill, context, &[FaultKind::CommentAfterQuote]);
 }
 
-fn mend_list(skill: &Document<'_>, fault: &Fault) -> Option<Fix> {
+fn fix_list(skill: &Document<'_>, fault: &Fault) -> Option<Fix> {
     match fault.kind {
         FaultKind::EmptyListEntry => {
             let before = skill.text[..fault.span.start].trim_end_matches(' ');

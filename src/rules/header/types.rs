@@ -35,9 +35,11 @@ fn field_type(skill: &Document<'_>, context: &mut LintContext<'_>) {
         quotable.then(|| Fix::safe_edits(QUOTE, [Edit::replace(fault.span, yaml::quote(&skill.text[fault.span]))]))
     });
     defects::report(skill, context, |defect| match defect.cause {
-        Cause::NotText(noun) => {
-            words(format!("{} must be text, but is read as {noun}", code(&defect.key)), advise_quotes(defect), QUOTE)
-        }
+        Cause::NotText(noun) => words(
+            format!("{} must be text, but YAML reads it as {noun}", code(&defect.key)),
+            advise_quotes(defect),
+            QUOTE,
+        ),
         _ => None,
     });
     let wanted = |target, violation: &FieldViolation| {
@@ -51,10 +53,10 @@ const SPEC_TYPE: Rule = Rule {
     level: DefaultLevel::Warning,
     summary: "`metadata` or `allowed-tools` has a type that the specification does not give it.",
     explanation: "The specification makes `metadata` a mapping of text to text, and `allowed-tools` one string. The six \
-        loaders of `agents` take a list of tools, but `gh-skill`, `adk` and `agent-framework` refuse the skill: with one of \
-        them selected, it is a `field-type` error. No target refuses a number or a list inside `metadata`. Only `spec` \
+        programs in `agents` take a list of tools, but `gh-skill`, `adk` and `agent-framework` refuse the skill: with one of \
+        them selected, it is a `field-type` error. No agent refuses a number or a list inside `metadata`. Only `spec` \
         reports this.",
-    basis: "The Agent Skills specification, the recorded answers of the real loaders, and public reports against Crush, \
+    basis: "The Agent Skills specification, the recorded answers of the real agents, and public reports against Crush, \
         Rovo CLI and Claude Desktop's import.",
     example: Example::header("metadata:\n  version: 1.0", "metadata:\n  version: \"1.0\""),
     check: Check::Text(spec_type),
@@ -112,7 +114,11 @@ fn advise(skill: &Document<'_>, violation: &FieldViolation, diagnostic: Diagnost
         (Wanted::Text | Wanted::Scalar | Wanted::NotList, Type::List) if violation.key == ALLOWED_TOOLS => {
             ("Write the tools on one line, with spaces between them.".to_owned(), join_tools(skill))
         }
-        (Wanted::List, _) => ("Write a list, with one `- ` line for each entry.".to_owned(), None),
+        (Wanted::Number | Wanted::Count, Type::Text) if text.parse::<u32>().is_ok() => {
+            (format!("Write {}, without quotes.", code(text)), replace("Remove the quotes", text))
+        }
+        (Wanted::Number | Wanted::Count, _) => (format!("Write {}, or remove the key.", wanted.noun()), None),
+        (Wanted::List | Wanted::ListOfText, _) => ("Write a list, with one `- ` line for each entry.".to_owned(), None),
         (Wanted::TextOrList, _) => ("Quote each entry that is not plain text.".to_owned(), None),
         _ => ("Write it as one piece of text, in quotes.".to_owned(), None),
     };

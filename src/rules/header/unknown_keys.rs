@@ -1,10 +1,14 @@
 //! Keys that a target does not know.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::support::fields::{agents_reading, is_known, missed_by};
 use super::support::{faults, violations};
 use crate::parse::keys::DISABLE_MODEL_INVOCATION;
 use crate::parse::strict::{self, FaultKind};
 use crate::rules::model::*;
+use crate::skill::Effect;
 use crate::targets::model::ViolationKind;
 use crate::text::spelling::{nearest, nearest_within};
 use crate::text::words::code;
@@ -12,20 +16,26 @@ use crate::text::{line_at, lines_in, newline};
 
 pub(super) const RULES: &[Rule] = &[UNKNOWN_KEY, MISSPELT_KEY];
 
-/// The key of `targets` that `typed` nearly spells. The shorter it is, the likelier that it is a word of its own.
+/// What a typo in a skill may mean. A key that only some other agent has, such as `platforms`, is not among them.
+static SKILL_KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let fields = Targets::agents().iter().filter_map(|target| target.model().yaml()).flat_map(|format| format.fields);
+    let mut seen = HashSet::new();
+    fields.map(|field| field.key).filter(|&key| seen.insert(key)).collect()
+});
+const FORGIVING_KEYS: &[&str] = &["name", "description", "globs", "alwaysApply"];
+
+/// The key of `readers` that `typed` nearly spells. The shorter it is, the likelier that it is a word of its own.
 fn intended(skill: &Document<'_>, typed: &str, readers: Targets) -> Option<&'static str> {
     if is_known(skill, typed) || typed == "always_apply" {
         return None;
     }
-    let mut candidates = Vec::new();
-    if !readers.yaml().is_empty() {
-        // A key that only some other reader has, such as `platforms`, is not what a typo means.
-        let formats = Targets::agents().iter().filter_map(|target| skill.format(target));
-        candidates.extend(formats.flat_map(|format| format.fields).map(|field| field.key));
-    }
-    if readers.contains(Target::Forgiving) {
-        candidates.extend(["name", "description", "globs", "alwaysApply"]);
-    }
+    let is_skill = skill.kind == FileKind::Skill;
+    let of_skills: &[&str] = if is_skill && !readers.yaml().is_empty() { &SKILL_KEYS } else { &[] };
+    let of_forgiving = if readers.contains(Target::Forgiving) { FORGIVING_KEYS } else { &[] };
+    // Agents spell a subagent's keys differently, so only the spellings of those that read this one count.
+    let formats = readers.iter().filter(|_| !is_skill).filter_map(|target| skill.format(target));
+    let of_definitions = formats.flat_map(|format| format.fields).map(|field| field.key);
+    let candidates = of_skills.iter().chain(of_forgiving).copied().chain(of_definitions);
     let edits = if typed == "glob" { 1 } else { typed.len() / 7 };
     let known = nearest_within(typed, edits, candidates)?;
     (skill.field(known).is_none() && typed.strip_suffix('s') != Some(known)).then_some(known)
@@ -42,7 +52,7 @@ fn correct(skill: &Document<'_>, span: Span, typed: &str, known: &str) -> Option
 const UNKNOWN_KEY: Rule = Rule {
     id: "unknown-key",
     level: DefaultLevel::Error,
-    summary: "A selected target does not know this key.",
+    summary: "A selected validator does not know this key.",
     explanation: "skills-ref and upload to claude.ai refuse any key but the specification's six, and `strict` warns of \
         any but its own. The agents ignore unknown keys, so nothing is reported for them.",
     basis: "The registry's strict header format, the upload documentation, and the recorded answers of skills-ref.",
@@ -105,22 +115,27 @@ fn move_to_metadata(skill: &Document<'_>, name: &str) -> Option<Fix> {
 
 const MISSPELT_KEY: Rule = Rule {
     id: "misspelt-key",
-    level: DefaultLevel::Warning,
+    level: DefaultLevel::Error,
     summary: "An unknown key nearly spells a known one.",
-    explanation: "It is ignored without a word. A misspelt `disable-model-invocation` lets the model run a skill that \
-        was meant to be run by hand.",
+    explanation: "Agents ignore it in silence, which is a warning. It is an error where a selected agent then lets the \
+        model run a skill that was meant to be run by hand: `disable-model-invocation: true` is misspelt, or is under \
+        `metadata`.",
     basis: basis::LOADERS,
-    example: Example::header("user_invocable: false", "user-invocable: false"),
+    example: Example::header("disable_model_invocation: true", "disable-model-invocation: true").target("claude-code"),
     check: Check::Document(FileKind::DEFINITIONS, misspelt),
 };
 
 fn misspelt(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let refuses = |target: Target| target.yaml().is_some_and(|format| format.rejects_unknown_keys);
     let readers = skill.targets - Target::Strict.into();
-    if readers.is_empty() || readers.iter().any(refuses) {
+    if readers.is_empty() {
         return;
     }
-    for (key, _) in skill.intended().fields.entries() {
+    let switch = open_to_model(skill, context);
+    if readers.iter().any(refuses) {
+        return;
+    }
+    for (key, _) in skill.intended().fields.entries().iter().filter(|(key, _)| Some(key.span) != switch) {
         let Some((typed, known)) = key.as_str().and_then(|typed| Some((typed, intended(skill, typed, readers)?)))
         else {
             continue;
@@ -130,12 +145,35 @@ fn misspelt(skill: &Document<'_>, context: &mut LintContext<'_>) {
             continue;
         }
         context.report(key.span, || {
-            let loss = if known == DISABLE_MODEL_INVOCATION { ", so the model may still run the skill" } else { "" };
-            Diagnostic::new(
-                format!("{} is not a known key, and is ignored{loss}.", code(typed)),
-                format!("Did you mean `{known}`?"),
-            )
-            .fix(correct(skill, key.span, typed, known))
+            let message = format!("Agents ignore this setting: {} is not a key that they know.", code(typed));
+            let diagnostic = Diagnostic::new(message, format!("Did you mean `{known}`?"));
+            diagnostic.fix(correct(skill, key.span, typed, known)).warning_if(true).regraded()
         });
     }
+}
+
+/// Reports a misplaced `disable-model-invocation: true` that a selected agent would obey, and returns its place.
+fn open_to_model(skill: &Document<'_>, context: &mut LintContext<'_>) -> Option<Span> {
+    let key = skill.misplaced_switch()?;
+    let outcome = skill.outcome_if_repaired().filter(|_, effect| *effect == Effect::OffersToModel);
+    if outcome.targets().is_empty() {
+        return None;
+    }
+    context.report(key.span, || {
+        let typed = key.as_str().unwrap_or_default();
+        let diagnostic = if skill.field("metadata").is_some_and(|metadata| metadata.span.contains(key.span.start)) {
+            let help = format!("Write `{DISABLE_MODEL_INVOCATION}: true` at the top level.");
+            Diagnostic::new(outcome.because("the key has no effect under `metadata`"), help)
+        } else {
+            let help = format!("Write `{DISABLE_MODEL_INVOCATION}`.");
+            Diagnostic::new(outcome.because(format!("the key is misspelt as {}", code(typed))), help).fix(correct(
+                skill,
+                key.span,
+                typed,
+                DISABLE_MODEL_INVOCATION,
+            ))
+        };
+        diagnostic.on(outcome.targets()).regraded()
+    });
+    Some(key.span)
 }

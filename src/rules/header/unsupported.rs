@@ -11,10 +11,10 @@ pub(super) const RULES: &[Rule] = &[UNSUPPORTED_YAML];
 const UNSUPPORTED_YAML: Rule = Rule {
     id: "unsupported-yaml",
     level: DefaultLevel::Error,
-    summary: "The header uses a part of YAML that a selected target refuses, or is not tested on.",
-    explanation: "skills-ref refuses inline lists and mappings, anchors and tags. Several loaders refuse unknown tags. \
+    summary: "The frontmatter uses a part of YAML that a selected agent refuses, or is not tested on.",
+    explanation: "skills-ref refuses inline lists and mappings, anchors and tags. Several agents refuse unknown tags. \
         Codex and Copilot refuse an emoji that is escaped as JSON does it, and invisible line separators. YAML libraries \
-        disagree on rarer forms too, so one that a target's model is not tested on is never taken to load.",
+        disagree on rarer forms too, so one that our model of an agent is not tested on is never taken to load.",
     basis: basis::LOADERS,
     example: Example::header("metadata: {team: docs}", "metadata:\n  team: docs").target("skills-ref"),
     check: Check::Document(FileKind::DEFINITIONS, unsupported_yaml),
@@ -51,7 +51,7 @@ fn unsupported_yaml(skill: &Document<'_>, context: &mut LintContext<'_>) {
                 effects.extend(Some(Outcome::of(target, Effect::Untested)));
             }
             let (noun, help) = feature.words();
-            Diagnostic::new(format!("The header has {noun}.{effects}"), help)
+            Diagnostic::new(effects.because(format!("the frontmatter has {noun}")), help)
                 .on(fails | untested)
                 .fix(without(feature, span, skill))
         });

@@ -8,7 +8,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     level: DefaultLevel::Error,
     summary: "A later line of an unquoted value starts with a quote or a bracket, which VS Code misreads.",
     explanation: "This is valid YAML, but VS Code takes the quote or bracket as the start of a new value. It cuts the text \
-        there, and often loses every later key, `disable-model-invocation` included. A `>-` block is read by all.",
+        there, and often loses every later key, `disable-model-invocation` included. A `>-` block is read by every agent.",
     basis: basis::LOADERS,
     example: Example::header(
         "description: Use when asked to\n  \"tidy up\" some notes.",
@@ -38,8 +38,8 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
             let span = Span::char_at(skill.text, offset);
             context.report(span, || {
                 let outcome = skill.outcome_if_repaired().on(target.into());
-                let message =
-                    format!("This line of an unquoted value starts with {}.{outcome}", code(&skill.text[span]));
+                let cause = format!("this line of an unquoted value starts with {}", code(&skill.text[span]));
+                let message = outcome.because(cause);
                 Diagnostic::new(message, "Write the value as a `>-` block, or put all of it in quotes.")
                     .on(target)
                     .fix(rewrite(skill.text, key, value))

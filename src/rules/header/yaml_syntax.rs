@@ -18,8 +18,8 @@ pub(super) const RULES: &[Rule] = &[DUPLICATE_KEY, RUN_ON_KEY, BAD_INDENTATION, 
 const DUPLICATE_KEY: Rule = Rule {
     id: "duplicate-key",
     level: DefaultLevel::Error,
-    summary: "A key is there twice.",
-    explanation: "Some readers keep the last value, and others skip the skill.",
+    summary: "A key appears twice.",
+    explanation: "Some agents keep the last value, and others skip the skill.",
     basis: basis::STRICT_AND_LOADERS,
     example: Example::header("license: MIT\nlicense: ISC", "license: MIT"),
     check: Check::Document(FileKind::DEFINITIONS, duplicate),
@@ -32,7 +32,7 @@ fn duplicate(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::Duplicate { first } => {
             let line = lines.line(first.start);
-            words(format!("{} is there twice, first on line {line}", code(&defect.key)), "Keep one of the two.", TITLE)
+            words(format!("{} appears twice, first on line {line}", code(&defect.key)), "Keep one of the two.", TITLE)
         }
         _ => None,
     });
@@ -42,7 +42,7 @@ const RUN_ON_KEY: Rule = Rule {
     id: "run-on-key",
     level: DefaultLevel::Error,
     summary: "A key has run onto the line before it.",
-    explanation: "When a line break is lost, the next key becomes part of a value, and its colon breaks the header.",
+    explanation: "When a line break is lost, the next key becomes part of a value, and its colon breaks the frontmatter.",
     basis: basis::LOADERS,
     example: Example::header("description: Tidies notes.license: MIT", "description: Tidies notes.\nlicense: MIT"),
     check: Check::Document(FileKind::DEFINITIONS, run_on),
@@ -52,7 +52,7 @@ fn run_on(skill: &Document<'_>, context: &mut LintContext<'_>) {
     defects::report(skill, context, |defect| match defect.cause {
         Cause::RunOnKey => {
             let help = "Start a new line here. If this is part of the text, quote the value.";
-            words(format!("The key {} has run onto the line before it", code(&defect.key)), help, "Start a new line")
+            words(format!("the key {} has run onto the line before it", code(&defect.key)), help, "Start a new line")
         }
         _ => None,
     });
@@ -61,7 +61,7 @@ fn run_on(skill: &Document<'_>, context: &mut LintContext<'_>) {
 const BAD_INDENTATION: Rule = Rule {
     id: "bad-indentation",
     level: DefaultLevel::Error,
-    summary: "A header line is indented wrongly, or with a tab.",
+    summary: "A frontmatter line is indented wrongly, or with a tab.",
     explanation: "YAML indents with spaces only. A value's later lines must be indented, and top-level keys must not. \
         A sentence with a colon, right below the description, is a valid key and gets a warning.",
     basis: basis::LOADERS,
@@ -73,7 +73,7 @@ fn indentation(skill: &Document<'_>, context: &mut LintContext<'_>) {
     sentence_as_key(skill, context);
     defects::report(skill, context, |defect| match defect.cause {
         Cause::UnindentedLine => {
-            let what = format!("This line continues {}, but is not indented enough", code(&defect.key));
+            let what = format!("this line continues {}, but is not indented enough", code(&defect.key));
             words(what, "Indent it, or join it to the line above.", "Make it part of the value")
         }
         Cause::IndentedKey => words(
@@ -84,7 +84,7 @@ fn indentation(skill: &Document<'_>, context: &mut LintContext<'_>) {
         Cause::IndentCharacter => {
             let odd = skill.text[defect.span].chars().find(|&c| c != ' ').unwrap_or('\t');
             let name = if odd == '\t' { "a tab".to_owned() } else { format!("U+{:04X}", u32::from(odd)) };
-            words(format!("This line is indented with {name}"), "Indent with spaces.", "Indent with spaces")
+            words(format!("this line is indented with {name}"), "Indent with spaces.", "Indent with spaces")
         }
         _ => None,
     });
@@ -112,7 +112,9 @@ fn sentence_as_key(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if follows_text && KeyLine::parse_any(line.text).is_some_and(is_sentence) {
         context.report(line.span(), || {
             let key = code(&skill.text[key.span]);
-            let message = format!("This line is read as a key called {key}, and not as part of the description.");
+            let message = format!(
+                "The model never sees this line: YAML reads it as a key called {key}, not as part of the description."
+            );
             let help = "If it belongs to the description, join it to the line above and quote the value.";
             Diagnostic::new(message, help).on(targets).warning_if(true)
         });
@@ -135,9 +137,9 @@ fn separator(skill: &Document<'_>, context: &mut LintContext<'_>) {
             return None;
         }
         let what = match &skill.text[defect.span] {
-            ":" => "This colon has no space after it",
-            typed if typed.starts_with('：') => "This is a full-width colon",
-            _ => "The space after this colon is not an ordinary one",
+            ":" => "this colon has no space after it",
+            typed if typed.starts_with('：') => "this colon is a full-width one",
+            _ => "the space after this colon is not an ordinary one",
         };
         words(
             format!("{what}, so {} is not read as a key", code(&defect.key)),
@@ -150,8 +152,8 @@ fn separator(skill: &Document<'_>, context: &mut LintContext<'_>) {
 const INVALID_YAML: Rule = Rule {
     id: "invalid-yaml",
     level: DefaultLevel::Error,
-    summary: "The header is not valid YAML, for a reason that has no rule of its own.",
-    explanation: "The lines at fault are set aside, so that the rest of the header is still checked.",
+    summary: "The frontmatter is not valid YAML, for a reason that has no rule of its own.",
+    explanation: "The invalid lines are set aside, so that the rest of the frontmatter is still checked.",
     basis: basis::LOADERS,
     example: Example::header("tags: [notes, lists", "tags: [notes, lists]"),
     check: Check::Document(FileKind::DEFINITIONS, invalid),
@@ -165,8 +167,13 @@ fn invalid(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let lost = |defect, what: &str, part, help| {
         let outcome = skill.outcome_of(defect, readers);
         let rest = readers - outcome.targets();
-        let dropped = if rest.is_empty() { String::new() } else { format!(" {} the {part}.", rest.doing("drop")) };
-        Diagnostic::new(format!("{what}.{outcome}{dropped}"), help).on(readers)
+        let dropped = format!("{} the {part}", rest.doing("drop"));
+        let message = match rest {
+            Targets::NONE => outcome.because(what),
+            all if all == readers => format!("{dropped}: {what}."),
+            _ => format!("{} {dropped}.", outcome.because(what)),
+        };
+        Diagnostic::new(message, help).on(readers)
     };
     for defect in all {
         match defect.cause {
@@ -184,9 +191,9 @@ fn invalid(skill: &Document<'_>, context: &mut LintContext<'_>) {
     }
     defects::report(skill, context, |defect| match defect.cause {
         Cause::BrokenList => words(
-            "This list has an empty entry, or one that needs quotes",
+            "this list has an empty entry, or one that needs quotes",
             "Quote each entry that starts with punctuation, and remove spare commas.",
-            "Mend the list",
+            "Correct the list",
         ),
         Cause::MissingColon => words(
             format!("{} has no colon after it, so it is not read as a key", code(&defect.key)),
@@ -194,7 +201,7 @@ fn invalid(skill: &Document<'_>, context: &mut LintContext<'_>) {
             "Add the colon",
         ),
         Cause::UnclosedBracket => {
-            words("This bracket is never closed", "Close it, or quote the value.", "Close the bracket")
+            words("this bracket is never closed", "Close it, or quote the value.", "Close the bracket")
         }
         Cause::Other(what) if !may_be_text(skill, defect) => words(what, WRITE_ENTRIES, ""),
         _ => None,

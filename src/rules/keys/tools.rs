@@ -154,7 +154,10 @@ fn ignored(file: &Document<'_>, context: &mut LintContext<'_>) {
     let Some(targets) = file.claude_code() else { return };
     let mut report = |key: &str, message: &str, help: &str| {
         if let Some((typed, _)) = file.intended().fields.entry(key) {
-            context.report(typed.span, || Diagnostic::new(message, help).on(targets).about(key));
+            // It is unsafe, since the subagent then loses each tool that the list does not name.
+            let fix = (key == "allowed-tools")
+                .then(|| Fix::unsafe_edits("Limit the subagent to these tools", [Edit::replace(typed.span, "tools")]));
+            context.report(typed.span, || Diagnostic::new(message, help).on(targets).about(key).fix(fix));
         }
     };
     let lacks = |key| file.field(key).is_none();

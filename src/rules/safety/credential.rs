@@ -3,7 +3,7 @@ use crate::rules::model::*;
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "credential",
     level: DefaultLevel::Security("8.0"),
-    summary: "The file holds what looks like a real credential.",
+    summary: "The file contains what looks like a real credential.",
     explanation: "Only a provider's own prefix, length and alphabet count, with a random-looking rest, so placeholders pass. \
         The credential is masked in every output. In the example, `<token>` stands for one.",
     basis: "The token formats of GitHub, GitLab, AWS, Anthropic, OpenAI, Stripe, Slack, Google and others, and PEM private keys.",
@@ -12,7 +12,8 @@ pub(super) const RULES: &[Rule] = &[Rule {
         for secret in file.secrets() {
             let help = "Revoke it, since it stays in the history, and read it from the environment instead.";
             context.report(secret.span, || {
-                Diagnostic::new(format!("This looks like {}.", secret.provider), help).about(&file.text[secret.span])
+                Diagnostic::new(format!("Anyone who gets this file can use what looks like {}.", secret.provider), help)
+                    .about(&file.text[secret.span])
             });
         }
     }),

@@ -6,7 +6,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     id: "merge-conflict",
     level: DefaultLevel::Error,
     summary: "The file has an unresolved merge conflict.",
-    explanation: "In the header it breaks the YAML, and in the body the model gets both versions. In Markdown, markers \
+    explanation: "In the frontmatter it breaks the YAML, and in the body the model gets both versions. In Markdown, markers \
         inside a code block are taken for an example.",
     basis: "Git's conflict markers, and public reports of skills that were shipped with them.",
     example: Example::body("<<<<<<< ours\nSort.\n=======\nGroup.\n>>>>>>> theirs", "Sort, then group."),
@@ -23,7 +23,10 @@ fn check(file: &SourceFile<'_>, context: &mut LintContext<'_>) {
         let is_closed = *last_end.get_or_insert_with(|| text.rfind("\n>>>>>>>")) > Some(at);
         if in_header || is_closed && !(file.is_markdown() && file.markdown().in_fenced_block(at)) {
             let diagnostic = || {
-                Diagnostic::new("This merge conflict is not resolved.", "Keep one side, and remove the marker lines.")
+                Diagnostic::new(
+                    "Users get both versions and the markers: this merge conflict is not resolved.",
+                    "Keep one side, and remove the marker lines.",
+                )
             };
             context.report(line_at(text, at).span(), || {
                 diagnostic().on(if in_header && file.kind.has_header() { file.targets } else { Targets::NONE })

@@ -5,7 +5,7 @@ use super::ViolationKind;
 /// The specification's rule for names, given which letters count.
 pub(crate) fn portable_name(name: &str, is_letter: fn(&char) -> bool) -> Option<ViolationKind> {
     if let Some(bad) = name.chars().find(|c| !(is_letter(c) || *c == '-') || c.is_uppercase()) {
-        Some(ViolationKind::Spelling("may hold only lowercase letters, digits and hyphens", Some(bad)))
+        Some(ViolationKind::Spelling("may contain only lowercase letters, digits and hyphens", Some(bad)))
     } else if name.starts_with('-') || name.ends_with('-') || name.contains("--") {
         Some(ViolationKind::Spelling("may not start or end with a hyphen, or have two in a row", None))
     } else {

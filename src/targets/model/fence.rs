@@ -46,7 +46,7 @@ pub(crate) struct Split<'a> {
 impl Fence {
     pub(crate) fn split<'a>(&self, text: &'a str) -> Result<Split<'a>, Skip> {
         let text = text.strip_prefix(BOM).filter(|_| self.skips_bom).unwrap_or(text);
-        let start = self.header_start(text).ok_or("the file does not start with a header")?;
+        let start = self.header_start(text).ok_or("the file does not start with frontmatter")?;
         let mut lines = lines_in(text, Span::new(start, text.len()));
         let mut line = |skip, is_closer: fn(&str) -> bool| lines.by_ref().skip(skip).find(|line| is_closer(line.text));
         let (end, indent) = match self.closer {
@@ -59,7 +59,7 @@ impl Fence {
             Closer::TrailingSpace => line(0, |line| line.trim_end() == "---").map(|line| (line.start, 0)),
             Closer::AnySpace => line(0, |line| line.trim() == "---").map(|line| (line.start, line.indent().len())),
         }
-        .ok_or("the header is never closed")?;
+        .ok_or("the frontmatter is never closed")?;
         Ok(Split { header: &text[start..end], rest: text.get(end + indent + 3..).unwrap_or("") })
     }
 

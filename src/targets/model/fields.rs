@@ -51,6 +51,10 @@ pub(crate) enum Wanted {
     BooleanWord,
     TextOrList,
     List,
+    ListOfText,
+    Number,
+    /// A whole number above zero.
+    Count,
     Map,
     MapOfText,
     OneOf(&'static [&'static str]),
@@ -212,9 +216,13 @@ impl Wanted {
             Self::Lowercase => matches!(value.as_str(), Some("true" | "false")),
             Self::BooleanOrLowercase => kind == Type::Boolean || Self::Lowercase.admits(value, schema),
             Self::BooleanWord => value.as_str().and_then(meant_boolean).is_some(),
-            Self::TextOrList => {
-                kind == Type::Text
-                    || kind == Type::List && value.items().iter().all(|item| item.kind(schema) == Type::Text)
+            Self::TextOrList => kind == Type::Text || Self::ListOfText.admits(value, schema),
+            Self::ListOfText => kind == Type::List && value.items().iter().all(|item| item.kind(schema) == Type::Text),
+            Self::Number => kind == Type::Number,
+            Self::Count => {
+                // A number in a form that Rust does not parse, such as `0x10`, is whole.
+                let number = value.as_str().and_then(|text| text.parse::<f64>().ok());
+                kind == Type::Number && number.is_none_or(|number| number > 0.0 && number.fract() == 0.0)
             }
             Self::Map | Self::MapOfText => kind == Type::Map,
             Self::OneOf(allowed) => value.as_str().is_some_and(|text| allowed.contains(&text)),
@@ -225,6 +233,9 @@ impl Wanted {
         match self {
             Self::Anything | Self::Text | Self::Scalar | Self::NotList => "text".into(),
             Self::List => "a list".into(),
+            Self::ListOfText => "a list of text".into(),
+            Self::Number => "a number".into(),
+            Self::Count => "a whole number above zero".into(),
             Self::Boolean | Self::Lowercase | Self::BooleanOrLowercase | Self::BooleanWord => {
                 "`true` or `false`".into()
             }
@@ -236,6 +247,10 @@ impl Wanted {
 }
 
 impl YamlFormat {
+    pub(crate) fn reads(&self, key: &str) -> bool {
+        self.fields.iter().any(|field| field.key == key)
+    }
+
     pub(crate) fn violations(&self, root: &Node, folder: Option<&str>) -> Vec<FieldViolation> {
         let mut found = Vec::new();
         for field in self.fields {

@@ -71,14 +71,16 @@ impl fmt::Display for FieldViolation {
         match &self.kind {
             ViolationKind::Missing => write!(f, "is missing"),
             ViolationKind::Blank => write!(f, "is empty"),
-            ViolationKind::Type { wanted: wanted @ (Wanted::OneOf(_) | Wanted::BooleanWord), .. } => {
+            ViolationKind::Type {
+                wanted: wanted @ (Wanted::OneOf(_) | Wanted::BooleanWord | Wanted::Count), ..
+            } => {
                 write!(f, "must be {}", wanted.noun())
             }
             ViolationKind::Type { found: Type::Boolean, wanted: Wanted::Lowercase } => {
                 write!(f, "must be in lowercase")
             }
             ViolationKind::Type { found, wanted } => {
-                write!(f, "must be {}, but is read as {}", wanted.noun(), found.noun())
+                write!(f, "must be {}, but YAML reads it as {}", wanted.noun(), found.noun())
             }
             ViolationKind::TooLong { length, max, unit } => {
                 write!(
@@ -90,7 +92,7 @@ impl fmt::Display for FieldViolation {
             ViolationKind::Spelling(rule, _) => write!(f, "{rule}"),
             ViolationKind::NotFolder => write!(f, "differs from the folder's name"),
             ViolationKind::Reserved(word) => write!(f, "uses the reserved word `{word}`"),
-            ViolationKind::Markup(_) => write!(f, "holds something shaped like an XML tag"),
+            ViolationKind::Markup(_) => write!(f, "contains something shaped like an XML tag"),
             ViolationKind::Refused { what, .. } => write!(f, "{what}"),
             ViolationKind::Unknown => write!(f, "is not one of the six keys of the specification"),
         }

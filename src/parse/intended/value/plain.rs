@@ -2,6 +2,7 @@
 
 use super::raw::{RawValue, fold, parse_alone};
 use crate::parse::defect::{Applicability, Cause, Defect};
+use crate::parse::hash::LoneHash;
 use crate::parse::keys::{hash_word, hashes, is_block_indicator, mapping_colon};
 use crate::parse::prose::ends_in_closing_tag;
 use crate::parse::yaml::{Schema, Type};
@@ -20,6 +21,7 @@ pub(super) fn defect(raw: &RawValue<'_, '_>) -> Option<Defect> {
         return Some(raw.requote(Cause::Indicator, raw.span(&word[..1]), text, &meant, Applicability::Unsafe));
     }
     let Some((cause, part)) = cause(raw, text) else { return valid_text(raw, text) };
+    let may_be_comment = hash_in_sentence(raw, text).is_some_and(|at| raw.lone_hash(at) != LoneHash::Text);
     if cause == Cause::UnindentedLine && text.lines().skip(1).any(ends_in_closing_tag) {
         return Some(Defect::new(cause, part, [as_block(raw, text)], Applicability::Safe));
     }
@@ -34,7 +36,7 @@ pub(super) fn defect(raw: &RawValue<'_, '_>) -> Option<Defect> {
     let may_be_block = matches!(first, '|' | '>') && word.chars().count() <= 3 && rest.starts_with(['\r', '\n']);
     // A nested entry that has lost its line break, and kept its indentation.
     let may_be_entry = cause == Cause::Colon && !raw.top_level && text.lines().any(|line| line.trim().contains("  "));
-    let sure = !(may_be_anchor || may_be_entry || may_be_block || raw.has_doubtful_comment(text));
+    let sure = !(may_be_anchor || may_be_entry || may_be_block || may_be_comment || raw.has_doubtful_comment(text));
     Some(raw.requote(cause, part, text, &fold(text), Applicability::safe_if(sure)))
 }
 
@@ -64,14 +66,22 @@ fn cause(raw: &RawValue<'_, '_>, text: &str) -> Option<(Cause, Span)> {
     } else if let Some(line) = raw.unindented {
         return Some((Cause::UnindentedLine, line));
     }
+    if let Some(at) = hash_in_sentence(raw, text).filter(|&at| mapping_colon(&text[..at]).is_none()) {
+        return Some((Cause::Hash, raw.span(&raw.source[at..])));
+    }
     let hash = hash_word(text);
     match (mapping_colon(text), hash) {
         (Some(colon), _) if hash.is_none_or(|hash| colon < hash) => {
             Some((Cause::Colon, raw.span(&text[colon..=colon])))
         }
-        (_, Some(hash)) if raw.is_description() => Some((Cause::Hash, word_at(hash))),
+        (_, Some(hash)) if raw.is_shown() => Some((Cause::Hash, word_at(hash))),
         _ => None,
     }
+}
+
+/// The first `#` of `text`, if it stands alone on the last line and is meant as text all the same.
+fn hash_in_sentence(raw: &RawValue<'_, '_>, text: &str) -> Option<usize> {
+    hashes(text).next().filter(|&at| hash_word(text) != Some(at) && !text[at..].contains('\n') && raw.is_shown())
 }
 
 /// YAML reads the value, but perhaps not as text, or not all of it.
@@ -88,8 +98,9 @@ fn valid_text(raw: &RawValue<'_, '_>, text: &str) -> Option<Defect> {
     } else if let Some(at) = hashes(text).next() {
         return Some(raw.requote(Cause::Hash, raw.span(&text[at..=at]), text, &fold(text), Applicability::Unsafe));
     }
-    let comment = raw.span(raw.source[text.len()..].trim_start());
-    raw.has_doubtful_comment(text).then(|| Defect::new(Cause::TrailingComment, comment, [], Applicability::Unsafe))
+    let comment = raw.source[text.len()..].trim_start();
+    let is_unclear = !comment.is_empty() && raw.lone_hash(raw.source.len() - comment.len()) == LoneHash::Unclear;
+    is_unclear.then(|| Defect::new(Cause::TrailingComment, raw.span(comment), [], Applicability::Unsafe))
 }
 
 /// Whether the `&`, `*` or `!` that starts `text` is meant as an anchor, an alias or a tag.

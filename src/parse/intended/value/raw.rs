@@ -1,8 +1,12 @@
 use crate::parse::defect::{Applicability, Cause, Defect};
+use crate::parse::hash::LoneHash;
 use crate::parse::intended::header::Header;
-use crate::parse::keys::{hash_word, hashes};
+use crate::parse::keys::{WHEN_TO_USE, hash_word, hashes};
 use crate::parse::yaml::{self, Feature};
 use crate::text::{Edit, Span};
+
+/// How many more are looked at on a line whose first `#` is text. Each look costs the whole line.
+const MAX_HASHES: usize = 16;
 
 /// A value as typed, with its continuation lines and trailing comment.
 pub(in crate::parse::intended) struct RawValue<'a, 'h> {
@@ -40,12 +44,30 @@ impl RawValue<'_, '_> {
         self.top_level && self.key == "description"
     }
 
-    /// The source without its trailing comment. In free text, ` #word` is text.
+    /// Whether a model is shown it, so that text which a `#` cuts off is a loss.
+    pub(super) fn is_shown(&self) -> bool {
+        self.is_description() || self.is_free_text() && self.key == WHEN_TO_USE
+    }
+
+    /// The source without its trailing comment. In free text, ` #word` is text, and so is a `#` in mid-sentence.
     pub(super) fn meant_source(&self) -> &str {
         let last_line = self.source.rfind('\n').map_or(0, |at| at + 1);
         let is_word = |at: usize| self.source[at + 1..].starts_with(|c: char| !c.is_whitespace());
-        let comment = hashes(self.source).find(|&at| at >= last_line && !(self.is_free_text() && is_word(at)));
+        let mut lone = hashes(self.source).filter(|&at| at >= last_line && !(self.is_free_text() && is_word(at)));
+        let mut comment = lone.next();
+        if comment.is_some_and(|at| self.lone_hash(at).is_text()) {
+            comment = lone.take(MAX_HASHES).find(|&at| self.lone_hash(at) == LoneHash::Comment);
+        }
         self.source[..comment.unwrap_or(self.source.len())].trim_end()
+    }
+
+    /// What is meant by the `#` at this offset of the source. Only unquoted text for the model is in doubt.
+    pub(super) fn lone_hash(&self, offset: usize) -> LoneHash {
+        if self.is_shown() && !self.source.starts_with(['"', '\'']) {
+            LoneHash::at(self.source, offset)
+        } else {
+            LoneHash::Comment
+        }
     }
 
     /// Whether the comment after `text` may be meant as more of it.

@@ -3,10 +3,10 @@
 use crate::parse::defect::{Applicability, Cause, Defect};
 use crate::parse::forgiving::Parsed;
 use crate::rules::model::*;
-use crate::skill::Outcome;
+use crate::skill::{Effect, Outcome};
 use crate::text::words::code;
 
-/// What is wrong, what to do, and the title of the fix.
+/// The cause as a clause, what to do, and the title of the fix.
 pub(crate) type Words = (String, String, &'static str);
 
 pub(crate) fn words(what: impl Into<String>, help: impl Into<String>, fix: &'static str) -> Option<Words> {
@@ -43,7 +43,7 @@ pub(crate) fn diagnostic(
 ) -> Option<Diagnostic> {
     let coping = skill.targets.yaml();
     let diagnostic = if !outcome.targets().is_empty() {
-        Diagnostic::new(format!("{what}.{outcome}"), help).on(outcome.targets())
+        Diagnostic::new(outcome.because(what), help).on(outcome.targets())
     } else if coping.is_empty() || defect.cause.is_framing() || matches!(defect.cause, Cause::NotText(_)) {
         return None;
     } else {
@@ -51,7 +51,7 @@ pub(crate) fn diagnostic(
         if others.targets().is_empty() {
             return None;
         }
-        let message = format!("{what}. {} with it, but others do not:{others}", coping.doing("cope"));
+        let message = format!("{} {} it as written.", others.because(what), coping.doing("still read"));
         Diagnostic::new(message, help).on(coping).warning_if(true)
     };
     let related = match defect.cause {
@@ -60,6 +60,10 @@ pub(crate) fn diagnostic(
         }
         _ => None,
     };
+    // Release 0.1.0 compared no lists or mappings, and so gave a warning where one is misread.
+    let is_collection = |key| skill.field(key).is_some_and(|value| value.text().is_none());
+    let was_warning = outcome.iter().any(|(_, effect)| matches!(effect, Effect::Field(key) if is_collection(key)));
+    let diagnostic = if was_warning { diagnostic.regraded() } else { diagnostic };
     Some(Diagnostic { related, ..diagnostic.fix(fix(defect, title)) })
 }
 

@@ -2,6 +2,7 @@
 
 use crate::parse::yaml::Node;
 use crate::rules::model::*;
+use crate::targets::model::portable_name;
 use crate::text::spelling::nearest;
 
 /// Whether `key` is one that every skill needs, and is absent or empty.
@@ -23,7 +24,7 @@ pub(crate) fn missed_by(skill: &Document<'_>, key: &str) -> Targets {
 /// Whether `key` is in common use, or a selected target reads it.
 pub(crate) fn is_known(skill: &Document<'_>, key: &str) -> bool {
     let mut formats = skill.targets.iter().filter_map(|target| skill.format(target));
-    skill.frame.keys.is_known(key) || formats.any(|format| format.fields.iter().any(|field| field.key == key))
+    skill.frame.keys.is_known(key) || formats.any(|format| format.reads(key))
 }
 
 /// Where the header has a key that is probably meant as `known`, which it lacks.
@@ -35,8 +36,8 @@ pub(crate) fn misspelling_of(skill: &Document<'_>, known: &str) -> Option<Span> 
 
 /// The agents, selected or not, that read `key` in this kind of file.
 pub(crate) fn agents_reading(skill: &Document<'_>, key: &str) -> Targets {
-    let reads = |target| skill.format(target).is_some_and(|format| format.fields.iter().any(|field| field.key == key));
-    Targets::loaders().filter(reads)
+    let reads = |target| skill.format(target).is_some_and(|format| format.reads(key));
+    (skill.possible_readers() & Targets::loaders()).filter(reads)
 }
 
 /// Whether `offset` is in a value that a program acts on, such as a tool's name or a hook's command, and not in prose.
@@ -44,4 +45,11 @@ pub(crate) fn is_in_setting(skill: &Document<'_>, offset: usize) -> bool {
     let is_prose =
         |key: &Node| key.as_str().is_some_and(|key| key == "argument-hint" || skill.frame.keys.is_prose(key));
     skill.intended().fields.entries().iter().any(|(key, value)| value.scalar_holds(offset) && !is_prose(key))
+}
+
+/// The name of the skill's folder, or of the subagent's file, if it would do as `name`.
+pub(crate) fn usable_folder<'a>(skill: &'a Document<'_>) -> Option<&'a str> {
+    let folder = skill.folder_name();
+    let valid = (1..=64).contains(&folder.len()) && portable_name(folder, char::is_ascii_alphanumeric).is_none();
+    (valid && !(skill.kind == FileKind::Skill && skill.location.is_repository_root())).then_some(folder)
 }

@@ -1,11 +1,13 @@
 //! Turns what the targets have against a field into one problem.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use crate::parse::keys::DISABLE_MODEL_INVOCATION;
 use crate::rules::model::*;
 use crate::skill::Effect;
 use crate::targets::model::{FieldViolation, Role};
+use crate::text::words::code;
 
 /// Reports each wanted violation once, for all the targets that share it. `advise` adds the help and the fix.
 pub(crate) fn report(
@@ -26,24 +28,21 @@ pub(crate) fn report(
     }
     for (violation, targets) in groups.into_values() {
         context.report(violation.shown(skill.text), || {
-            let effect = if violation.fatal {
-                consequence(skill, targets, &violation.key)
+            let message = if violation.fatal {
+                loss(skill, targets, &violation.key, violation)
             } else {
-                advisory(skill, targets, &violation.key)
+                advisory(skill, targets, violation)
             };
             advise(
                 violation,
-                Diagnostic::new(format!("{violation}.{effect}"), "")
-                    .on(targets)
-                    .warning_if(!violation.fatal)
-                    .about(&violation.key),
+                Diagnostic::new(message, "").on(targets).warning_if(!violation.fatal).about(&violation.key),
             )
         });
     }
 }
 
-/// What `targets` do about a fault in `key`, with a space before each sentence.
-pub(crate) fn consequence(skill: &Document<'_>, targets: Targets, key: &str) -> String {
+/// A message that says what `targets` lose by this `cause`, which is in `key`.
+pub(crate) fn loss(skill: &Document<'_>, targets: Targets, key: &str, cause: impl Display) -> String {
     let outcome = skill.outcome_if_repaired().on(targets).filter(|_, effect| match effect {
         Effect::Skips(_) => true,
         Effect::Description(_) => key == "description",
@@ -51,21 +50,23 @@ pub(crate) fn consequence(skill: &Document<'_>, targets: Targets, key: &str) -> 
         Effect::OffersToModel => key == DISABLE_MODEL_INVOCATION,
         _ => false,
     });
-    match targets - outcome.targets() {
-        rest if rest.is_empty() => outcome.to_string(),
-        rest => format!("{outcome} {} it.", rest.doing("misread")),
+    let misreading = format!("{} {}", (targets - outcome.targets()).doing("misread"), code(key));
+    match outcome.targets() {
+        Targets::NONE => format!("{misreading}: {cause}."),
+        all if all == targets => outcome.because(cause) + skill.collateral(targets),
+        _ => format!("{} {misreading}.", outcome.because(cause)),
     }
 }
 
-fn advisory(skill: &Document<'_>, targets: Targets, key: &str) -> String {
+fn advisory(skill: &Document<'_>, targets: Targets, violation: &FieldViolation) -> String {
     let agents = targets.filter(|target| target.role == Role::Loader);
     if !agents.is_empty() {
-        return format!(" {} the skill, but the key may have no effect.", agents.doing("load"));
+        return format!("{} may ignore this key: {violation}.", agents.subject());
     }
-    let refuses =
-        |target: Target| target.yaml().is_some_and(|format| format.refuses_value(&skill.intended().fields, key));
+    let fields = &skill.intended().fields;
+    let refuses = |target: Target| target.yaml().is_some_and(|format| format.refuses_value(fields, &violation.key));
     match (Targets::everywhere() - skill.targets).filter(refuses) {
-        others if others.is_empty() => " The skill loads, but the specification does not allow this.".to_owned(),
-        others => format!(" No selected target minds, but {} the skill.", others.doing("refuse")),
+        Targets::NONE => format!("The skill loads, but the specification does not allow this: {violation}."),
+        others => format!("{} this skill: {violation}. The selected agents accept it.", others.doing("reject")),
     }
 }

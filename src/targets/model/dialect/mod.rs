@@ -82,13 +82,13 @@ impl Dialect {
     }
 
     pub(crate) fn parse(&self, header: &str, parses: &Parses) -> Result<Rc<Document>, Skip> {
-        let document = self.parse_leniently(header, parses).ok_or("the header is not valid YAML")?;
+        let document = self.parse_leniently(header, parses).ok_or("the frontmatter is not valid YAML")?;
         let mut features = document.features.iter().map(|&(feature, _)| feature);
         if let Some(untested) = features.clone().find(|&feature| !self.is_tested_on(feature)) {
             parses.note_doubt(untested.words().0);
         }
         if let Some(refused) = features.clone().find(|used| self.refuses(*used) || self.mostly_refuses.contains(used)) {
-            return Err(format!("the header has {}", refused.words().0).into());
+            return Err(format!("the frontmatter has {}", refused.words().0).into());
         }
         if self.merges_keys && features.any(|feature| feature == Feature::MergeKey) {
             return Ok(rewritten(&document, Node::merge_keys));

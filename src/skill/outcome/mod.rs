@@ -4,21 +4,23 @@
 //! repaired but the mark, only Codex skips it. With every one repaired but the colon, only Copilot does. So each finding
 //! names one target.
 
-use std::fmt;
+mod wording;
+
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Document, FileKind};
 use crate::parse::defect::Defect;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, meant_boolean};
-use crate::targets::model::{Loaded, Role, Skip};
+use crate::parse::yaml::{Node, Value};
+use crate::targets::model::{Loaded, Skip};
 use crate::targets::{Target, Targets};
-use crate::text::words::{code, list, looks_same, one_line, quoted, same_words};
+use crate::text::words::{looks_same, same_words};
 use crate::text::{Patched, floor_boundary};
 
 /// With more defects or bytes than this, each is blamed for everything, since telling them apart costs a read per defect.
 const MAX_DEFECTS_TOLD_APART: usize = 12;
 const MAX_HEADER_TOLD_APART: usize = 16 << 10;
-const MAX_SENTENCES: usize = 4;
 /// Targets take at most a description from the body.
 const BODY_SAMPLE: usize = 8192;
 
@@ -70,58 +72,6 @@ impl Outcome {
 
     pub(crate) fn renames(&self, target: Target) -> bool {
         self.iter().any(|(affected, effect)| *affected == target && matches!(effect, Effect::Name(_)))
-    }
-
-    /// What `target` does, as verbs with their objects.
-    fn phrases(&self, target: Target) -> Vec<(&'static str, String)> {
-        let effects = || self.iter().filter(|(affected, _)| *affected == target).map(|(_, effect)| effect);
-        let dropped = effects().any(|effect| *effect == Effect::DropsHeader);
-        let phrase = |effect: &Effect| match effect {
-            Effect::Skips(_) if target.role == Role::Loader => Some(("skip", "the skill".into())),
-            Effect::Skips(_) => Some(("reject", "it".into())),
-            Effect::DropsHeader => Some(("ignore", "the whole header".into())),
-            Effect::OffersToModel => {
-                Some(("let", format!("the model run the skill despite `{DISABLE_MODEL_INVOCATION}`")))
-            }
-            Effect::GetsEveryTool => Some(("give", "the subagent every tool".into())),
-            Effect::LosesBody => Some(("load", "it without its body".into())),
-            _ if dropped => None,
-            Effect::Name(None) => Some(("use", "the folder's name instead".into())),
-            Effect::Name(Some(name)) => Some(("read", format!("the name as {}", quoted(name)))),
-            Effect::Description(Some(text)) if !text.trim().is_empty() => {
-                Some(("read", format!("the description as {}", quoted(&one_line(text)))))
-            }
-            Effect::Description(_) => Some(("load", "it without a description".into())),
-            Effect::Field(key) => Some(("misread", code(key))),
-            Effect::Untested => Some(("risk", "a misreading, since such YAML is untested".into())),
-        };
-        effects().filter_map(phrase).collect()
-    }
-}
-
-/// One sentence for each group of targets that do the same, with a space before each.
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut groups: Vec<(Targets, Vec<_>)> = Vec::new();
-        for target in self.targets().iter() {
-            let phrases = self.phrases(target);
-            match groups.iter_mut().find(|(_, same)| *same == phrases) {
-                Some((targets, _)) => *targets |= target.into(),
-                None => groups.push((target.into(), phrases)),
-            }
-        }
-        groups.sort_by_key(|(targets, _)| (*targets & Targets::loaders()).is_empty());
-        // One more group takes no more room than a count of it.
-        let spelt_out = if groups.len() > MAX_SENTENCES + 1 { MAX_SENTENCES } else { groups.len() };
-        for (targets, phrases) in &groups[..spelt_out] {
-            let ending = if targets.iter().count() == 1 { "s" } else { "" };
-            let actions = list(phrases.iter().map(|(verb, object)| format!("{verb}{ending} {object}")), "and");
-            write!(f, " {} {actions}.", targets.subject())?;
-        }
-        match groups[spelt_out..].iter().map(|(targets, _)| targets.iter().count()).sum() {
-            0 => Ok(()),
-            others => write!(f, " {others} more get it wrong in other ways."),
-        }
     }
 }
 
@@ -201,6 +151,7 @@ impl Document<'_> {
             return;
         }
         let intended = self.intended();
+        let ignores_switch = self.ignores_misplaced_switch(target, &loaded);
         if loaded.header_dropped && self.frame.header.is_some() {
             found(Effect::DropsHeader);
         }
@@ -214,7 +165,8 @@ impl Document<'_> {
         let description_differs = match self.field_text("description") {
             Some(meant) => !loaded.description.as_ref().is_some_and(|read| looks_same(meant, read)),
             // An agent without a description makes one up, or never offers the skill.
-            None => self.needs_description(target),
+            // A subagent whose blank description is kept can still be called by name.
+            None => self.needs_description(target) && (self.kind == FileKind::Skill || loaded.description.is_none()),
         };
         if description_differs {
             found(Effect::Description(loaded.description));
@@ -223,7 +175,8 @@ impl Document<'_> {
             found(Effect::LosesBody);
         }
         let flag = |key| self.field_text(key).and_then(meant_boolean);
-        if loaded.manual_only == Some(false) && flag(DISABLE_MODEL_INVOCATION) == Some(true) {
+        let is_open = loaded.manual_only == Some(false) && flag(DISABLE_MODEL_INVOCATION) == Some(true);
+        if is_open || ignores_switch {
             found(Effect::OffersToModel);
         }
         if loaded.in_menu.is_some_and(|shown| flag(USER_INVOCABLE) == Some(!shown)) {
@@ -233,16 +186,29 @@ impl Document<'_> {
         else {
             return;
         };
-        for key in format
-            .fields
-            .iter()
-            .map(|field| field.key)
-            .filter(|key| !["name", "description", DISABLE_MODEL_INVOCATION, USER_INVOCABLE].contains(key))
+        for key in
+            format.fields.iter().map(|field| field.key).filter(|key| {
+                !["name", "description", "metadata", DISABLE_MODEL_INVOCATION, USER_INVOCABLE].contains(key)
+            })
         {
-            let read = header.root.get(key).and_then(|value| value.as_str());
-            if self.field_text(key).zip(read).is_some_and(|(meant, read)| !same_words(meant, read)) {
+            if self.field(key).zip(header.root.get(key)).is_some_and(|(meant, read)| differs(meant, read)) {
                 found(Effect::Field(key));
             }
         }
+    }
+}
+
+/// Whether an agent holds other words than were meant. A value of another type is for the table of fields to judge.
+fn differs(meant: &Node, read: &Node) -> bool {
+    match (&meant.value, &read.value) {
+        (Value::Scalar(meant, _), Value::Scalar(read, _)) => !meant.trim().is_empty() && !same_words(meant, read),
+        (Value::List(meant), Value::List(read)) => {
+            meant.len() != read.len() || meant.iter().zip(read).any(|(meant, read)| differs(meant, read))
+        }
+        (Value::Map(meant), Value::Map(read)) => {
+            let read: HashMap<_, _> = read.iter().map(|(key, value)| (key.as_str(), value)).collect();
+            meant.iter().any(|(key, meant)| read.get(&key.as_str()).is_none_or(|read| differs(meant, read)))
+        }
+        _ => false,
     }
 }
