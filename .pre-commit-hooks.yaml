@@ -2,7 +2,8 @@
   name: skillcomb
   description: Lint the agent skills that a commit changes
   entry: skillcomb check --pre-commit
-  language: rust
+  # pip takes the released wheel of this source if there is one, and compiles otherwise: see tools/release/backend.py.
+  language: python
   # Keeps a file name that starts with a dash from being read as an option. In `entry`, it would disable a user's `args`.
   args: ["--"]
   # A link can be a skill, and any file can be one that a skill refers to.
@@ -18,7 +19,7 @@
   name: skillcomb --fix
   description: Apply the safe fixes to the agent skills that a commit changes, and report what is left
   entry: skillcomb check --pre-commit --fix
-  language: rust
+  language: python
   args: ["--"]
   types: []
   types_or: [file, symlink]

@@ -122,11 +122,27 @@ mock_release() {
   cp "$1" "$scratch/skillcomb"
   "$scratch/action/tools/release/archive" "$scratch/skillcomb" "$(uname -m)-unknown-linux-gnu" "$release"
   "$scratch/action/tools/release/checksums" "$release"
+  serve
+}
+
+# Serves $scratch/www at $server.
+serve() {
   exec {server_output}< <(exec python3 "$project/tools/delivery/serve.py" "$scratch/www")
   server_id=$!
   trap 'kill "$server_id"' EXIT
   read -r server <&"$server_output"
   export server
+}
+
+# Takes each folder that has a Rust tool off PATH.
+hide_rust() {
+  local folder folders others=
+  IFS=: read -ra folders <<<"$PATH"
+  for folder in "${folders[@]}"; do
+    [[ -e $folder/cargo || -e $folder/rustc ]] || others+=:$folder
+  done
+  PATH=${others#:}
+  unset CARGO_HOME RUSTUP_HOME
 }
 
 # mock_cargo BINARY: puts a cargo on PATH that logs to $scratch/cargo.log, and "builds" BINARY.
