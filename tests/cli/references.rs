@@ -26,6 +26,7 @@ cases! { quiet:
     a_file_of_a_skill_named_on_the_line("Use `booking`, and read its `references/seats.md`.");
     a_file_of_a_skill_named_above("Ask **booking** for help.\n\nIt has more.\n\nRead `references/seats.md`.");
     a_file_of_a_skill_in_another_plugin("Read city-maps'\n`references/zones.md`.");
+    a_file_of_a_skill_named_with_its_plugin("Use `maps:city-maps` here.\n\nRead `references/zones.md`.");
     a_placeholder("Read `references/xxx.md`, and run `python scripts/script_name.py --all`.");
     talk_of_relative_paths("What is `../index.md` here is `../../index.md` there.");
     a_file_that_is_saved_first("Save the plan to `${CLAUDE_PLUGIN_ROOT}/a.json`.\n\nRead `${CLAUDE_PLUGIN_ROOT}/a.json`.");

@@ -1,6 +1,7 @@
 //! Why a path that leads nowhere may be no mistake: it is a placeholder, or its file is written at run time, optional,
 //! the user's own or another skill's.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::support::{READ, last_words, speaks_of_another_file, words_near};
@@ -12,9 +13,8 @@ use crate::text::ceil_boundary;
 
 /// How far above a path the text may name the skill that has it, in bytes.
 const SECTION_BYTES: usize = 2000;
-/// Of the skills that such text names, and of the plugins in which each is looked for.
-const MAX_NAMES: usize = 8;
-const MAX_PLUGINS: usize = 256;
+/// Of the different names in such text, nearest first.
+const MAX_NAMES: usize = 16;
 
 /// For this one mention.
 pub(super) fn is_illustration(file: &Document<'_>, mention: &Mention<'_>) -> bool {
@@ -130,22 +130,32 @@ pub(super) fn is_a_named_skills(file: &Document<'_>, mention: &Mention<'_>) -> b
     let is_name = |word: &&str| {
         let span = file.span(word);
         let is_marked = file.text[..span.start].ends_with(['`', '*', '[', ':'])
-            && file.text[span.end..].starts_with(['`', '*', ']']);
+            && file.text[span.end..].starts_with(['`', '*', ']', ':']);
         word.len() > 1 && (word.contains('-') || is_marked || file.text[span.end..].starts_with(" skill"))
     };
-    let names = section.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).filter(is_name);
+    let mut seen = HashSet::new();
+    let words = section.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c));
+    let names: Vec<_> = words.filter(|word| is_name(word) && seen.insert(*word)).take(MAX_NAMES).collect();
     let (root, Some(skills)) = (&file.location.root, file.location.folder().parent()) else { return false };
-    let has = |folder: &Path, skill: &str| {
-        folder.starts_with(root)
-            && file.tree.lookup(root, folder, &format!("{skill}/{}", mention.path)) == Lookup::Found
+    let has = |skills: &Path, skill: &str| {
+        skills.starts_with(root)
+            && file.tree.lookup(root, skills, &format!("{skill}/{}", mention.path)) == Lookup::Found
     };
-    if names.clone().any(|name| has(skills, name)) {
-        return true;
-    }
-    // The skills of the other plugins, in `PLUGINS/*/skills`, for the nearest names.
-    let Some(plugins) = skills.ancestors().nth(2).filter(|folder| folder.starts_with(root)) else { return false };
-    let nearest: Vec<_> = names.take(MAX_NAMES).collect();
-    let listing = file.tree.listing(plugins);
-    let mut others = listing.iter().take(MAX_PLUGINS).map(|(plugin, _)| plugin.to_string_lossy());
-    others.any(|plugin| nearest.iter().any(|name| has(plugins, &format!("{plugin}/skills/{name}"))))
+    // Another plugin's skills are in `PLUGINS/NAME/skills`.
+    let plugins = skills.ancestors().nth(2).filter(|folder| folder.starts_with(root));
+    let is_in_plugin = |plugin: &&str| {
+        let Some(plugins) = plugins.filter(|it| file.tree.lookup(root, it, plugin) == Lookup::Found) else {
+            return false;
+        };
+        names.iter().any(|name| has(plugins, &format!("{plugin}/skills/{name}")))
+    };
+    has_an_owner(file, mention) || names.iter().any(|name| has(skills, name)) || names.iter().any(is_in_plugin)
+}
+
+/// As in "`city-maps`'s `references/zones.md`". That skill may be in any plugin, or in another repository.
+fn has_an_owner(file: &Document<'_>, mention: &Mention<'_>) -> bool {
+    let before = file.text[..mention.span.start].trim_end_matches('`').trim_end();
+    let Some(owner) = before.trim_end_matches('s').strip_suffix(['\'', '’']) else { return false };
+    let name = owner.trim_end_matches('`').rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-').next();
+    name.is_some_and(|name| (name.contains('-') || owner.ends_with('`')) && name != file.location.folder_name())
 }
