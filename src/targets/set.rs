@@ -114,7 +114,8 @@ impl Targets {
     /// As `names`, to start a sentence.
     pub(crate) fn subject(self) -> String {
         let names = self.names();
-        names.strip_prefix("the ").map(|rest| format!("The {rest}")).unwrap_or(names)
+        let mut letters = names.chars();
+        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
     }
 
     /// "Codex skips" or "Codex and Copilot skip", for a `verb` that takes a plain "s".

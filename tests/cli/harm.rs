@@ -60,6 +60,8 @@ cases! { fails_unchanged:
     two_nested_keys_on_a_line_are_not_made_one(SAFE, extra("metadata:\n  team: rail  owner: ada"));
     a_nested_key_is_not_hoisted(SAFE, extra("metadata:\nauthor: ada\n  version: \"1\""));
     a_name_that_holds_a_sentence_is_not_replaced(UNSAFE, header("name: demo Plans a trip.\ndescription: Plans."));
+    a_garbled_name_is_not_made_valid(SAFE, header("name::demo\ndescription: Plans trips."));
+    a_name_with_a_stray_character_is_not_quoted(SAFE, header("name: @ demo\ndescription: Plans trips."));
     a_name_over_two_lines_is_not_replaced(UNSAFE, header("name: demo\n  plans trips\ndescription: Plans."));
 }
 

@@ -85,3 +85,11 @@ fn no_name_is_guessed_at_the_root_of_a_repository() {
     let repo = Repo::new();
     assert!(repo.write("SKILL.md", header("description: Plans trips.")).finding("--target spec").fix.is_null());
 }
+
+#[test]
+fn a_warning_that_was_accepted_stays_accepted_as_an_error() {
+    let repo = Repo::demo(described("Counts the # of open tickets\ndisable_model_invocation: true"));
+    repo.write(".skillcomb-baseline.json", include_str!("../released/warnings.json"));
+    repo.expect("--target claude-code", &[]);
+    assert_eq!(repo.findings("--target claude-code --no-baseline").len(), 2);
+}

@@ -58,7 +58,7 @@ def looks_same(case: Case, one: str | None, other: str | None) -> bool:
     def visible(text: str) -> str:
         return "".join(c for c in text if not c.isspace() and unicodedata.category(c) != "Cf")
 
-    has_invisible = any(unicodedata.category(c) == "Cf" for c in case["text"])
+    has_invisible = any(unicodedata.category(c) == "Cf" for c in content(case).decode(errors="replace"))
     return has_invisible and visible(one or "") == visible(other or "")
 
 
@@ -82,7 +82,8 @@ def can_be_judged(case: Case) -> bool:
 
 def is_manual(case: Case) -> bool:
     if "original" in case:
-        return all(re.search(r"(?m)^disable-model-invocation: true\s*$", case[key]) for key in ("original", "text"))
+        texts = (case["original"], content(case).decode(errors="replace"))
+        return all(re.search(r"(?m)^disable-model-invocation: true\s*$", text) for text in texts)
     return bool(case["meant"].get("disable-model-invocation"))
 
 

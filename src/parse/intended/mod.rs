@@ -79,15 +79,24 @@ impl Intended {
             intended.fields.visit_mut(&mut |node| remove_duplicates(text, node, &mut defects));
         }
         intended.valid = as_is.as_ref().ok().filter(|document| document.root.kind(Schema::Core) == Type::Map).cloned();
-        if !defects.is_empty() && intended.valid.as_ref().is_some_and(|valid| !same_keys(&valid.root, &intended.fields))
-        {
-            // To give valid YAML other keys is always a guess.
-            for defect in defects.iter_mut().filter(|defect| defect.applicability == Applicability::Safe) {
-                defect.applicability = Applicability::Unsafe;
-            }
-        }
+        intended.mark_guesses(&mut defects);
         intended.defects.append(&mut defects);
         intended
+    }
+
+    /// To give valid YAML other keys is always a guess, and so is making agents take a garbled name as it is typed.
+    fn mark_guesses(&self, defects: &mut [Defect]) {
+        if defects.is_empty() {
+            return;
+        }
+        let changes_keys = self.valid.as_ref().is_some_and(|valid| !same_keys(&valid.root, &self.fields));
+        let is_garbled = self.fields.get("name").and_then(Node::as_str).is_some_and(|name| {
+            !name.starts_with(char::is_alphanumeric)
+                || name.contains(|c: char| !c.is_alphanumeric() && !"-_.:/".contains(c))
+        });
+        for defect in defects.iter_mut().filter(|defect| defect.applicability == Applicability::Safe) {
+            defect.applicability = Applicability::safe_if(!(changes_keys || is_garbled && defect.key == "name"));
+        }
     }
 
     fn unread() -> Self {

@@ -20,8 +20,27 @@ pub(crate) const FIELDS: &[Field] = &[
     Field::new("github", Wanted::Map),
     Field::new("github.toolsets", Wanted::ListOfText),
     Field::new("mcp-servers", Wanted::Map).nullable().inspect(broken_server),
-    Field::new("hooks", Wanted::Map).inspect(broken_hook),
+    Field::new("hooks", Wanted::Map).inspect(|hooks| unknown_event(hooks).or_else(|| broken_hook(hooks))),
 ];
+
+/// Each may also start with a small letter.
+const EVENTS: &[&str] = &[
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PermissionRequest",
+    "Notification",
+    "SubagentStart",
+    "SubagentStop",
+    "PreCompact",
+    "SessionStart",
+    "SessionEnd",
+    "ErrorOccurred",
+    "PreMcpToolCall",
+];
+/// These have only one spelling.
+const OTHER_EVENTS: &[&str] =
+    &["Stop", "UserPromptSubmit", "agentStop", "userPromptSubmitted", "userPromptTransformed"];
 
 fn empty_list(value: &Node) -> Option<Objection> {
     let objection = Objection { span: value.span, what: "is an empty list", help: "Name a model, or remove the key." };
@@ -39,6 +58,15 @@ fn broken_server(servers: &Node) -> Option<Objection> {
     };
     let help = "Give it `tools`, and either `command` and `args`, or `type: http` and `url`. Quote any number.";
     first_refused(servers, is_broken, "has a server that is incomplete, or has a value of the wrong type", help)
+}
+
+fn unknown_event(hooks: &Node) -> Option<Objection> {
+    let is_unknown = |event: &str, _: &Node| {
+        let is_spelling = |known: &&str| known.eq_ignore_ascii_case(event) && known[1..] == event[1..];
+        !EVENTS.iter().any(is_spelling) && !OTHER_EVENTS.contains(&event)
+    };
+    let help = "Use an event that Copilot has, such as `PreToolUse`, `PostToolUse` or `Stop`, or remove the hook.";
+    first_refused(hooks, is_unknown, "has an event that Copilot does not know", help)
 }
 
 fn broken_hook(hooks: &Node) -> Option<Objection> {
