@@ -34,13 +34,14 @@ cases! { kept:
     quotes_that_would_cost_another_agent_the_skill(
         "claude-code", described(&format!("Posts to #ops {}", "daily ".repeat(200).trim())), "hash-in-description");
     a_name_with_a_prefix("spec", skill("aws-demo"), "name-folder");
+    a_name_that_says_more("spec", skill("rail-demo-trips"), "name-folder");
     a_name_with_a_namespace("spec", skill("aws:demo"), "name-format");
     a_name_that_the_body_uses("spec", skill("trips") + "Type `/trips rome`.\n", "name-folder");
 }
 
 #[test]
-fn a_skill_is_not_named_after_a_folder_that_says_nothing() {
-    for folder in ["skill", "01-trips", "v2", "init"] {
+fn a_skill_is_not_named_after_a_folder_that_only_files_it() {
+    for folder in ["skill", "01-trips", "v2", "init", "travel-trips"] {
         let repo = Repo::new();
         let finding = repo.write(format!("{folder}/SKILL.md"), skill("trips")).finding("--target spec");
         assert!(finding.fix.is_null(), "{folder}");

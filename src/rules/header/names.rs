@@ -22,13 +22,14 @@ fn better_name<'a>(skill: &'a Document<'_>) -> Option<&'a str> {
     if name == folder {
         return Some(folder);
     }
-    // `aws-deploy` in `deploy` has its prefix so that it differs from `gcp-deploy`.
-    let is_qualified = name.ends_with(&format!("-{folder}")) || skill.name().starts_with(&format!("{folder}-"));
+    // `aws-deploy` in `deploy` has its prefix so that it differs from `gcp-deploy`, and `gget` in `tools-gget` lacks one.
+    let has_prefix = name.ends_with(&format!("-{folder}")) || folder.ends_with(&format!("-{name}"));
+    let says_more = name == skill.name() && folder.split('-').all(|word| name.split('-').any(|other| other == word));
     // `01-setup` and `v2` give an order.
     let first_word = folder.split('-').next().unwrap_or(folder).trim_start_matches('v');
     let is_numbered = !first_word.is_empty() && first_word.bytes().all(|byte| byte.is_ascii_digit());
     let is_taken = Targets::all().iter().any(|target| target.discovery.commands.contains(&folder));
-    let is_bad = is_qualified || is_numbered || is_taken || GENERIC_FOLDERS.contains(&folder);
+    let is_bad = has_prefix || says_more || is_numbered || is_taken || GENERIC_FOLDERS.contains(&folder);
     (!is_bad && !is_invoked_by_name(skill)).then_some(folder)
 }
 
