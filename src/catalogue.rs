@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use globset::GlobSet;
 
-use crate::discover::{self, Entry, Failure, Options, SKILL_FILE};
 use crate::fs::{Disk, FileSystem};
+use crate::installers::manifest_paths;
 use crate::parse::MAX_FILE_BYTES;
 use crate::parse::forgiving::{self, Parsed};
+use crate::repository::{Entry, Failure, Repository, SKILL_FILE, Tree, WalkOptions};
 use crate::text::glob;
 
 /// What [`Catalogue::list`] and [`Catalogue::match_skills`] say about a skill. It never includes the body.
@@ -100,7 +101,9 @@ impl Catalogue {
         let folder =
             Disk.canonicalize(folder.as_ref()).map_err(|error| ReadErrors(vec![unreadable(folder.as_ref(), error)]))?;
 
-        let found = discover::discover(Arc::new(Disk), std::slice::from_ref(&folder), &folder, &Options::default());
+        let (tree, paths) =
+            (Tree::new(Arc::new(Disk), &folder, false, manifest_paths()), std::slice::from_ref(&folder));
+        let found = Repository::walk(tree, paths, paths, &WalkOptions { excluded: &|_| false, force_exclude: false });
         let mut errors: Vec<_> = found.failures.iter().map(|Failure { path, why }| unreadable(path, why)).collect();
         let skills = found.locations.iter().filter(|found| found.entry == Entry::Skill);
         for location in skills.filter(|found| found.places[0].path.ends_with(SKILL_FILE)) {

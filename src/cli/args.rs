@@ -11,6 +11,7 @@ use crate::output::Format;
 use crate::rules;
 use crate::targets::Targets;
 use crate::text::glob::PathFilter;
+use crate::workspace::Options;
 
 /// Finds every SKILL.md, and reports what will go wrong when an agent reads it.
 #[derive(Parser)]
@@ -155,6 +156,15 @@ fn describe_targets() -> String {
 }
 
 impl TargetList {
+    /// The options that name these targets.
+    pub(super) fn options(&self) -> Options {
+        Options {
+            targets: self.chosen(),
+            named_alone: Targets::named_alone(self.target.iter().copied()),
+            ..Options::default()
+        }
+    }
+
     pub(super) fn chosen(&self) -> Targets {
         self.target.iter().copied().collect()
     }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::matrix::Format;
 use super::{Done, streams};
-use crate::discover::Failure;
 use crate::fs::{Disk, FileSystem, working_tree};
 use crate::output::changes;
 use crate::report::Comparison;
+use crate::repository::Failure;
 use crate::text::paths::normalize;
 use crate::workspace::{BaselineUse, Error, Options, Workspace};
 

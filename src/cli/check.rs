@@ -87,7 +87,7 @@ fn options(args: &Check) -> Options {
     };
     Options {
         paths: args.paths.clone(),
-        targets: args.targets.chosen(),
+        hides_fixes: !args.format.shows_fixes() && args.sarif.is_none() && args.output.is_none(),
         config: args.config.clone(),
         baseline_file: args.baseline.clone(),
         baseline,
@@ -103,6 +103,7 @@ fn options(args: &Check) -> Options {
         hints: args.format.is_for_people(),
         // Without git, `actions/checkout` unpacks an archive, and only the runner knows where the root is.
         checkout: env::var_os("GITHUB_WORKSPACE").and_then(|path| Disk.canonicalize(path.as_ref()).ok()),
+        ..args.targets.options()
     }
 }
 

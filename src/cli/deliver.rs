@@ -29,7 +29,7 @@ pub(super) fn all(args: &Check, report: &mut Report, verdict: Verdict) -> Result
     let coloured = matches!(args.format, Format::Text | Format::Concise) && !args.diff;
     let write = |exact, out: &mut dyn Write| {
         if args.diff {
-            diff::write(report, exact, out)
+            diff::write(&report.fixed.changes, &report.cwd, exact, out)
         } else if args.statistics {
             statistics::write(report, args.format, out)
         } else {

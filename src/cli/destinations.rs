@@ -10,10 +10,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::args::Check;
-use crate::discover::SKILL_FILE;
 use crate::output::recognise::{self, Likeness};
 use crate::output::{Format, statistics};
 use crate::parse::shell;
+use crate::repository::SKILL_FILE;
 use crate::text::paths::relative;
 use crate::workspace::Workspace;
 use crate::{config, disk, finish};

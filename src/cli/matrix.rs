@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Done, streams};
 use crate::fs::{Disk, FileSystem, working_tree};
+use crate::installers::with_routes;
 use crate::output::matrix;
 use crate::targets::Targets;
 use crate::workspace::{BaselineUse, Options, Workspace};
@@ -22,18 +23,22 @@ pub(super) fn run(path: &Path, targets: Targets, format: Format, cwd: &Path) -> 
     let root = Disk.repository_root(folder).unwrap_or(folder);
     let options = Options { paths: vec![root.to_owned()], baseline: BaselineUse::Skip, ..Options::default() };
     let mut workspace = Workspace::open(working_tree(), cwd, options).map_err(|error| error.to_string())?;
-    let with_routes = |targets: Targets| {
-        targets.filter(|target| target.discovery.has_routes() || target.discovery.shown_description.is_some())
-    };
-    if !targets.is_empty() && with_routes(targets).is_empty() {
+    let in_matrix =
+        |targets: Targets| with_routes(targets) | targets.filter(|target| target.discovery.shown_description.is_some());
+    if !targets.is_empty() && in_matrix(targets).is_empty() {
         return Err(format!("{} no route into a repository; `skillcomb show` has the readings", targets.doing("take")));
     }
-    let choices = [targets, workspace.config.targets].map(with_routes);
-    workspace.options.targets = choices.into_iter().find(|targets| !targets.is_empty()).unwrap_or(Targets::agents());
-    let analysis = workspace.survey(working_tree());
-    let failed = analysis.all_units().flat_map(|unit| &unit.failures);
-    let failures: Vec<_> = analysis.failures.iter().chain(failed).cloned().collect();
-    let table = analysis.matrix(analysis.routes.main().next().map_or(root, |route| &route.site), &within);
+    let targets = [targets, workspace.config.targets]
+        .map(in_matrix)
+        .into_iter()
+        .find(|it| !it.is_empty())
+        .unwrap_or(Targets::agents());
+    workspace.config.choose_targets(targets, Targets::NONE);
+
+    let analysis = workspace.resolve_routes(working_tree());
+    let failures = analysis.failures();
+    let main_root = analysis.routes.all().find(|route| route.root.is_main).map(|route| route.root.folder.clone());
+    let table = analysis.matrix(main_root.as_deref().unwrap_or(root), &within, targets);
     if table.rows.is_empty() && failures.is_empty() {
         return Err("no SKILL.md found".to_owned());
     }
@@ -42,7 +47,7 @@ pub(super) fn run(path: &Path, targets: Targets, format: Format, cwd: &Path) -> 
         Format::Json => matrix::write_json(&table, cwd, out),
         Format::Markdown => out.write_all(matrix::markdown(&table).as_bytes()),
     })?;
-    for notice in analysis.tree.notices() {
+    for notice in analysis.tree().notices() {
         streams::note(&notice);
     }
     Ok(streams::note_failures(&failures, cwd))

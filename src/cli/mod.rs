@@ -60,20 +60,16 @@ fn dispatch(command: Command, cwd: &Path) -> Done {
         Command::Check(args) => check::run(&args, cwd),
         Command::Show { paths, targets, format } => show::run(&paths, targets.chosen(), format, cwd),
         Command::Matrix { path, targets, format } => matrix::run(&path, targets.chosen(), format, cwd),
-        Command::Changes { reference, path, targets, format } => changes::run(
-            &reference,
-            &path,
-            workspace::Options { targets: targets.chosen(), ..Default::default() },
-            format,
-            cwd,
-        ),
+        Command::Changes { reference, path, targets, format } => {
+            changes::run(&reference, &path, targets.options(), format, cwd)
+        }
         Command::List { root, format } => catalogue::list(&root.folder, None, format, cwd),
         Command::Match { files, root, format } => catalogue::list(&root.folder, Some(&files), format, cwd),
         Command::Read { name, root } => catalogue::read(&root.folder, &name, cwd),
-        Command::Init { targets } => init::run(targets.chosen(), cwd),
-        Command::New { name, root, targets } => new::run(&name, root.as_deref(), targets.chosen(), cwd),
+        Command::Init { targets } => init::run(targets.options(), cwd),
+        Command::New { name, root, targets } => new::run(&name, root.as_deref(), targets.options(), cwd),
         Command::Server { targets, client_process_id, .. } => {
-            let options = workspace::Options { targets: targets.chosen(), ..Default::default() };
+            let options = targets.options();
             let was_shut_down = server::run(options, client_process_id);
             // The protocol asks for status 1 if the client leaves without a `shutdown`.
             Ok(if was_shut_down { Verdict::Pass } else { Verdict::Findings })

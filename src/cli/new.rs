@@ -8,14 +8,13 @@ use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
 
-use super::init::foreign_folder;
 use super::{Done, print};
 use crate::config::Config;
-use crate::discover::{Discovered, Entry, Location, SKILL_FILE, is_skill_file};
 use crate::disk;
 use crate::fs::{Disk, FileSystem, Kind, Overlay, working_tree};
 use crate::output::escape;
 use crate::report::{Finding, Report};
+use crate::repository::{Entry, Location, SKILL_FILE, Tree, is_skill_file};
 use crate::routes::Tally;
 use crate::rules::{Check, Severity};
 use crate::scaffold::Scaffold;
@@ -27,21 +26,22 @@ use crate::workspace::{BaselineUse, Options, Workspace};
 
 const MAX_NAME_BYTES: usize = 64;
 
-pub(super) fn run(name: &str, root: Option<&Path>, targets: Targets, cwd: &Path) -> Done {
+/// The skills that the project has already.
+struct Others<'a> {
+    tree: &'a Tree,
+    locations: Vec<Location>,
+}
+
+pub(super) fn run(name: &str, root: Option<&Path>, named: Options, cwd: &Path) -> Done {
     refuse_bad_name(name)?;
     let files = Arc::new(Overlay::new(working_tree()));
     let start = files.real_path(&cwd.join(root.unwrap_or(cwd)));
     let top = top_folder(&start, cwd)?;
-    let options = Options {
-        paths: vec![top.clone()],
-        targets,
-        baseline: BaselineUse::Skip,
-        allow_empty: true,
-        ..Options::default()
-    };
+    let options = Options { paths: vec![top.clone()], baseline: BaselineUse::Skip, allow_empty: true, ..named };
     let workspace = Workspace::open(files.clone(), cwd, options).map_err(|error| error.to_string())?;
-    let mut others = workspace.discover(files.clone());
-    others.locations.retain(|skill| skill.entry == Entry::Skill && foreign_folder(skill, &top).is_none());
+    let analysis = workspace.resolve_routes(files.clone());
+    let skills = analysis.routes.skills.iter().filter(|skill| skill.is_checked);
+    let others = Others { tree: analysis.tree(), locations: skills.map(|skill| skill.location.clone()).collect() };
 
     let folder = home(&others.locations, &start, root.is_some(), &top).join(name);
     disk::refuse_planted_link(&folder, &top).map_err(|error| format!("{}: {error}", relative(&folder, cwd)))?;
@@ -52,21 +52,22 @@ pub(super) fn run(name: &str, root: Option<&Path>, targets: Targets, cwd: &Path)
     let before = check()?;
     // Which targets and overrides apply depends on the links that lead to it, which only a walk finds.
     files.set(&file, Some(Vec::new()));
-    let found = workspace.discover(files.clone());
-    let location = found.locations.into_iter().find(|skill| *skill.file == *file);
-    let location = location.unwrap_or_else(|| found.tree.locate(&file, Entry::Skill));
+    let found = workspace.resolve_routes(files.clone());
+    let unit = found.units.iter().find(|unit| *unit.location.file == *file);
+    let location = unit.map_or_else(|| found.tree().locate(&file, Entry::Skill), |unit| unit.location.clone());
     let (configured, policy) = workspace.config.for_skill(&location);
-    let targets = workspace.targets_for(&location, configured).0;
+    let targets = unit.map_or(configured, |unit| unit.audience.targets);
     let usual = |key: &str| most_common(values(&others, key).into_iter().map(|(_, value)| value));
     let scaffold = Scaffold { name, targets, house: &policy.house, usual: &usual };
     let text = scaffold.text();
     files.set(&file, Some(text.clone().into()));
     let after = check()?;
-    let known: HashSet<_> = before.findings.iter().map(Finding::identity).collect();
-    let caused: Vec<_> = after.findings.iter().filter(|finding| !known.contains(&finding.identity())).collect();
+    let known: HashSet<_> = before.findings.iter().flat_map(Finding::costs).collect();
+    let caused: Vec<_> =
+        after.findings.iter().filter(|finding| !finding.costs().all(|cost| known.contains(&cost))).collect();
 
     let shown = relative(&file, cwd);
-    // What a project rule finds is mended elsewhere, such as in a manifest's list.
+    // What a project rule finds is fixed elsewhere, such as in a manifest's list.
     let is_fatal =
         |finding: &&Finding| finding.severity == Severity::Error && !matches!(finding.rule.check, Check::Project(_));
     if let Some(finding) = caused.iter().copied().find(is_fatal) {
@@ -107,7 +108,7 @@ fn refuse_bad_name(name: &str) -> Result<(), String> {
     Err(why)
 }
 
-fn refuse_taken(name: &str, folder: &Path, others: &Discovered, cwd: &Path) -> Result<(), String> {
+fn refuse_taken(name: &str, folder: &Path, others: &Others<'_>, cwd: &Path) -> Result<(), String> {
     let is_free = match Disk.kind(folder) {
         Ok(Kind::Folder) => {
             Disk.list(folder).is_ok_and(|entries| !entries.iter().any(|(name, _)| is_skill_file(name.as_ref())))
@@ -161,10 +162,10 @@ fn first_home(top: &Path) -> PathBuf {
 }
 
 /// Each skill that has text at `key`, with that text.
-fn values<'a>(found: &'a Discovered, key: &str) -> Vec<(&'a Location, String)> {
+fn values<'a>(found: &'a Others<'_>, key: &str) -> Vec<(&'a Location, String)> {
     let read = |location: &'a Location| {
-        let source = Source::of_skill(&found.tree, location).ok()?;
-        let skill = Document::new(&source, Subject::skill(location, &found.tree, Targets::agents()));
+        let source = Source::of_skill(found.tree.files(), location).ok()?;
+        let skill = Document::new(&source, Subject::skill(location, found.tree, Targets::agents()));
         if !skill.is_readable() {
             return None;
         }

@@ -6,8 +6,8 @@ use std::path::Path;
 use anstream::AutoStream;
 
 use super::Verdict;
-use crate::discover::Failure;
 use crate::output::escape;
+use crate::repository::Failure;
 
 pub(super) const BUFFER_BYTES: usize = 64 << 10;
 

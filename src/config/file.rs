@@ -24,6 +24,8 @@ use crate::text::{LineIndex, Span, floor_boundary, line_at};
 pub(crate) struct File {
     /// The targets to check every skill for. Without this, a skill's place chooses them.
     pub targets: Vec<TargetName>,
+    /// Further targets for the skills that `targets` applies to. What only these object to is a warning.
+    pub warning_targets: Vec<TargetName>,
     /// Files and folders to leave out, as globs relative to this file.
     pub exclude: Vec<PathGlob>,
     /// The least severity that makes a run fail.

@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use file::{FailOn, File, Mistake};
 
-use crate::discover::Location;
 use crate::fs::{FileSystem, Kind};
-use crate::policy::Policy;
+use crate::policy::{Level, Policy};
+use crate::repository::Location;
 use crate::rules;
-use crate::targets::Targets;
+use crate::targets::{Target, Targets};
 use crate::text::glob::PathFilter;
 use crate::text::paths::relative;
 use crate::text::words::list;
@@ -41,6 +41,12 @@ pub(crate) struct Config {
     pub fail_on: Option<FailOn>,
     pub baseline: Option<PathBuf>,
     pub targets: Targets,
+    /// Those of `targets` that are named by themselves, and not through a group.
+    pub named_alone: Targets,
+    /// The targets whose problems are warnings, beside those that the config names.
+    pub warning_targets: Targets,
+    /// Whether the command line has named the targets, in place of the config and its overrides.
+    has_chosen_targets: bool,
     /// Without any override.
     pub policy: Policy,
     overrides: Overrides,
@@ -49,9 +55,21 @@ pub(crate) struct Config {
 impl Config {
     /// The nearest config at or above `folder`, within its repository.
     pub(crate) fn find(files: &dyn FileSystem, folder: &Path, cwd: &Path) -> Result<Self, ConfigError> {
+        Self::find_unless(files, folder, cwd, |_| false)
+    }
+
+    /// As `find`, passing over each file that `is_absent`.
+    pub(crate) fn find_unless(
+        files: &dyn FileSystem,
+        folder: &Path,
+        cwd: &Path,
+        is_absent: impl Fn(&Path) -> bool,
+    ) -> Result<Self, ConfigError> {
         let root = files.repository_root(folder);
         let mut candidates = folder.ancestors().take_while(|above| root.is_none_or(|root| above.starts_with(root)));
-        let Some(home) = candidates.find(|above| files.kind(&above.join(FILE_NAME)).is_ok()) else {
+        let Some(home) =
+            candidates.find(|above| files.kind(&above.join(FILE_NAME)).is_ok() && !is_absent(&above.join(FILE_NAME)))
+        else {
             return Ok(Self::default());
         };
         let path = home.join(FILE_NAME);
@@ -81,6 +99,19 @@ impl Config {
         self.policy.chosen.extend(ignore.iter().map(|&id| (id, false)));
     }
 
+    /// Puts the targets that the command line names, if it names any, in place of the config's.
+    pub(crate) fn choose_targets(&mut self, targets: Targets, named_alone: Targets) {
+        if !targets.is_empty() {
+            (self.targets, self.named_alone, self.has_chosen_targets) = (targets, named_alone, true);
+            self.warning_targets = Targets::NONE;
+        }
+    }
+
+    /// Every target that some skill may be given.
+    pub(crate) fn all_targets(&self) -> Targets {
+        self.targets | self.warning_targets | self.overrides.targets()
+    }
+
     pub(crate) fn parse(text: &str, folder: &Path) -> Result<Self, Mistake> {
         let file = File::parse(text)?;
         let of_whole_file = |message| Mistake { line: 1, column: 1, message };
@@ -91,6 +122,9 @@ impl Config {
             fail_on: file.fail_on,
             baseline: file.baseline.map(|path| folder.join(path)),
             targets: file.targets.iter().map(|name| name.0).collect(),
+            named_alone: Targets::named_alone(file.targets.iter().map(|name| name.0)),
+            warning_targets: file.warning_targets.iter().map(|name| name.0).collect(),
+            has_chosen_targets: false,
             policy: Policy { levels, house: file.house, budgets: file.budgets, ..Policy::default() },
             overrides: Overrides::new(file.overrides, folder).map_err(of_whole_file)?,
         })
@@ -117,16 +151,17 @@ impl Config {
             return None;
         }
         let mut location = location.clone();
-        location.places.push(crate::discover::Place { path: file.into(), ..location.places[0].clone() });
+        location.places.push(crate::repository::Place { path: file.into(), ..location.places[0].clone() });
         Some(self.for_skill(&location).1)
     }
 
     /// The targets are empty if the config leaves them to the skill's place.
     pub(crate) fn for_skill(&self, location: &Location) -> (Targets, Cow<'_, Policy>) {
-        let (mut targets, mut policy) = (self.targets, Cow::Borrowed(&self.policy));
+        let (mut targets, mut named_alone, mut policy) = (self.targets, self.named_alone, Cow::Borrowed(&self.policy));
         for settings in self.overrides.covering(location.places.iter().map(|place| &*place.path)) {
-            if !settings.targets.is_empty() {
+            if !settings.targets.is_empty() && !self.has_chosen_targets {
                 targets = settings.targets.iter().map(|name| name.0).collect();
+                named_alone = Targets::named_alone(settings.targets.iter().map(|name| name.0));
             }
             let policy = policy.to_mut();
             policy.levels.extend(settings.rules.iter().map(|(id, &level)| (id.0, level)));
@@ -134,6 +169,10 @@ impl Config {
             if let Some(house) = &settings.house {
                 policy.house = house.clone();
             }
+        }
+        // No agent minds what this rule finds, so only those who ask for the specification itself are told.
+        if named_alone.contains(Target::Spec) {
+            policy.to_mut().levels.entry("spec-type").or_insert(Level::Warning);
         }
         (targets, policy)
     }

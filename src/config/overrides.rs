@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::file::Override;
+use crate::targets::Targets;
 use crate::text::glob::PathFilter;
 
 #[derive(Default)]
@@ -18,6 +19,10 @@ pub(super) struct Overrides {
 impl Overrides {
     pub(super) fn is_empty(&self) -> bool {
         self.all.is_empty()
+    }
+
+    pub(super) fn targets(&self) -> Targets {
+        self.all.iter().flat_map(|(settings, _)| &settings.targets).map(|name| name.0).collect()
     }
 
     pub(super) fn new(all: Vec<Override>, folder: &Path) -> Result<Self, String> {

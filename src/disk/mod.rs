@@ -1,11 +1,13 @@
 //! Reads and writes that a stranger's checkout cannot redirect, and that a failure cannot leave half done.
 
+mod entries;
 mod staged;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
+pub(crate) use entries::{put_file, put_link, remove};
 use staged::Staged;
 
 /// Refuses a path that is a link, or that a link inside `root` leads out of it.

@@ -18,7 +18,7 @@ pub(super) struct Staged<'a> {
 
 impl<'a> Staged<'a> {
     /// Writes `text` beside `path`, with the mode, owner and attributes that `path` has now.
-    pub(super) fn new(path: &'a Path, text: &str, current: Option<&Metadata>) -> io::Result<Self> {
+    pub(super) fn new(path: &'a Path, text: impl AsRef<[u8]>, current: Option<&Metadata>) -> io::Result<Self> {
         if let Some(current) = current {
             refuse_unwritable(path, current)?;
         }
@@ -35,7 +35,7 @@ impl<'a> Staged<'a> {
             keep_attributes(&staged.file, path);
             staged.file.set_permissions(current.permissions())?;
         }
-        staged.file.write_all(text.as_bytes())?;
+        staged.file.write_all(text.as_ref())?;
         staged.file.sync_all()?;
         Ok(staged)
     }

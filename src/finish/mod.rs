@@ -6,13 +6,14 @@
 
 mod baseline;
 mod merge;
+mod migration;
 mod suppress;
 
 use std::collections::HashMap;
 
 pub(crate) use baseline::{BASELINE_FILE, Baseline, BaselineError};
 
-use crate::policy::Policy;
+use crate::policy::{Level, Policy};
 use crate::rules::{self, Check, Collected, Diagnostic, Fingerprint, Ledger, Rule, Severity, Visibility};
 use crate::skill::Document;
 use crate::targets::Targets;
@@ -35,13 +36,16 @@ pub(crate) struct Finished {
     /// In file order.
     pub shown: Vec<Diagnostic>,
     pub baselined: usize,
+    pub suppressed: usize,
+    /// Those past the cap that have a fix, which `--fix` applies all the same.
+    pub unlisted_fixes: Vec<Diagnostic>,
 }
 
 impl Finish<'_> {
     /// For all that the file's own rules found. The rules about other findings run here.
     pub(crate) fn file(&self, file: &Document<'_>, collected: Collected) -> Finished {
         let mut suppressions = Suppressions::of(file);
-        let mut diagnostics = self.settle(file, collected, &mut suppressions);
+        let mut diagnostics = self.finalise(file, collected, &mut suppressions);
         let mut about_others = Collected::default();
         let ledger = Ledger { diagnostics: &diagnostics, unused_suppressions: &suppressions.unused() };
         for rule in rules::meta().filter(|rule| rule.is_on(self.policy)) {
@@ -49,18 +53,24 @@ impl Finish<'_> {
                 about_others.run(rule, file, self.policy, |context| check(file, &ledger, context));
             }
         }
-        diagnostics.extend(self.settle(file, about_others, &mut suppressions));
+        diagnostics.extend(self.finalise(file, about_others, &mut suppressions));
         self.shown(diagnostics, file.targets)
     }
 
     /// For what the project rules found in the file, whose text need reach no further than those findings.
     pub(crate) fn project(&self, file: &Document<'_>, diagnostics: Vec<Diagnostic>) -> Finished {
         let collected = Collected { diagnostics, undescribed: Vec::new() };
-        self.shown(self.settle(file, collected, &mut Suppressions::of(file)), file.targets)
+        self.shown(self.finalise(file, collected, &mut Suppressions::of(file)), file.targets)
+    }
+
+    /// The level that the file's comments and the config give `rule` at `offset`.
+    pub(crate) fn level(&self, file: &Document<'_>, rule: &Rule, offset: usize) -> Option<Level> {
+        let is_suppressed = file.text.contains("skillcomb:") && Suppressions::of(file).hide(rule.id, offset);
+        if is_suppressed { Some(Level::Off) } else { self.policy.levels.get(rule.id).copied() }
     }
 
     /// Gives each diagnostic its severity, its fingerprint and its visibility.
-    fn settle(&self, file: &Document<'_>, collected: Collected, suppressions: &mut Suppressions) -> Vec<Diagnostic> {
+    fn finalise(&self, file: &Document<'_>, collected: Collected, suppressions: &mut Suppressions) -> Vec<Diagnostic> {
         let Collected { mut diagnostics, undescribed } = collected;
         if diagnostics.is_empty() {
             return diagnostics;
@@ -79,14 +89,20 @@ impl Finish<'_> {
         }
         merge::by_cause(file.text, &mut diagnostics);
         let masked = secrets::mask(file.text, file.secrets());
-        self.baseline.accept_capped(&masked, &mut diagnostics, MAX_SHOWN);
+        let old_entries = self.baseline.version_1();
+        if let Some(has) = &old_entries {
+            migration::accept_capped(has, &mut diagnostics, &masked);
+        }
         diagnostics.sort_by_key(order);
         let mut occurrences = HashMap::new();
         for diagnostic in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_reportable()) {
-            let identity = Fingerprint::of(diagnostic, &masked, 0);
-            let occurrence = occurrences.entry(identity).and_modify(|count| *count += 1).or_insert(0);
-            diagnostic.identify(identity, *occurrence, &masked);
-            if self.baseline.accepts(diagnostic) || self.baseline.accepts_regraded(diagnostic, &masked) {
+            let identity = Fingerprint::of_cause(diagnostic, &masked).at_severity(diagnostic.downgraded);
+            let occurrence = *occurrences.entry(identity).and_modify(|count| *count += 1).or_insert(0);
+            diagnostic.fingerprint = identity.with(occurrence.to_string());
+            diagnostic.baseline_keys = diagnostic.keys_for(identity, occurrence, &masked);
+            let has_old_entry =
+                || old_entries.as_ref().is_some_and(|has| migration::accepts(has, diagnostic, occurrence, &masked));
+            if self.baseline.accepts(diagnostic, occurrence, &masked) || has_old_entry() {
                 diagnostic.visibility = Visibility::Baselined;
             }
         }
@@ -94,7 +110,7 @@ impl Finish<'_> {
     }
 
     fn visibility(&self, rule: &Rule, span: Span, suppressions: &mut Suppressions) -> Visibility {
-        if suppressions.hide(rule.id, span.start) {
+        if rule.takes_comments() && suppressions.hide(rule.id, span.start) {
             Visibility::Suppressed
         } else if rule.is_on(self.policy) {
             Visibility::Shown
@@ -104,13 +120,15 @@ impl Finish<'_> {
     }
 
     fn shown(&self, mut diagnostics: Vec<Diagnostic>, selected: Targets) -> Finished {
-        let baselined = diagnostics.iter().filter(|diagnostic| diagnostic.visibility == Visibility::Baselined).count();
+        let count = |wanted| diagnostics.iter().filter(|diagnostic| diagnostic.visibility == wanted).count();
+        let (baselined, suppressed) = (count(Visibility::Baselined), count(Visibility::Suppressed));
         diagnostics.retain(Diagnostic::is_shown);
+        let mut unlisted_fixes = Vec::new();
         if self.capped && diagnostics.len() > MAX_SHOWN {
-            diagnostics = cap(diagnostics, selected);
+            diagnostics = cap(diagnostics, selected, &mut unlisted_fixes);
         }
         diagnostics.sort_by_key(order);
-        Finished { shown: diagnostics, baselined }
+        Finished { shown: diagnostics, baselined, suppressed, unlisted_fixes }
     }
 }
 
@@ -123,7 +141,7 @@ fn overflow(file: &Document<'_>, rule: &'static Rule, spans: &[Span]) -> Option<
     let (first, rest) = spans.split_first()?;
     let texts =
         spans.iter().fold(Fingerprint::default(), |all, &span| all.with(&file.text[span.first_line(file.text)]));
-    let diagnostic = Diagnostic::new(rule.summary, "Mend the earlier findings of this rule to see the others.");
+    let diagnostic = Diagnostic::new(rule.summary, "Fix the earlier findings of this rule to see the others.");
     let diagnostic = diagnostic.about(texts.to_string()).at(file.path, first.first_line(file.text)).of(rule);
     Some(Diagnostic { omitted: rest.len(), ..diagnostic })
 }
@@ -139,7 +157,7 @@ struct Listed {
 /// Keeps the first of each rule, errors before warnings. The last that is kept counts the others.
 ///
 /// A target's first error is kept even past the cap, since no error for a target means that all is well with it.
-fn cap(mut diagnostics: Vec<Diagnostic>, selected: Targets) -> Vec<Diagnostic> {
+fn cap(mut diagnostics: Vec<Diagnostic>, selected: Targets, unlisted_fixes: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.start));
     let mut kept: Vec<Diagnostic> = Vec::new();
     let mut by_rule: HashMap<&str, Listed> = HashMap::new();
@@ -152,6 +170,7 @@ fn cap(mut diagnostics: Vec<Diagnostic>, selected: Targets) -> Vec<Diagnostic> {
             kept.push(diagnostic);
         } else {
             kept[listed.last].omitted += 1 + diagnostic.omitted;
+            unlisted_fixes.extend(diagnostic.fix.is_some().then_some(diagnostic));
         }
     }
     kept

@@ -1,6 +1,7 @@
-//! The one way to files: the disk, a git tree or index, or unsaved buffers over one of those.
+//! The one way to files: the disk, a git tree or index, or unsaved buffers and proposed changes over one of those.
 
 mod binary;
+mod change;
 mod checkout;
 mod disk;
 pub(crate) mod git;
@@ -14,6 +15,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use change::{Content, FileChange};
 pub(crate) use disk::Disk;
 pub(crate) use memory::Memory;
 pub(crate) use overlay::Overlay;

@@ -26,11 +26,21 @@ pub(crate) struct Fixed {
 impl Linter<'_> {
     /// Applies fixes until none is left. Guesses come only once the safe ones are done. `None` if there was none.
     pub(crate) fn fix(&self, source: &Source, guess: bool) -> Option<Fixed> {
+        self.fix_with(source, guess, |_, _| true)
+    }
+
+    /// As `fix`, without the guesses that would give the skill another name.
+    pub(crate) fn fix_keeping_name(&self, source: &Source) -> Option<Fixed> {
+        self.fix_with(source, true, |skill, fix| !may_rename(skill, fix))
+    }
+
+    fn fix_with(&self, source: &Source, guess: bool, is_allowed: fn(&Document<'_>, &Fix) -> bool) -> Option<Fixed> {
         let mut fixed: Option<Fixed> = None;
         for _ in 0..(ROUND_BYTES / cost(&self.skill(source))).clamp(2, MAX_ROUNDS) {
             let skill = self.skill(fixed.as_ref().map_or(source, |fixed| &fixed.source));
             let mut diagnostics = self.lint(&skill);
             judge_by_text(&skill, &mut diagnostics);
+            diagnostics.iter_mut().for_each(|diagnostic| _ = diagnostic.fix.take_if(|fix| !is_allowed(&skill, fix)));
             let mut trials = Trials::new(self, &skill, &diagnostics);
             let mut chosen = trials.choose(true);
             if chosen.is_empty() && guess {
@@ -61,11 +71,15 @@ impl Linter<'_> {
             }
         }
         for (index, diagnostic) in diagnostics.iter_mut().enumerate() {
-            if !proven.contains(&index) {
-                diagnostic.fix = None;
-            }
+            // A fix that changes other files is proven on the whole repository.
+            diagnostic.fix.take_if(|fix| fix.files.is_empty() && !proven.contains(&index));
         }
     }
+}
+
+/// Whether `fix` is a guess that touches the skill's name, which other skills of a route may have too.
+pub(crate) fn may_rename(skill: &Document<'_>, fix: &Fix) -> bool {
+    !fix.safe && skill.kind.has_header() && fix.edits.iter().any(|edit| edit.span.overlaps(skill.name_span()))
 }
 
 fn judge_by_text(skill: &Document<'_>, diagnostics: &mut [Diagnostic]) {
@@ -104,7 +118,9 @@ impl<'a, 's> Trials<'a, 's> {
     }
 
     fn candidates(&self, only_safe: bool) -> Vec<usize> {
-        let is_wanted = |&index: &usize| self.diagnostics[index].fix.as_ref().is_some_and(|fix| fix.safe || !only_safe);
+        let is_wanted = |&index: &usize| {
+            self.diagnostics[index].fix.as_ref().is_some_and(|fix| fix.files.is_empty() && (fix.safe || !only_safe))
+        };
         (0..self.diagnostics.len()).filter(is_wanted).collect()
     }
 

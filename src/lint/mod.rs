@@ -9,7 +9,7 @@ use crate::rules::{self, Check, Collected, DefaultLevel, Diagnostic, Severity};
 use crate::skill::{Document, Source, Subject};
 use crate::targets::Targets;
 
-pub(crate) use fix::Fixed;
+pub(crate) use fix::{Fixed, may_rename};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Linter<'a> {

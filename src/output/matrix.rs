@@ -7,7 +7,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::escape::{self, inline};
-use crate::routes::{Column, Matrix, Row, SkillSummary, Standing, Status};
+use crate::installers::RouteKind;
+use crate::routes::{Cell, Column, Matrix, Row, SkillSummary};
+use crate::targets::Targets;
 use crate::text::paths::relative;
 use crate::text::words::{code, count, list};
 
@@ -25,9 +27,9 @@ struct Group<'m> {
 }
 
 pub(crate) fn write_json(matrix: &Matrix, base: &Path, out: &mut dyn Write) -> io::Result<()> {
-    let cell = |status: &Status| {
-        let mut cell = json!({"status": status.word()});
-        for (key, text) in [("name", status.name()), ("reason", status.reason())] {
+    let cell = |own: &Cell| {
+        let mut cell = json!({"status": own.status.word()});
+        for (key, text) in [("name", own.name.as_deref()), ("reason", own.reason.as_deref())] {
             if let Some(text) = text {
                 cell[key] = text.into();
             }
@@ -37,7 +39,7 @@ pub(crate) fn write_json(matrix: &Matrix, base: &Path, out: &mut dyn Write) -> i
     let skill = |row: &Row| {
         let cells = matrix.columns.iter().zip(&row.cells);
         let routes: serde_json::Map<_, _> =
-            cells.map(|(column, own)| (column.tally.route.clone(), cell(&own.status))).collect();
+            cells.map(|(column, own)| (column.tally.route.clone(), cell(own))).collect();
         json!({"path": relative(&row.file, base), "listing_tokens": row.listing_tokens, "body_tokens": row.body_tokens, "routes": routes})
     };
     let offered: Vec<_> =
@@ -93,16 +95,16 @@ fn headline(matrix: &Matrix) -> String {
 }
 
 fn is_shown(column: &Column) -> bool {
-    column.tally.total() > 0 || column.standing == Standing::Offered
+    column.tally.total() > 0 || column.tally.is_offered
 }
 
 fn totals(matrix: &Matrix) -> impl Iterator<Item = [String; 8]> {
     matrix.columns.iter().filter(|column| is_shown(column)).map(|column| {
         let tally = &column.tally;
-        let standing = match column.standing {
-            Standing::Offered => "offered",
-            Standing::Borrowed => "borrowed",
-            Standing::Absent => "from a clone",
+        let standing = match tally.is_offered {
+            _ if column.needs_clone || !column.exists => "from a clone",
+            true => "offered",
+            false => "borrowed",
         };
         let number = |number: usize| if number == 0 { "-".to_owned() } else { number.to_string() };
         let [misread, skipped, shadowed, unreached] =
@@ -160,11 +162,7 @@ fn groups(matrix: &Matrix) -> Vec<Group<'_>> {
         let mut rows_of: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (index, cell) in matrix.rows.iter().map(|row| &row.cells[at]).enumerate().filter(|(_, cell)| cell.is_meant)
         {
-            let reason = match &cell.status {
-                Status::Shadowed { .. } => Some("another skill, or a command, has the same name"),
-                status => status.reason(),
-            };
-            if let Some(reason) = reason {
+            if let Some(reason) = cell.reason.as_deref() {
                 rows_of.entry((cell.status.word(), reason)).or_default().push(index);
             }
         }
@@ -180,12 +178,16 @@ fn groups(matrix: &Matrix) -> Vec<Group<'_>> {
     };
     let mut groups: Vec<_> = routes_of.into_iter().map(group).collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.rows.len() * group.routes.len()));
-    let is_nowhere = |row: &&Row| row.cells.iter().all(|cell| !cell.is_meant && cell.status.name().is_none());
-    let rows: Vec<_> = matrix.rows.iter().filter(is_nowhere).collect();
-    if !rows.is_empty() {
-        let reason = "not published: fixtures, copies and the like, or skills that opt out";
-        groups.push(Group { status: "on no route", reason, routes: Vec::new(), rows });
+    let mut unrouted: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
+    for (row, reason) in matrix.rows.iter().filter_map(|row| Some((row, row.unrouted_because.as_deref()?))) {
+        unrouted.entry(reason).or_default().push(row);
     }
+    groups.extend(unrouted.into_iter().map(|(reason, rows)| Group {
+        status: "on no route",
+        reason,
+        routes: Vec::new(),
+        rows,
+    }));
     groups
 }
 
@@ -203,13 +205,31 @@ impl Group<'_> {
 }
 
 fn closing(matrix: &Matrix, groups: &[Group<'_>]) -> String {
+    let publishes = matrix.rows.iter().any(|row| row.is_published);
+    let kind = if publishes { RouteKind::Install } else { RouteKind::Project };
+    let gets_any = |target| {
+        matrix
+            .columns
+            .iter()
+            .any(|it| it.target == target && it.kind == kind && it.exists && it.tally.loads + it.tally.misread > 0)
+    };
+    let left_out: Targets =
+        matrix.columns.iter().filter(|it| it.kind == kind && !gets_any(it.target)).map(|it| it.target).collect();
     if groups.len() > MAX_GROUPS {
         format!("{} left out. `--format json` has every skill.", count(groups.len() - MAX_GROUPS, "smaller group"))
     } else if groups.iter().any(|group| !group.routes.is_empty()) {
         "`skillcomb check` says what to change. `--format json` has every skill.".into()
-    } else if matrix.columns.iter().any(|column| column.tally.total() > 0) {
-        "Each route delivers every skill that is meant for it.".into()
-    } else {
+    } else if matrix.columns.iter().all(|column| column.tally.total() == 0) {
         "No route delivers a skill.".into()
+    } else if !left_out.is_empty() {
+        format!(
+            "{} none of these skills by {}.",
+            left_out.doing("get"),
+            if publishes { "an install" } else { "opening the project" }
+        )
+    } else if !groups.is_empty() {
+        "The skills above are on no route. Each route delivers the others.".into()
+    } else {
+        "Each route delivers every skill that is meant for it.".into()
     }
 }

@@ -73,6 +73,11 @@ impl Format {
         matches!(self, Self::Text | Self::Concise | Self::Github | Self::Markdown)
     }
 
+    /// Whether it shows each fix, or says how many findings have one.
+    pub(crate) fn shows_fixes(self) -> bool {
+        self != Self::Gitlab
+    }
+
     pub(crate) fn write(self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Text => text::write(report, out),

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::escape::{self, inline};
-use crate::discover::Entry;
+use crate::repository::Entry;
 use crate::skill::{Document, SourceError};
 use crate::targets::{Target, Targets};
 use crate::text::secrets::redact;

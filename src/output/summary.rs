@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 
 use crate::report::Report;
+use crate::routes::Reach;
 use crate::rules::{self, Rule, Severity};
+use crate::targets::Targets;
 use crate::text::words::{count, list};
 
 const MANY: usize = 30;
@@ -26,20 +28,25 @@ pub(crate) fn lines(report: &Report) -> Vec<String> {
 
 /// As `lines`, for a page that has a table of the routes and counts for the rules.
 pub(super) fn lines_of_a_page(report: &Report) -> Vec<String> {
-    [verdict(report)].into_iter().chain(fixes_and_failures(report)).chain(hint(report)).collect()
+    [verdict(report)]
+        .into_iter()
+        .chain(short_counts(report))
+        .chain(fixes_and_failures(report))
+        .chain(hint(report))
+        .collect()
 }
 
 pub(super) fn outcome(report: &Report) -> Vec<String> {
-    [vec![verdict(report)], lost_skills(report), fixes_and_failures(report)].concat()
+    [vec![verdict(report)], short_counts(report), fixes_and_failures(report)].concat()
 }
 
 fn fixes_and_failures(report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
-    let fixed: usize = report.rewrites.iter().map(|rewrite| rewrite.findings).sum();
-    let previewed = report.rewrites.iter().any(|rewrite| rewrite.preview.is_some());
+    let fixed = report.fixed.findings;
+    let previewed = report.fixed.is_preview && fixed > 0;
     if fixed > 0 {
         let verb = if previewed { "Would fix" } else { "Fixed" };
-        lines.push(format!("{verb} {} in {}.", count(fixed, "finding"), count(report.rewrites.len(), "file")));
+        lines.push(format!("{verb} {} in {}.", count(fixed, "finding"), count(report.fixed.changes.len(), "file")));
     }
     lines.extend(match (report.fixable(true), report.fixable(false)) {
         _ if previewed => None,
@@ -56,13 +63,30 @@ fn fixes_and_failures(report: &Report) -> Vec<String> {
     lines
 }
 
-/// One line for each route that loses skills.
-fn lost_skills(report: &Report) -> Vec<String> {
-    // A loss that the user has accepted, or did not cause, is no news.
-    let routes = report.routes.iter().filter(|tally| tally.lost() > 0 && !report.findings.is_empty());
-    routes
-        .map(|tally| format!("{} loses {} of {}.", tally.route, tally.lost(), count(tally.total(), "skill")))
-        .collect()
+/// One line for each selected agent that gets fewer skills than there are.
+fn short_counts(report: &Report) -> Vec<String> {
+    let line = |reach: &Reach| {
+        let skills = count(reach.of, if reach.are_published { "published skill" } else { "skill" });
+        let why = reach.no_route.as_ref().map_or(String::new(), |why| format!(": {}", super::escape::inline(why)));
+        format!("{} gets {} of {skills}{why}.", Targets::from(reach.target).subject(), reach.gets)
+    };
+    report.reaches.iter().filter(|reach| reach.gets < reach.of).map(line).collect()
+}
+
+/// "Claude Code (errors), and Copilot (warnings)".
+fn audience(report: &Report) -> String {
+    let (errors, warnings) = (report.promised, report.targets - report.promised);
+    let varying = if report.targets_vary { ", varying by path" } else { "" };
+    match (errors, warnings) {
+        (Targets::NONE, Targets::NONE) => String::new(),
+        (_, Targets::NONE) => {
+            let is_group = errors.short_ids().len() < errors.len();
+            let names = if is_group { list(errors.short_ids(), "and") } else { errors.names() };
+            format!(" for {names}{varying}")
+        }
+        (Targets::NONE, _) => format!(" for {} (warnings)", warnings.names()),
+        _ => format!(" for {} (errors), and {} (warnings)", errors.names(), warnings.names()),
+    }
 }
 
 pub(super) fn hint(report: &Report) -> Option<String> {
@@ -89,18 +113,14 @@ fn verdict(report: &Report) -> String {
     if report.skills + report.unchanged + report.findings.len() == 0 && !report.failures.is_empty() {
         return "No skill was checked.".to_owned();
     }
-    let targets = if report.targets.is_empty() {
-        String::new()
-    } else {
-        format!(
-            " for {}{}",
-            list(report.targets.short_ids(), "and"),
-            if report.targets_vary { " (varying by path)" } else { "" }
-        )
+    let aside = |parts: &[(usize, &str)]| {
+        let parts: Vec<_> =
+            parts.iter().filter(|(number, _)| *number > 0).map(|(number, why)| format!("{number} {why}")).collect();
+        if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
     };
-    let left_out = [(report.unchanged, "unchanged"), (report.baselined, "in the baseline")];
-    let [unchanged, baselined] =
-        left_out.map(|(number, why)| if number > 0 { format!(" ({number} {why})") } else { String::new() });
+    let unchanged = aside(&[(report.unchanged, "unchanged"), (report.fixtures, "more left out as fixtures")]);
+    let baselined = aside(&[(report.baselined, "in the baseline"), (report.suppressed, "suppressed")]);
+    let targets = audience(report);
     let definitions = match report.definitions {
         0 => String::new(),
         1 => " and 1 subagent or command".to_owned(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::excerpt::{Excerpt, Preview};
 use crate::rules::{Diagnostic, Fingerprint, Fix, Related, Rule, Severity};
 use crate::skill::SourceFile;
-use crate::targets::Targets;
+use crate::targets::{Target, Targets};
 use crate::text::line_hash::LineHash;
 use crate::text::{Edit, LineIndex, Patched, Region, Span, newline, secrets};
 
@@ -17,12 +17,14 @@ pub(crate) struct Finding {
     pub message: String,
     pub help: String,
     pub targets: Targets,
+    /// The same, but empty if the finding is not tied to any target.
+    pub own_targets: Targets,
     pub region: Region,
     pub excerpt: Option<Box<Excerpt>>,
     pub related: Option<Related>,
     /// Whether its fix is safe, if it has one.
     pub fixable: Option<bool>,
-    /// The fix, unless its text would give away a credential.
+    /// The fix, unless it changes other files, or its text would give away a credential.
     pub suggestion: Option<Suggestion>,
     /// Unique within `filed_under`, and the same when lines move.
     pub fingerprint: Fingerprint,
@@ -72,7 +74,7 @@ impl Finding {
         let (lines, masked) = (LineIndex::new(file.text, last), secrets::mask(file.text, file.secrets()));
         let suggest = |fix: Fix| {
             let is_secret = |edit: &Edit| masked[edit.span] != file.text[edit.span];
-            (!fix.edits.iter().any(is_secret)).then(|| Suggestion {
+            (fix.files.is_empty() && !fix.edits.iter().any(is_secret)).then(|| Suggestion {
                 title: fix.title,
                 safe: fix.safe,
                 preview: with_excerpts.then(|| Preview::new(&masked, &fix.edits)).flatten(),
@@ -93,6 +95,7 @@ impl Finding {
             }),
             help: file.masked(diagnostic.help),
             targets: if diagnostic.targets.is_empty() { file.targets } else { diagnostic.targets },
+            own_targets: diagnostic.targets,
             region: lines.region(diagnostic.span),
             excerpt: (with_excerpts && !masked.is_empty()).then(|| Box::new(Excerpt::new(&masked, diagnostic.span))),
             related: diagnostic.related,
@@ -108,15 +111,12 @@ impl Finding {
         diagnostics.into_iter().map(locate).collect()
     }
 
-    /// Equal for two findings, in two snapshots of a repository, only if they cost users the same.
-    pub(crate) fn identity(&self) -> (Arc<Path>, Vec<Fingerprint>, bool, Targets, usize) {
-        (
-            self.filed_under.clone(),
-            self.baseline_keys.clone(),
-            self.severity == Severity::Error,
-            self.targets,
-            self.omitted,
-        )
+    /// Each thing that the finding costs users: a part of it, for one target. Two snapshots of a repository share those that
+    /// are not new.
+    pub(crate) fn costs(&self) -> impl Iterator<Item = (&Path, Fingerprint, Option<Target>, bool, usize)> {
+        let targets = move || self.own_targets.iter().map(Some).chain([None]);
+        let cost = move |key, target| (&*self.filed_under, key, target, self.severity == Severity::Error, self.omitted);
+        self.baseline_keys.iter().flat_map(move |&key| targets().map(move |target| cost(key, target)))
     }
 
     /// Unique within a repository.

@@ -6,13 +6,13 @@ mod finding;
 mod line_hashes;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 pub(crate) use comparison::{Change, ChangeKind, Comparison, RouteTotals, Totals};
 pub(crate) use finding::{ChangeRank, Finding, Suggestion};
 
-use crate::discover::Failure;
+use crate::fs::FileChange;
+use crate::repository::Failure;
 use crate::rules::Severity;
 use crate::targets::Targets;
 
@@ -27,16 +27,24 @@ pub(crate) struct Report {
     /// The skills that were left out because they have not changed.
     pub unchanged: usize,
     pub targets: Targets,
-    /// Not every skill was checked for all of `targets`.
+    /// Those of them whose problems are errors for some skill. The others only borrow their routes.
+    pub promised: Targets,
+    /// Whether some skills were checked for other targets than the rest.
     pub targets_vary: bool,
+    /// The skills among tests and examples that were not checked.
+    pub fixtures: usize,
     /// By path, then position.
     pub findings: Vec<Finding>,
     pub baselined: usize,
+    /// The findings that a comment hides.
+    pub suppressed: usize,
     /// The warnings that `hide_warnings` took away.
     pub hidden_warnings: usize,
     /// For each route that is offered or borrowed, what becomes of the skills that are meant for it.
     pub routes: Vec<crate::routes::Tally>,
-    pub rewrites: Vec<Rewrite>,
+    /// For each selected agent, how many of the skills it gets.
+    pub reaches: Vec<crate::routes::Reach>,
+    pub fixed: Fixed,
     /// The run is incomplete if there is any.
     pub failures: Vec<Failure>,
     /// The fallback to `strict` failed a skill that `agents` would pass.
@@ -48,12 +56,13 @@ pub(crate) struct Report {
     pub checked_folders: HashSet<PathBuf>,
 }
 
-/// A file that was fixed, or would be.
-pub(crate) struct Rewrite {
-    pub file: Arc<Path>,
+/// What `--fix` did, or `--diff` would do.
+#[derive(Default)]
+pub(crate) struct Fixed {
+    /// By path.
+    pub changes: Vec<FileChange>,
     pub findings: usize,
-    /// The text before and after, if it was only previewed.
-    pub preview: Option<(String, String)>,
+    pub is_preview: bool,
 }
 
 impl Report {

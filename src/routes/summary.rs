@@ -1,15 +1,16 @@
 //! The little that is kept of a skill once its text is dropped.
 
-use std::path::{Path, PathBuf};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 
-use crate::discover::{Location, Tree};
-use crate::fs::Kind;
+use crate::installers::with_routes;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, meant_boolean};
 use crate::parse::yaml;
+use crate::repository::{Location, SKILL_FILE};
 use crate::skill::{Document, Effect};
-use crate::targets::Target;
-use crate::targets::Targets;
-use crate::text::{Region, Span};
+use crate::targets::{Target, Targets};
+use crate::text::paths::normalize;
+use crate::text::{LineIndex, Region, Span};
 
 /// Claude Code cuts an entry's text here.
 const MAX_LISTED: usize = 1536;
@@ -18,36 +19,26 @@ const CHARACTERS_PER_TOKEN: usize = 4;
 
 pub(crate) struct SkillSummary {
     pub location: Location,
-    pub targets: Targets,
-    /// False if its place chose them.
-    pub targets_are_named: bool,
     pub is_readable: bool,
     /// As it was meant.
     pub name: String,
     pub name_span: Span,
     pub name_region: Region,
-    /// The line that opens the header, on which a finding about the skill's place is shown.
+    /// The line that opens the frontmatter, on which a finding about the skill's place is shown.
     pub opener: Span,
     /// The characters that it adds to the list of skills that a model is shown.
     pub listed: usize,
     /// In characters.
     pub description_length: usize,
     pub body_bytes: usize,
-    pub listing_budget: Option<usize>,
-    /// A finding that several skills share is best shown on one that has changed.
-    pub changed: bool,
+    /// Of the whole file, without the blanks at its end.
+    pub bytes: usize,
+    /// Equal for two skills with the same name, description and body. `None` if the skill was not read.
+    pub digest: Option<u64>,
+    /// The SKILL.md files that its body links to or names.
+    pub linked_skills: Vec<PathBuf>,
     /// A target that is not here loads the skill as written.
     deviations: Vec<(Target, Deviation)>,
-}
-
-/// What the run knows of a skill, beyond its text.
-#[derive(Clone, Copy)]
-pub(crate) struct Context {
-    pub listing_budget: Option<usize>,
-    pub changed: bool,
-    pub targets_are_named: bool,
-    /// If false, every target is taken to load it as written, which saves reading it as each does.
-    pub needs_readings: bool,
 }
 
 pub(super) enum Deviation {
@@ -61,34 +52,45 @@ pub(super) enum Deviation {
 }
 
 impl SkillSummary {
-    pub(crate) fn new(skill: &Document<'_>, context: Context) -> Self {
-        let Context { listing_budget, changed, targets_are_named, needs_readings } = context;
-        let mut summary = Self {
-            location: skill.location.clone(),
-            targets: skill.targets,
-            targets_are_named,
-            is_readable: skill.is_readable(),
-            name: skill.folder_name().to_owned(),
+    /// For a skill that is not read, and is taken to load under its folder's name.
+    pub(crate) fn unread(location: &Location) -> Self {
+        Self {
+            location: location.clone(),
+            is_readable: false,
+            name: location.folder_name().into_owned(),
             name_span: Span::default(),
-            name_region: skill.region(Span::default()),
+            name_region: LineIndex::new("", 0).region(Span::default()),
             opener: Span::default(),
             listed: 0,
             description_length: 0,
-            body_bytes: skill.body().len(),
-            listing_budget,
-            changed,
+            body_bytes: 0,
+            bytes: 0,
+            digest: None,
+            linked_skills: Vec::new(),
             deviations: Vec::new(),
-        };
-        let routed = skill.targets.filter(|target| target.discovery.has_routes());
-        if !summary.is_readable {
-            let skipped = |target| (target, Deviation::Skipped("it cannot be read as a skill".into()));
-            summary.deviations = routed.iter().map(skipped).collect();
-            return summary;
         }
+    }
+
+    /// Reads the skill as each of `readers` does. Any other target is taken to load it as written.
+    pub(crate) fn new(skill: &Document<'_>, readers: Targets) -> Self {
+        let mut summary = Self { body_bytes: skill.body().len(), ..Self::unread(skill.location) };
+        if !skill.is_readable() {
+            let skipped = |target| (target, Deviation::Skipped("it cannot be read as a skill".into()));
+            return Self { deviations: with_routes(Targets::all()).iter().map(skipped).collect(), ..summary };
+        }
+        summary.is_readable = true;
         summary.name = skill.name().chars().take(MAX_NAME).collect();
         summary.name_span = skill.name_span();
         summary.name_region = skill.region(summary.name_span);
         summary.opener = skill.frame.opener;
+        summary.bytes = skill.text.trim_end().len();
+        summary.digest = Some(digest(skill));
+        if memchr::memmem::find(skill.body().as_bytes(), b"/SKILL.md").is_some() {
+            let linked = skill.markdown_names().filter(|path| path.ends_with(SKILL_FILE));
+            summary.linked_skills =
+                linked.map(|path| normalize(&skill.folder().join(path.rsplit("}/").next().unwrap_or(path)))).collect();
+        }
+
         let is_manual = skill.field_text(DISABLE_MODEL_INVOCATION).and_then(meant_boolean) == Some(true);
         let length = |key| skill.field_text(key).map_or(0, |text| text.trim().chars().count());
         summary.description_length = length("description");
@@ -96,13 +98,24 @@ impl SkillSummary {
             summary.listed =
                 summary.name.chars().count() + (summary.description_length + length("when_to_use")).min(MAX_LISTED);
         }
-        summary.deviations =
-            routed.iter().filter_map(|target| Some((target, deviation(skill, target, needs_readings)?))).collect();
+        let hiding = Targets::all().filter(|target| target.discovery.hidden_by.is_some());
+        let deviation = |target| {
+            Some((
+                target,
+                opt_out(skill, target).or_else(|| readers.contains(target).then(|| deviation(skill, target))?)?,
+            ))
+        };
+        summary.deviations = with_routes(readers | hiding).iter().filter_map(deviation).collect();
         summary
     }
 
     pub(super) fn deviation(&self, target: Target) -> Option<&Deviation> {
         self.deviations.iter().find(|(affected, _)| *affected == target).map(|(_, deviation)| deviation)
+    }
+
+    /// The name under which `target` loads the skill, or `None` if it skips the skill.
+    pub(crate) fn loaded_name(&self, target: Target) -> Option<String> {
+        self.loads_in(target).then(|| self.name_in(target).to_owned())
     }
 
     pub(super) fn loads_in(&self, target: Target) -> bool {
@@ -144,21 +157,33 @@ impl SkillSummary {
     }
 }
 
-fn deviation(skill: &Document<'_>, target: Target, needs_readings: bool) -> Option<Deviation> {
-    if let Some(key) = target.discovery.hidden_by
-        && skill.field(key).is_some_and(yaml::Node::is_true)
-    {
-        return Some(Deviation::OptedOut(format!("`{key}` is true")));
+fn digest(skill: &Document<'_>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (skill.name(), skill.field_text("description").map(str::trim)).hash(&mut hasher);
+    // A copy may have other line endings.
+    let mut rest = skill.body().trim().as_bytes();
+    while let Some(at) = memchr::memchr(b'\r', rest) {
+        hasher.write(&rest[..at]);
+        rest = &rest[at + 1..];
     }
-    if !needs_readings {
-        return None;
-    }
-    if skill.source_error.is_some()
+    hasher.write(rest);
+    hasher.finish()
+}
+
+fn opt_out(skill: &Document<'_>, target: Target) -> Option<Deviation> {
+    let key = target.discovery.hidden_by.filter(|key| skill.field(key).is_some_and(yaml::Node::is_true))?;
+    Some(Deviation::OptedOut(format!("`{key}` is true")))
+}
+
+fn deviation(skill: &Document<'_>, target: Target) -> Option<Deviation> {
+    // The outcome covers only the skill's own targets, and takes its encoding to be valid.
+    if (skill.source_error.is_some() || !skill.targets.contains(target))
         && let Err(why) = skill.reading(target)
     {
         return Some(Deviation::Skipped(skill.masked(why.to_string())));
     }
-    if target.discovery.reads_openai_yaml && is_for_other_products(skill) {
+    let policy = target.discovery.reads_openai_yaml.then(|| skill.openai_yaml()).flatten();
+    if policy.as_ref().is_some_and(|policy| policy.leaves_out_codex()) {
         return Some(Deviation::OptedOut("`policy.products` in `agents/openai.yaml` leaves Codex out".into()));
     }
     let outcome = skill.outcome().on(target.into());
@@ -166,31 +191,20 @@ fn deviation(skill: &Document<'_>, target: Target, needs_readings: bool) -> Opti
     for (_, effect) in outcome.iter() {
         match effect {
             Effect::Skips(why) => return Some(Deviation::Skipped(skill.masked(why.to_string()))),
-            Effect::Name(read) => name = read.as_ref().map(|read| read.chars().take(MAX_NAME).collect()),
+            Effect::Name(read) => {
+                name = Some(read.as_deref().unwrap_or(skill.folder_name()).chars().take(MAX_NAME).collect())
+            }
             _ => {}
         }
     }
-    outcome.iter().next()?;
-    Some(Deviation::Misread { how: skill.masked(outcome.to_string()).trim().trim_end_matches('.').to_owned(), name })
-}
-
-/// The file beside a SKILL.md from which Codex takes the skill's policy and looks.
-fn openai_yaml(tree: &Tree, skill_folder: &Path) -> Option<PathBuf> {
-    if tree.listing(skill_folder).kind_of("agents") != Some(Kind::Folder) {
-        return None;
-    }
-    let file = skill_folder.join("agents").join("openai.yaml");
-    (tree.kind(&file) == Some(Kind::File)).then_some(file)
-}
-
-fn is_for_other_products(skill: &Document<'_>) -> bool {
-    let text =
-        openai_yaml(skill.tree, skill.location.folder()).and_then(|file| skill.tree.files().read_text(&file, 1).ok());
-    let Some(Ok(document)) = text.filter(|text| text.contains("products")).map(|text| yaml::parse(&text)) else {
-        return false;
+    let how = match policy {
+        _ if outcome.iter().next().is_some() => {
+            skill.masked(outcome.to_string()).trim().trim_end_matches('.').to_owned()
+        }
+        Some(policy) if policy.loses_manual_only() => {
+            "`agents/openai.yaml` is ignored, so the model may run the skill".into()
+        }
+        _ => return None,
     };
-    let products = document.root.get("policy.products").map_or(&[][..], yaml::Node::items);
-    // An unknown product makes Codex ignore the file.
-    let is_other = |product: &yaml::Node| matches!(product.as_str(), Some("chatgpt" | "CHATGPT" | "atlas" | "ATLAS"));
-    !products.is_empty() && products.iter().all(is_other)
+    Some(Deviation::Misread { how, name })
 }

@@ -24,7 +24,7 @@ use std::sync::LazyLock;
 
 pub(crate) use model::{
     Check, Collected, DefaultLevel, Diagnostic, Fingerprint, Fix, Fragment, Ledger, Project, Related, Rule, Severity,
-    Since, Visibility,
+    Unreleased, Visibility,
 };
 
 use crate::skill::FileKind;

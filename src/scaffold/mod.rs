@@ -8,7 +8,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use crate::policy::{Heading, House};
 use crate::targets::{Target, Targets};
 
-const DESCRIPTION: &str = "Describe what this skill does, and when to use it.";
+pub(crate) const PLACEHOLDER_DESCRIPTION: &str = "Describe what this skill does, and when to use it.";
 const REGISTRY_KEYS: [&str; 5] = ["version", "author", "license", "tags", "status"];
 
 pub(crate) struct Scaffold<'a> {
@@ -92,7 +92,7 @@ impl Scaffold<'_> {
     fn placeholder(&self, key: &str) -> String {
         let fixed = match key.strip_prefix("metadata.").unwrap_or(key) {
             "name" | "tags" => self.name,
-            "description" => DESCRIPTION,
+            "description" => PLACEHOLDER_DESCRIPTION,
             "version" => "0.1.0",
             "status" => "beta",
             "license" => return (self.usual)(key).unwrap_or("MIT".to_owned()),

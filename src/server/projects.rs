@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config;
-use crate::discover::SKILL_FILE;
 use crate::fs::{FileSystem, Overlay};
+use crate::repository::SKILL_FILE;
 use crate::workspace::{Error, Options, Session, Workspace};
 
 pub(super) struct Projects {

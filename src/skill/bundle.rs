@@ -5,10 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Source, SourceFile, is_markdown_name};
-use crate::discover::{Entry, Location, SKILL_FILE, Tree, is_skill_file};
+use super::{OpenAiYaml, Source, SourceFile, is_markdown_name};
 use crate::fs::Kind;
 use crate::parse::markdown::anchors::Anchors;
+use crate::repository::{Entry, Location, SKILL_FILE, Tree, is_skill_file};
 
 /// Each name is relative to the skill's folder, with `/` on every platform.
 pub(crate) struct Bundle {
@@ -19,6 +19,7 @@ pub(crate) struct Bundle {
     /// The files and folders that git ignores.
     pub ignored: Vec<String>,
     pub symlinks: Vec<Symlink>,
+    pub(super) openai_yaml: OnceLock<Option<Arc<OpenAiYaml>>>,
 }
 
 pub(crate) struct BundledFile {
@@ -39,10 +40,11 @@ pub(crate) struct Symlink {
 }
 
 impl Bundle {
-    /// Other skills inside this one, and `node_modules`, are left out.
+    /// Other skills inside this one, are left out, and so is `node_modules` where no git says whether it ships.
     pub(crate) fn list(tree: &Tree, location: &Location) -> Self {
         let main = BundledFile::new(SKILL_FILE.to_owned(), location.file.to_path_buf(), false);
-        let mut bundle = Self { main, files: Vec::new(), ignored: Vec::new(), symlinks: Vec::new() };
+        let mut bundle =
+            Self { main, files: Vec::new(), ignored: Vec::new(), symlinks: Vec::new(), openai_yaml: OnceLock::new() };
         if location.entry != Entry::Skill {
             return bundle;
         }
@@ -56,7 +58,10 @@ impl Bundle {
             }
             for (entry, kind) in listing.iter() {
                 let path = folder.join(entry);
-                if entry == ".git" || entry == "node_modules" || kind != Kind::Folder && is_skill_file(&path) {
+                if entry == ".git"
+                    || entry == "node_modules" && !location.in_git
+                    || kind != Kind::Folder && is_skill_file(&path)
+                {
                     continue;
                 }
                 let name = [&prefix, &*entry.to_string_lossy()].concat();
@@ -65,7 +70,9 @@ impl Bundle {
                     continue;
                 }
                 let (path, kind, is_linked) = if kind == Kind::Link {
-                    let target = follow(tree, &location.root, &path);
+                    let target = tree
+                        .cloned(&location.root, &folder, &entry.to_string_lossy())
+                        .map(|found| (found.path, found.kind));
                     bundle.symlinks.push(Symlink { name: name.clone(), resolves: target.is_some() });
                     match target {
                         Some((real, kind)) if !real.starts_with(home) && !home.starts_with(&real) => (real, kind, true),
@@ -119,17 +126,6 @@ pub(crate) fn is_page_name(name: &str) -> bool {
         && !file.contains("changelog")
 }
 
-/// Where a link leads, if it does so in every clone.
-fn follow(tree: &Tree, root: &Path, link: &Path) -> Option<(PathBuf, Kind)> {
-    let link = tree.link(link);
-    if link.text.as_ref()?.is_absolute() {
-        return None;
-    }
-    let (real, kind) = link.target.clone()?;
-    let is_content = real.strip_prefix(root).ok()?.iter().all(|part| part != ".git");
-    (is_content && (real == root || tree.is_in_clone(&real))).then_some((real, kind))
-}
-
 impl BundledFile {
     fn new(name: String, path: PathBuf, is_linked: bool) -> Self {
         Self {
@@ -152,7 +148,7 @@ impl BundledFile {
 
     /// Reads and keeps it. `None` for a file that is binary, too large or unreadable.
     pub(crate) fn source(&self, tree: &Tree) -> Option<&Source> {
-        let read = self.source.get_or_init(|| Source::read_bundled(tree, &self.path));
+        let read = self.source.get_or_init(|| Source::read_bundled(tree.files(), &self.path));
         read.as_ref().ok()?.as_ref().filter(|source| !source.is_too_large())
     }
 
@@ -160,7 +156,7 @@ impl BundledFile {
     pub(crate) fn with_source<T>(&self, tree: &Tree, work: impl FnOnce(&io::Result<Option<Source>>) -> T) -> T {
         match self.source.get() {
             Some(kept) => work(kept),
-            None => work(&Source::read_bundled(tree, &self.path)),
+            None => work(&Source::read_bundled(tree.files(), &self.path)),
         }
     }
 }

@@ -3,7 +3,7 @@
 mod bundle;
 mod definition;
 mod literal;
-mod manifests;
+mod openai_yaml;
 mod outcome;
 mod paths;
 mod plugin;
@@ -18,21 +18,23 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 
 pub(crate) use bundle::{Bundle, BundledFile, is_page_name};
-pub(crate) use manifests::Manifests;
+pub(crate) use openai_yaml::{OPENAI_YAML, OpenAiYaml};
 pub(crate) use outcome::{Effect, Outcome};
 pub(crate) use paths::{Call, is_anchored};
-pub(crate) use plugin::Plugin;
+pub(crate) use plugin::{Plugin, Plugins};
 pub(crate) use references::{LinkFault, Reference, possible_destinations};
-pub(crate) use source::{FileKind, MAX_SEARCHED_BYTES, Source, SourceError, SourceFile, Subject, is_markdown_name};
+pub(crate) use source::{FileKind, SourceFile, Subject, is_markdown_name};
 pub(crate) use tools::Tool;
 
-use crate::discover::Entry;
+pub(crate) use crate::repository::{Source, SourceError};
+
 use crate::parse::forgiving;
 use crate::parse::frame::Frame;
 use crate::parse::intended::Intended;
 use crate::parse::strict::{self, Fault};
 use crate::parse::suppression::{self, Suppression};
 use crate::parse::yaml::Node;
+use crate::repository::Entry;
 use crate::targets::Target;
 use crate::targets::model::{FieldViolation, Input, Parses, Reading};
 use crate::text::{Span, line_at};

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 
 use super::{BundledFile, FileKind, Source, SourceFile};
-use crate::discover::Entry;
 use crate::parse::mentions::{self, Base, Mention, PLUGIN_ROOT, SKILL_DIR, is_path_byte};
 use crate::parse::shell;
+use crate::repository::Entry;
 use crate::text::paths::normalize;
 use crate::text::{Span, ceil_boundary, floor_boundary};
 
@@ -62,7 +62,7 @@ impl<'a> SourceFile<'a> {
 
     /// Reads a script that is not in the bundle, such as the plugin's. `None` if it is binary, too large or unreadable.
     pub(crate) fn read_script(&self, path: &Path) -> Option<Source> {
-        Source::read_bundled(self.tree, path).ok()?.filter(|source| !source.is_too_large())
+        Source::read_bundled(self.tree.files(), path).ok()?.filter(|source| !source.is_too_large())
     }
 
     /// The Markdown files of the bundle that this file links to or names, by their position in it.

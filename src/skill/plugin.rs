@@ -1,89 +1,134 @@
-//! The Claude Code plugin that a file ships in, as far as the file's own keys and paths depend on it.
+//! The plugin or project that a file ships in, as far as the file's own keys and paths depend on it.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
-use serde_json::Value;
-
-use super::SourceFile;
-use crate::discover::Tree;
+use super::{Document, FileKind, SourceFile, Subject};
+use crate::installers::{Part, PartKind, Route, RouteKind};
+use crate::repository::{Entry, Source, Tree};
 use crate::targets::{Target, Targets};
-use crate::text::paths::normalize;
-
-const MANIFEST: &str = ".claude-plugin/plugin.json";
-const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 
 pub(crate) struct Plugin {
-    pub root: PathBuf,
-    pub name: String,
-    /// Its plugin.json or, without one, its entry in the marketplace.
-    pub manifest: Arc<Value>,
+    pub root: Arc<Path>,
+    pub name: Arc<str>,
+    /// The agents that install the plugin's folder.
+    pub installers: Targets,
+    pub parts: Arc<[Part]>,
+    subagents: OnceLock<Subagents>,
 }
 
-impl Plugin {
-    /// The innermost plugin above `folder`.
-    pub(crate) fn holding(tree: &Tree, root: &Path, folder: &Path) -> Option<Self> {
-        let mut own = None;
-        for above in folder.ancestors().take_while(|above| above.starts_with(root)) {
-            if tree.listing(above).kind_of(".claude-plugin").is_none() {
-                continue;
+/// The stem of each subagent's file, by the name that `agent` must give.
+pub(crate) type Subagents = BTreeMap<String, String>;
+
+/// What the installers found, arranged for the rules about single files.
+#[derive(Default)]
+pub(crate) struct Plugins {
+    all: Vec<Plugin>,
+    /// Indexes into `all`, by a plugin's root and by the file of each skill and part.
+    by_path: HashMap<Arc<Path>, usize>,
+    body_limits: HashMap<Arc<Path>, (Target, usize)>,
+    /// The parts of each project that Claude Code opens.
+    claude_projects: HashMap<Arc<Path>, (Vec<Part>, OnceLock<Subagents>)>,
+}
+
+impl Plugins {
+    /// Claude Code's view of a plugin wins, since its variables and names are the ones that files use.
+    pub(crate) fn new(routes: &[Route]) -> Self {
+        let (mut plugins, mut installers) = (Self::default(), HashMap::<_, Targets>::new());
+        let mut routes: Vec<_> = routes.iter().collect();
+        routes.sort_by_key(|route| route.target != Target::ClaudeCode);
+        for route in routes {
+            if (route.target, route.kind) == (Target::ClaudeCode, RouteKind::Project) {
+                plugins.claude_projects.insert(route.root.folder.clone(), (route.parts.clone(), OnceLock::new()));
             }
-            if let Some(manifest) = tree.json(root, above, MANIFEST) {
-                own = Some(Self::new(above.to_owned(), manifest));
-                if folder.strip_prefix(above).is_ok_and(|below| below.components().count() <= 2) {
-                    break;
+            let first = plugins.all.len();
+            let is_plugin = |index: &usize| route.plugins[*index].anchor.is_some() && route.target != Target::Gemini;
+            for (index, plugin) in route.plugins.iter().enumerate() {
+                let (root, name, parts) = (plugin.root.clone(), plugin.name.clone(), plugin.parts.clone());
+                if is_plugin(&index) {
+                    *installers.entry(root.clone()).or_default() |= route.target.into();
+                    plugins.by_path.entry(root.clone()).or_insert(first + index);
                 }
+                plugins.all.push(Plugin { root, name, parts, installers: Targets::NONE, subagents: OnceLock::new() });
             }
-            // A marketplace may list a folder that has no manifest of its own.
-            let listed = tree.json(root, above, MARKETPLACE).and_then(|market| Self::listed(above, &market, folder));
-            match listed {
-                Some(listed) if own.is_none() || listed.root != above => return Some(listed),
-                _ if own.is_some() => break,
-                _ => {}
+            for skill in route.found.iter().filter(|skill| skill.blocked_by.is_empty()) {
+                let Some(index) = skill.plugin.filter(is_plugin) else { continue };
+                plugins.by_path.entry(skill.file.clone()).or_insert(first + index);
+                plugins
+                    .body_limits
+                    .extend(route.plugins[index].body_limit.map(|limit| (skill.file.clone(), (route.target, limit))));
+            }
+            for (index, part) in
+                route.all_parts().into_iter().filter_map(|(index, part)| Some((index.filter(is_plugin)?, part)))
+            {
+                plugins.by_path.entry(part.file.clone()).or_insert(first + index);
             }
         }
-        own
+        for plugin in &mut plugins.all {
+            plugin.installers = installers.get(&plugin.root).copied().unwrap_or_default();
+        }
+        plugins
     }
 
-    fn listed(home: &Path, marketplace: &Value, folder: &Path) -> Option<Self> {
-        let base = home.join(marketplace["metadata"]["pluginRoot"].as_str().unwrap_or(""));
-        let located = marketplace["plugins"].as_array()?.iter().filter_map(|entry| {
-            let source = entry["source"].as_str()?;
-            Some((normalize(&if source.starts_with("./") { home.join(source) } else { base.join(source) }), entry))
-        });
-        let holding = located.filter(|(root, _)| folder.starts_with(root));
-        // Of entries that share a source, prefer the one that lists this skill.
-        let lists_it = |root: &Path, entry: &Value| {
-            let mut skills = entry["skills"].as_array().into_iter().flatten().filter_map(Value::as_str);
-            skills.any(|skill| folder.starts_with(normalize(&root.join(skill))))
-        };
-        let (root, entry) = holding.max_by_key(|(root, entry)| (root.as_os_str().len(), lists_it(root, entry)))?;
-        Some(Self::new(root, Arc::new(entry.clone())))
-    }
-
-    fn new(root: PathBuf, manifest: Arc<Value>) -> Self {
-        Self { root, name: manifest["name"].as_str().unwrap_or_default().to_owned(), manifest }
+    /// The plugin that delivers `file`, or else the innermost one that holds it.
+    fn of(&self, file: &Path) -> Option<&Plugin> {
+        file.ancestors().find_map(|path| self.by_path.get(path)).map(|&index| &self.all[index])
     }
 }
 
-impl SourceFile<'_> {
+/// The subagents among `parts`. Those of a `plugin` are called `PLUGIN:NAME`, with any subfolder between the two.
+fn subagents(tree: &Tree, parts: &[Part], plugin: Option<&str>) -> Subagents {
+    let named = |part: &Part| {
+        let (location, source) =
+            (tree.locate(&part.file, Entry::Other), Source::read(tree.files(), &part.file).unwrap_or_default());
+        let subject =
+            Subject { kind: FileKind::Subagent, ..Subject::skill(&location, tree, Target::ClaudeCode.into()) };
+        let document = Document::new(&source, subject);
+        let (subfolder, stem) = part.name.split_at(part.name.rfind('/').map_or(0, |at| at + 1));
+        let name = document.is_readable().then(|| document.field_text("name")).flatten().map_or(stem, str::trim);
+        let id =
+            plugin.map_or_else(|| name.to_owned(), |plugin| format!("{plugin}:{}{name}", subfolder.replace('/', ":")));
+        (id, stem.to_owned())
+    };
+    parts.iter().filter(|part| part.kind == PartKind::Subagent).map(named).collect()
+}
+
+impl<'a> SourceFile<'a> {
     /// Claude Code, if it is selected.
     pub(crate) fn claude_code(&self) -> Option<Targets> {
         self.targets.only(Target::ClaudeCode)
     }
 
     /// `None` for a project's own file, even in a repository that is a plugin too.
-    pub(crate) fn plugin(&self) -> Option<&Plugin> {
-        let find = || {
-            let is_own = self.location.places[0].home.is_some() || self.claude_project_of(self.path).is_some();
-            if is_own { None } else { Plugin::holding(self.tree, &self.location.root, self.location.folder()) }
-        };
-        self.plugin.get_or_init(find).as_ref()
+    pub(crate) fn plugin(&self) -> Option<&'a Plugin> {
+        *self.plugin.get_or_init(|| {
+            let plugin = self.plugins?.of(&self.location.file)?;
+            let project =
+                self.location.places[0].home.as_ref().map(|home| &*home.folder).or(self.claude_project_of(self.path));
+            project.is_none_or(|project| plugin.root.starts_with(project) && *plugin.root != *project).then_some(plugin)
+        })
+    }
+
+    /// The agent that sends its model only the start of this skill, and how many bytes.
+    pub(crate) fn body_limit(&self) -> Option<(Target, usize)> {
+        self.plugins?.body_limits.get(self.path).copied()
+    }
+
+    /// The subagents that Claude Code has beside this file. `None` if the file is in no plugin or project of Claude Code's.
+    pub(crate) fn subagents(&self) -> Option<&'a Subagents> {
+        if let Some(plugin) = self.plugin() {
+            return Some(plugin.subagents.get_or_init(|| subagents(self.tree, &plugin.parts, Some(&plugin.name))));
+        }
+        let (parts, known) = self.plugins?.claude_projects.get(self.claude_project()?)?;
+        Some(known.get_or_init(|| subagents(self.tree, parts, None)))
     }
 
     /// The folder whose `.claude` holds this file.
-    pub(crate) fn claude_project(&self) -> Option<&Path> {
-        self.location.places.iter().find_map(|place| self.claude_project_of(&place.path))
+    pub(crate) fn claude_project(&self) -> Option<&'a Path> {
+        *self
+            .claude_project
+            .get_or_init(|| self.location.places.iter().find_map(|place| self.claude_project_of(&place.path)))
     }
 
     fn claude_project_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 
 use super::{BundledFile, Source, SourceFile, is_markdown_name};
-use crate::discover::Lookup;
 use crate::parse::markdown::anchors::Anchors;
 use crate::parse::markdown::{Markdown, limits};
+use crate::repository::Lookup;
 use crate::text::Span;
 use crate::text::paths::normalize;
 

@@ -1,42 +1,17 @@
 //! A file's text, and what every kind of file has.
 
 use std::cell::OnceCell;
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Bundle, LinkFault, Plugin};
-use crate::discover::{Entry, Location, Tree};
-use crate::fs::Contents;
-use crate::parse::MAX_FILE_BYTES;
+use super::{Bundle, LinkFault, Plugin, Plugins};
 use crate::parse::markdown::Markdown;
 use crate::parse::markdown::anchors::Anchors;
 use crate::parse::mentions::Mention;
+use crate::repository::{Location, Source, SourceError, Tree};
 use crate::targets::Targets;
 use crate::text::secrets::{self, Secret};
 use crate::text::{LineIndex, Region, Span};
-
-/// A file that is too large to check is still searched for credentials and hidden text, up to this size.
-pub(crate) const MAX_SEARCHED_BYTES: u64 = 64 << 20;
-
-/// A file's text. It is empty if the file must not be read.
-#[derive(Default)]
-pub(crate) struct Source {
-    pub text: String,
-    pub source_error: Option<SourceError>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SourceError {
-    TooLarge {
-        bytes: u64,
-    },
-    /// The text has U+FFFD here, and for each later bad byte.
-    NotUtf8 {
-        offset: usize,
-        byte: u8,
-    },
-}
 
 /// What a file is to an agent. A rule says which kinds it checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,81 +46,6 @@ pub(crate) fn is_markdown_name(name: &str) -> bool {
     name.ends_with(".md") || name.ends_with(".markdown")
 }
 
-impl Source {
-    /// The skill at `location`.
-    pub(crate) fn of_skill(tree: &Tree, location: &Location) -> io::Result<Self> {
-        match location.entry {
-            Entry::Skill | Entry::Flat | Entry::Other => Self::read(tree, &location.file),
-            Entry::Dangling | Entry::LeavesRoot | Entry::Special => Ok(Self::default()),
-        }
-    }
-
-    /// `file` must be a regular file, and its path free of links.
-    pub(crate) fn read(tree: &Tree, file: &Path) -> io::Result<Self> {
-        Ok(Self::decode(tree.files().read(file, MAX_SEARCHED_BYTES)?, Self::from))
-    }
-
-    /// As `read`, for a file that ships with a skill. `None` if it is binary.
-    pub(super) fn read_bundled(tree: &Tree, file: &Path) -> io::Result<Option<Self>> {
-        let contents = tree.files().read_unless_binary(file, MAX_SEARCHED_BYTES)?;
-        Ok(contents
-            .map(|contents| Self::decode(contents, |bytes| Self::from_utf16(&bytes).unwrap_or_else(|| bytes.into()))))
-    }
-
-    fn decode(contents: Contents, decode: fn(Vec<u8>) -> Self) -> Self {
-        let (bytes, source) = match contents {
-            Contents::TooLarge(bytes) => (bytes, Self::default()),
-            Contents::Bytes(contents) => (contents.len() as u64, decode(contents)),
-        };
-        if bytes > MAX_FILE_BYTES {
-            Self { source_error: Some(SourceError::TooLarge { bytes }), ..source }
-        } else {
-            source
-        }
-    }
-
-    /// Windows PowerShell writes its scripts and its output so.
-    fn from_utf16(bytes: &[u8]) -> Option<Self> {
-        let unit = match bytes {
-            [0xFF, 0xFE, ..] => u16::from_le_bytes,
-            [0xFE, 0xFF, ..] => u16::from_be_bytes,
-            _ => return None,
-        };
-        let units: Vec<_> = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
-        let source_error = Some(SourceError::NotUtf8 { offset: 0, byte: bytes[0] });
-        Some(Self { text: String::from_utf16_lossy(&units), source_error })
-    }
-
-    pub(crate) fn is_too_large(&self) -> bool {
-        matches!(self.source_error, Some(SourceError::TooLarge { .. }))
-    }
-}
-
-impl From<Vec<u8>> for Source {
-    fn from(bytes: Vec<u8>) -> Self {
-        match String::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(error) => {
-                let (bytes, offset) = (error.as_bytes(), error.utf8_error().valid_up_to());
-                let source_error = Some(SourceError::NotUtf8 { offset, byte: bytes[offset] });
-                Self { text: String::from_utf8_lossy(bytes).into_owned(), source_error }
-            }
-        }
-    }
-}
-
-impl From<&[u8]> for Source {
-    fn from(bytes: &[u8]) -> Self {
-        bytes.to_vec().into()
-    }
-}
-
-impl From<String> for Source {
-    fn from(text: String) -> Self {
-        Self { text, source_error: None }
-    }
-}
-
 /// Everything about a file but its text, which fixes change.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
@@ -159,6 +59,8 @@ pub(crate) struct Subject<'a> {
     pub borrowed: Targets,
     /// The skill's files, if they are listed already.
     pub bundle: Option<&'a Bundle>,
+    /// `None` for a file that is read outside an analysis.
+    pub plugins: Option<&'a Plugins>,
 }
 
 impl<'a> Subject<'a> {
@@ -171,6 +73,7 @@ impl<'a> Subject<'a> {
             targets,
             borrowed: Targets::NONE,
             bundle: None,
+            plugins: None,
         }
     }
 }
@@ -197,12 +100,14 @@ pub(crate) struct SourceFile<'a> {
     pub(super) skimmed_anchors: OnceCell<Anchors>,
     pub(super) anchors: OnceCell<Anchors>,
     pub(super) prefix: OnceCell<String>,
-    pub(super) plugin: OnceCell<Option<Plugin>>,
+    pub(super) plugins: Option<&'a Plugins>,
+    pub(super) plugin: OnceCell<Option<&'a Plugin>>,
+    pub(super) claude_project: OnceCell<Option<&'a Path>>,
 }
 
 impl<'a> SourceFile<'a> {
     pub(super) fn new(source: &'a Source, subject: Subject<'a>, body_start: usize) -> Self {
-        let Subject { path, kind, location, tree, targets, borrowed, bundle } = subject;
+        let Subject { path, kind, location, tree, targets, borrowed, bundle, plugins } = subject;
         Self {
             path,
             kind,
@@ -222,13 +127,15 @@ impl<'a> SourceFile<'a> {
             skimmed_anchors: OnceCell::new(),
             anchors: OnceCell::new(),
             prefix: OnceCell::new(),
+            plugins,
             plugin: OnceCell::new(),
+            claude_project: OnceCell::new(),
         }
     }
 
     pub(crate) fn subject(&self) -> Subject<'a> {
-        let Self { path, kind, location, tree, targets, borrowed, shared_bundle: bundle, .. } = *self;
-        Subject { path, kind, location, tree, targets, borrowed, bundle }
+        let Self { path, kind, location, tree, targets, borrowed, shared_bundle: bundle, plugins, .. } = *self;
+        Subject { path, kind, location, tree, targets, borrowed, bundle, plugins }
     }
 
     /// The files of the skill that it belongs to.

@@ -45,7 +45,6 @@ pub(super) static MODEL: TargetModel = TargetModel {
         homes: &["claude"],
         project: &[Search::ONE_LEVEL.of(".claude/skills")],
         updates_by_version: true,
-        install: Some(Install::Plugins(&super::installers::claude_code::PLUGINS)),
         max_bytes: 1_000_000,
         // The last two are skills that come with it, and win.
         reserved_folders: &["synced", "claude-api", "workflow-authoring"],

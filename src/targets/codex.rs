@@ -1,13 +1,16 @@
 //! Codex, which reads three keys into a typed record with serde_yaml.
 
-use super::installers::codex::{PLUGINS, SEARCH};
 use std::rc::Rc;
 
+use super::model::discovery::Top;
 use super::model::*;
 use crate::parse::keys::before_comment;
 use crate::parse::yaml::{Document, Node};
 use crate::text::Span;
 use crate::text::words::one_line;
+
+pub(crate) const SEARCH: Search =
+    Search { depth: 6, top: Top::Loads, nested: true, dot_folders: false, linked_files: false, ..Search::ONE_LEVEL };
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "codex",
@@ -31,7 +34,6 @@ pub(super) static MODEL: TargetModel = TargetModel {
     discovery: Discovery {
         homes: &["codex", "agents"],
         project: &[SEARCH.of(".codex/skills"), SEARCH.of(".agents/skills")],
-        install: Some(Install::Plugins(&PLUGINS)),
         reads_openai_yaml: true,
         // 2% of a context window of 272,000 tokens, at four characters a token.
         listing_budget: Some(21_760),

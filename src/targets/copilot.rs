@@ -1,8 +1,10 @@
 //! GitHub Copilot CLI: no repairs, and one value of the wrong type skips the whole skill.
 
-use super::installers::copilot::{PLUGINS, SEARCH};
+use super::model::discovery::Top;
 use super::model::*;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
+
+pub(crate) const SEARCH: Search = Search { top: Top::HidesOthers, dot_folders: false, ..Search::ANY_DEPTH };
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "copilot",
@@ -28,7 +30,6 @@ pub(super) static MODEL: TargetModel = TargetModel {
     discovery: Discovery {
         homes: &["github", "agents"],
         project: &[SEARCH.of(".github/skills"), SEARCH.of(".agents/skills"), SEARCH.of(".claude/skills")],
-        install: Some(Install::Plugins(&PLUGINS)),
         max_bytes: 1 << 20,
         keeps_namesakes: false,
         ..Discovery::ANYWHERE

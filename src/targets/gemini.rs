@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
-use super::installers::gemini::{EXTENSION, SEARCH};
+use super::model::discovery::Top;
 use super::model::*;
+
+pub(crate) const SEARCH: Search = Search { top: Top::Loads, dot_folders: false, ..Search::ONE_LEVEL };
 
 pub(super) static MODEL: TargetModel = TargetModel {
     id: "gemini",
@@ -25,7 +27,6 @@ pub(super) static MODEL: TargetModel = TargetModel {
     discovery: Discovery {
         homes: &["gemini", "agents"],
         project: &[SEARCH.of(".agents/skills"), SEARCH.of(".gemini/skills")],
-        install: Some(Install::Extension(&EXTENSION)),
         keeps_namesakes: false,
         ..Discovery::ANYWHERE
     },

@@ -1,6 +1,5 @@
 //! `gh skill`, on Go's yaml.v3. A skill loads if `gh skill publish` takes it; the installer asks for less.
 
-use super::model::discovery::{Root, Scan};
 use super::model::*;
 use crate::parse::yaml::Node;
 
@@ -25,19 +24,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
         needs_utf8: false,
         read,
     }),
-    discovery: Discovery { install: Some(Install::Scan(&SCAN)), ..Discovery::ANYWHERE },
-};
-
-const CHILDREN: Search = Search { dot_folders: false, linked_folders: false, linked_files: false, ..Search::ONE_LEVEL };
-/// A folder between `skills` and a skill is its scope, even if that is a skill itself.
-const SCOPED: Search = Search { depth: 2, nested: true, ..CHILDREN };
-
-const SCAN: Scan = Scan {
-    root_skill_hides_others: true,
-    roots: &[SCOPED.of("skills"), CHILDREN.of("plugins/*/skills"), SCOPED.of(Root::INNER_SKILLS), CHILDREN.of("")],
-    claude_manifests: None,
-    fallback: None,
-    lock_file: None,
+    discovery: Discovery::ANYWHERE,
 };
 
 fn install_record(metadata: &Node) -> Option<Objection> {

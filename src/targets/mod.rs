@@ -1,7 +1,6 @@
 //! The targets of SKILL.md. Each is one file: mostly data, over the shared parts in `model`.
 
 pub(crate) mod definitions;
-mod installers;
 pub(crate) mod model;
 mod set;
 pub(crate) mod subagents;
@@ -13,7 +12,7 @@ use model::TargetModel;
 /// Declares each target's module, and its variant of [`Target`].
 macro_rules! targets {
     ($($variant:ident: $module:ident,)*) => {
-        $(mod $module;)*
+        $(pub(crate) mod $module;)*
 
         /// An agent, an installer or a format that skills are checked for.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -25,12 +25,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
         needs_utf8: false,
         read,
     }),
-    discovery: Discovery {
-        hidden_by: Some(INTERNAL),
-        install: Some(Install::Scan(&super::installers::npx_skills::SCAN)),
-        keeps_namesakes: false,
-        ..Discovery::ANYWHERE
-    },
+    discovery: Discovery { hidden_by: Some(INTERNAL), keeps_namesakes: false, ..Discovery::ANYWHERE },
 };
 
 fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::model::{Format, Role};
 use super::{AGENTS, Target};
 use crate::text::spelling::nearest;
-use crate::text::words::{list, quoted};
+use crate::text::words::{capitalised, list, quoted};
 
 /// The most targets that a message names in full, which is all of `agents`, and how many it names of a longer list.
 const LISTED_WHOLE: usize = 7;
@@ -47,6 +47,11 @@ impl Targets {
     /// Each group with its members. A group comes after those that it contains.
     pub(crate) fn groups() -> [(&'static str, Self); 2] {
         [("agents", Self::agents()), ("everywhere", Self::everywhere())]
+    }
+
+    /// The targets that one of these words names by itself, and not as a member of a group.
+    pub(crate) fn named_alone(words: impl IntoIterator<Item = Self>) -> Self {
+        words.into_iter().filter(|targets| targets.len() == 1).collect()
     }
 
     pub(crate) fn yaml(self) -> Self {
@@ -113,9 +118,7 @@ impl Targets {
 
     /// As `names`, to start a sentence.
     pub(crate) fn subject(self) -> String {
-        let names = self.names();
-        let mut letters = names.chars();
-        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+        capitalised(&self.names())
     }
 
     /// "Codex skips" or "Codex and Copilot skip", for a `verb` that takes a plain "s".

@@ -9,6 +9,7 @@ use regex::bytes::{Captures, Regex};
 
 use crate::fs::Disk;
 use crate::rules::{self, DefaultLevel, Fragment, Rule, Severity};
+use crate::targets::Targets;
 use crate::workspace::{Options, Selection, Workspace};
 
 const STRICT_KEYS: &str = "version: 1.0.0\nauthor: docs-team\nlicense: MIT\ntags: [notes]\nstatus: stable";
@@ -57,7 +58,7 @@ fn lay_out(rule: &Rule, root: &Path, line: &str) {
         (_, "(FIFO)") => assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success()),
         _ => {
             let folder = path.parent().unwrap().file_name().unwrap().to_str().unwrap();
-            write(&path, &skill(rule, folder, note.trim_matches(['(', ')']), "Sort them."));
+            write(&path, &skill(rule, folder, note.trim_matches(['(', ')']), &format!("Sort the {folder} notes.")));
         }
     }
 }
@@ -94,7 +95,10 @@ fn findings(rule: &Rule, text: &str) -> Vec<(&'static str, Severity)> {
     let opt_in =
         if rule.level == DefaultLevel::OptIn { format!("rules.{} = 'warning'\n", rule.id) } else { String::new() };
     fs::write(root.join("skillcomb.toml"), opt_in + example.config).unwrap();
-    let options = Options { targets: example.target.parse().unwrap(), selection, ..Options::default() };
+    let targets: Targets = example.target.parse().unwrap();
+    // The other examples are single skills, which no manifest offers to their target.
+    let named_alone = if rule.id == "no-route" { targets } else { Targets::NONE };
+    let options = Options { targets, named_alone, selection, ..Options::default() };
     let report = Workspace::open(Arc::new(Disk), &root, options).unwrap().check(&AtomicUsize::new(0)).unwrap();
     assert!(report.failures.is_empty(), "{}: {}", rule.id, report.failures[0].why);
     report.findings.iter().map(|finding| (finding.rule.id, finding.severity)).collect()

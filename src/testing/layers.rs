@@ -1,3 +1,4 @@
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -16,8 +17,10 @@ const LAYERS: &[&str] = &[
     "rules",
     "policy",
     "routes",
+    "explain",
     "skill",
-    "discover",
+    "installers",
+    "repository",
     "targets",
     "parse",
     "fs",
@@ -71,4 +74,29 @@ fn imported_modules(text: &str) -> Vec<&str> {
 fn grouped_imports_are_seen() {
     let text = "use crate::{\n    a::{b, c},\n    d,\n};\nfn f(x: crate::e::T, y: u8) { crate::g() }";
     assert_eq!(imported_modules(text), ["a", "d", "e", "g"]);
+}
+
+/// In these folders, no file may import one that imports it, by any number of steps.
+const WITHOUT_CIRCLES: &[&str] = &["repository", "installers", "explain", "routes", "workspace"];
+
+#[test]
+fn no_files_of_the_core_import_each_other() {
+    for folder in WITHOUT_CIRCLES {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder);
+        let mut imports: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for file in ignore::Walk::new(&folder).map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()) {
+            let below = file.strip_prefix(&folder).unwrap();
+            let module = Path::new(below.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap().to_owned();
+            let sibling =
+                "use ".to_owned() + &"super::".repeat(below.iter().count() - usize::from(file.ends_with("mod.rs")));
+            let text = fs::read_to_string(&file).unwrap();
+            let names = text.lines().filter_map(|line| line.strip_prefix(&sibling)?.split("::").next());
+            imports.entry(module).or_default().extend(names.map(str::to_owned));
+        }
+        imports.remove("mod");
+        while let Some(leaf) = imports.iter().find(|(_, used)| used.iter().all(|name| !imports.contains_key(name))) {
+            imports.remove(&leaf.0.clone());
+        }
+        assert!(imports.is_empty(), "{}: {imports:?}", folder.display());
+    }
 }

@@ -25,11 +25,12 @@ mod trees;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::discover::{Location, Tree};
 use crate::finish::{Baseline, Finish};
 use crate::fs::Memory;
+use crate::installers::manifest_paths;
 use crate::lint::Linter;
 use crate::policy::Policy;
+use crate::repository::{Location, Tree};
 use crate::skill::Subject;
 use crate::targets::Targets;
 
@@ -37,7 +38,7 @@ use crate::targets::Targets;
 fn with_linter<T>(folder: &str, targets: Targets, work: impl FnOnce(&Linter<'_>) -> T) -> T {
     let root = Path::new("/nowhere");
     let location = Location::detached(&root.join(folder).join("SKILL.md"));
-    let tree = Tree::new(Arc::new(Memory::empty()), root, false);
+    let tree = Tree::new(Arc::new(Memory::empty()), root, false, manifest_paths());
     let finish = Finish { policy: &Policy::default(), baseline: &Baseline::default(), capped: true };
     work(&Linter { subject: Subject::skill(&location, &tree, targets), finish })
 }

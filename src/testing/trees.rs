@@ -47,7 +47,7 @@ fn matrix(case: &Case) -> Matrix {
     case.links.iter().for_each(|(path, target)| files.add_link(root.join(path), target));
     let files = Arc::new(files);
     let options = Options { targets: Targets::agents(), ..Options::default() };
-    Workspace::open(files.clone(), root, options).unwrap().survey(files).matrix(root, root)
+    Workspace::open(files.clone(), root, options).unwrap().resolve_routes(files).matrix(root, root, Targets::agents())
 }
 
 fn disagreements(case: &Case) -> Vec<String> {
@@ -57,7 +57,7 @@ fn disagreements(case: &Case) -> Vec<String> {
         let column = matrix.columns.iter().position(|column| column.tally.route == *route).unwrap();
         let mut ours = BTreeSet::new();
         for row in &matrix.rows {
-            let Some(name) = row.cells[column].status.name() else { continue };
+            let Some(name) = row.cells[column].name.as_deref() else { continue };
             let path = relative(&row.file, Path::new(ROOT));
             let real: Vec<_> =
                 answer.skills.iter().filter(|skill| skill.path == path).map(|skill| &*skill.name).collect();

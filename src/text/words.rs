@@ -94,6 +94,18 @@ pub(crate) fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunctio
     text
 }
 
+/// "a, b and 3 more", for a `most` of 2.
+pub(crate) fn list_first(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().checked_sub(most).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    list(items.take(most).chain(more), "and")
+}
+
+/// A clause as the start of a sentence.
+pub(crate) fn capitalised(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

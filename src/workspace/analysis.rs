@@ -1,65 +1,92 @@
-//! Everything that is found in one snapshot: the working tree, the index or a commit.
+//! Everything that is found in one set of files: the working tree, the index, a commit, or one of those with edits.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
 
-use rayon::prelude::*;
-
-use super::Workspace;
+use super::changes::Changes;
 use super::unit::Unit;
-use crate::discover::{self, Discovered, Failure, Location, Tree};
-use crate::fs::FileSystem;
-use crate::routes::{Matrix, Routes, SkillSummary};
-use crate::rules::Since;
+use crate::repository::{Failure, Location, Repository, Tree};
+use crate::routes::{Matrix, Routes, Skill, SkillSummary};
+use crate::skill::Plugins;
+use crate::targets::Targets;
+use crate::text::Span;
 
-/// How much is done for each skill. Every skill leaves its summary in any case.
+type Test<'a> = &'a (dyn Fn(&Location) -> bool + Sync);
+type FileTest<'a> = &'a (dyn Fn(&Location, &Path) -> bool + Sync);
+/// A diagnostic's file, rule id and span.
+pub(super) type Diagnosed = (Arc<Path>, &'static str, Span);
+
+/// How much is done for each file. Every skill leaves its summary in any case.
 #[derive(Clone, Copy)]
-pub(crate) struct Scope<'a> {
-    pub is_linted: &'a (dyn Fn(&Location) -> bool + Sync),
-    pub is_changed: &'a (dyn Fn(&Location) -> bool + Sync),
-    /// For one file of a skill.
-    pub may_fix: &'a (dyn Fn(&Location, &Path) -> bool + Sync),
-    /// False if the findings are only compared, and so need no fix, excerpt or hint.
+pub(super) struct Scope<'a> {
+    pub is_linted: Test<'a>,
+    pub is_changed: Test<'a>,
+    /// Whether a skill that is not linted is still read as each of its targets does. If not, it is taken to load.
+    pub reads_all: bool,
+    /// Whether to list the files that plugins ship beside their skills and parts.
+    pub searches_shipped_files: bool,
+    /// Whether to work out the fixes, and to show excerpts and hints.
     pub is_reported: bool,
+    /// For one file of a unit. `None` unless the run applies fixes.
+    pub may_fix: Option<FileTest<'a>>,
     /// For the rules about a change as a whole.
-    pub since: Option<&'a Since<'a>>,
-    /// The folders above the skills that a change stays within. The other plugins need not be resolved.
-    pub focus: Option<&'a HashSet<PathBuf>>,
+    pub since: Option<&'a Changes>,
+    /// An analysis whose summaries still hold, but for the skills that the test picks.
+    pub earlier: Option<(&'a Analysis, Test<'a>)>,
+    /// Whether to resolve the routes of the agents that are not selected too, and to read each skill as they do.
+    pub has_every_route: bool,
     pub progress: &'a AtomicUsize,
 }
 
-impl<'a> Scope<'a> {
-    pub(crate) fn everything(progress: &'a AtomicUsize) -> Self {
+impl Scope<'static> {
+    /// Lints everything, and works out no fix.
+    pub(super) fn unreported() -> Self {
+        static UNWATCHED: AtomicUsize = AtomicUsize::new(0);
         Self {
             is_linted: &|_| true,
             is_changed: &|_| true,
-            may_fix: &|_, _| true,
-            is_reported: true,
-            focus: None,
+            reads_all: true,
+            searches_shipped_files: true,
+            is_reported: false,
+            may_fix: None,
             since: None,
-            progress,
+            earlier: None,
+            has_every_route: false,
+            progress: &UNWATCHED,
         }
+    }
+
+    /// Gives the statuses and the project's findings, without the rules about single files.
+    pub(super) fn statuses() -> Self {
+        Self { is_linted: &|_| false, searches_shipped_files: false, ..Self::unreported() }
     }
 }
 
 pub(crate) struct Analysis {
-    pub tree: Tree,
+    pub repository: Repository,
+    pub(super) plugins: Plugins,
     /// One for each location of the walk, in its order.
     pub units: Vec<Unit>,
-    /// One for each subagent, command, shared page and manifest, and for each file in which the project rules found something.
-    pub project: Vec<Unit>,
-    /// One for each subagent and command, and each page outside a skill that one leads to.
+    /// One for each subagent, command, manifest, shared page, and other file that a plugin ships.
     pub documents: Vec<Unit>,
-    /// Over `summaries()`.
+    /// One for each file in which the project rules found something.
+    pub project: Vec<Unit>,
     pub routes: Routes,
-    pub failures: Vec<Failure>,
+    /// The summaries of the skills that an agent meets and the walk did not.
+    pub(super) unwalked: HashMap<Arc<Path>, Arc<SkillSummary>>,
+    /// All that the project rules found, hidden or not.
+    pub(super) diagnosed: Vec<Diagnosed>,
     /// Whether finding no skill is a pass.
-    pub may_be_empty: bool,
+    pub(super) may_be_empty: bool,
 }
 
 impl Analysis {
+    pub(crate) fn tree(&self) -> &Tree {
+        &self.repository.tree
+    }
+
     pub(crate) fn all_units(&self) -> impl Iterator<Item = &Unit> {
         self.units.iter().chain(&self.project).chain(&self.documents)
     }
@@ -68,80 +95,23 @@ impl Analysis {
         self.units.iter_mut().chain(&mut self.project).chain(&mut self.documents)
     }
 
-    pub(crate) fn summaries(&self) -> Vec<&SkillSummary> {
-        self.units.iter().filter_map(|unit| unit.summary.as_ref()).collect()
+    /// What could not be listed, read or checked. Sorted.
+    pub(crate) fn failures(&self) -> Vec<Failure> {
+        let mut failures: Vec<_> =
+            self.all_units().flat_map(|unit| &unit.failures).chain(&self.repository.failures).cloned().collect();
+        failures.sort();
+        failures.dedup();
+        failures
     }
 
-    /// For the skills below `within`. A status is sound only for a target that the workspace's options name.
-    pub(crate) fn matrix(&self, root: &Path, within: &Path) -> Matrix {
-        let is_within = |skill: &SkillSummary| skill.location.places.iter().any(|place| place.path.starts_with(within));
-        self.routes.matrix(root, &self.summaries(), |skill| is_within(skill) || skill.location.file.starts_with(within))
-    }
-}
-
-impl Workspace {
-    /// The summaries and routes, without the rules about single files.
-    pub(crate) fn survey(&self, files: Arc<dyn FileSystem>) -> Analysis {
-        let progress = AtomicUsize::new(0);
-        self.analyse(files, &Scope { is_linted: &|_| false, is_reported: false, ..Scope::everything(&progress) })
-    }
-
-    pub(crate) fn discover(&self, files: Arc<dyn FileSystem>) -> Discovered {
-        let options = discover::Options {
-            excluded: &|path| self.is_excluded(path),
-            force_exclude: self.options.force_exclude,
-            no_ignore: self.options.no_ignore,
+    /// The routes of `targets` into `root`, for the walked skills below `within`. The workspace must name those targets.
+    pub(crate) fn matrix(&self, root: &Path, within: &Path, targets: Targets) -> Matrix {
+        let is_wanted = |skill: &Skill| {
+            let mut paths = skill.location.places.iter().map(|place| &place.path).chain([&skill.location.file]);
+            // A skill that git ignores is in the matrix if a plugin was to deliver it.
+            let is_walked = self.repository.position(&skill.location.file).is_some();
+            (is_walked || !self.tree().is_in_clone(&skill.location.file)) && paths.any(|path| path.starts_with(within))
         };
-        discover::discover(files, &self.paths, &self.cwd, &options)
-    }
-
-    pub(crate) fn analyse(&self, files: Arc<dyn FileSystem>, scope: &Scope<'_>) -> Analysis {
-        self.analyse_found(self.discover(files), scope)
-    }
-
-    /// After a skill or a manifest has changed.
-    pub(super) fn check_project_again(&self, analysis: &mut Analysis, scope: &Scope<'_>) {
-        (analysis.project, analysis.routes) = self.check_project(&analysis.tree, &analysis.units, scope);
-    }
-
-    pub(super) fn check_documents(&self, tree: &Tree, skills: &[Unit], scope: &Scope<'_>) -> Vec<Unit> {
-        let mut documents = self.check_definitions(tree, scope);
-        documents.extend(self.check_shared_pages(tree, skills, scope));
-        documents
-    }
-
-    /// Lints one file, and its skill. The other skills leave only their summaries, for the project rules.
-    pub(super) fn analyse_file(&self, file: &Path, progress: &AtomicUsize) -> Analysis {
-        let holds = |location: &Location| *location.file == *file || file.starts_with(location.folder());
-        let scope = Scope {
-            is_linted: &holds,
-            is_changed: &holds,
-            may_fix: &|_, path| path == file,
-            ..Scope::everything(progress)
-        };
-        let mut analysis = self.analyse(self.files.clone(), &scope);
-        for units in [&mut analysis.units, &mut analysis.project, &mut analysis.documents] {
-            units.retain(|unit| holds(&unit.location));
-            for unit in units {
-                unit.findings.retain(|finding| *finding.file == *file);
-                unit.failures.retain(|failure| failure.path == file);
-            }
-        }
-        analysis.failures.retain(|failure| file.starts_with(&failure.path));
-        Analysis { may_be_empty: true, ..analysis }
-    }
-
-    pub(super) fn analyse_found(&self, found: Discovered, scope: &Scope<'_>) -> Analysis {
-        let Discovered { locations, failures, tree } = found;
-        let check = |location| {
-            let unit = self.check_skill(location, &tree, scope);
-            scope.progress.fetch_add(1, Relaxed);
-            unit
-        };
-        // Skills differ a thousandfold in size, so a thread must not be left with a long run of large ones.
-        let units: Vec<_> = locations.into_par_iter().with_max_len(4).map(check).collect();
-        let ((project, routes), documents) =
-            rayon::join(|| self.check_project(&tree, &units, scope), || self.check_documents(&tree, &units, scope));
-        Analysis { tree, units, documents, project, routes, failures, may_be_empty: false }
+        self.routes.matrix(self.tree(), root, targets, is_wanted)
     }
 }

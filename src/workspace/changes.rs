@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Error, Selection, Workspace};
-use crate::discover::{Entry, Location, SKILL_FILE};
+use super::options::{Error, Selection};
+use super::settings::Workspace;
 use crate::fs::FileSystem;
 use crate::fs::git::{self, Base, Diff, Index};
+use crate::repository::{Entry, Location, SKILL_FILE};
 use crate::text::paths::normalize;
 use crate::text::words::quoted;
 

@@ -7,53 +7,53 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 
+use super::analysis::{Analysis, Scope};
 use super::changes::{Changes, FileSet};
+use super::options::Selection;
+use super::settings::Workspace;
 use super::unit::Unit;
-use super::{Analysis, Scope, Selection, Workspace};
 use crate::config;
-use crate::discover::{Location, SKILL_FILE};
 use crate::fs::{FileSystem, git};
-use crate::parse::MAX_FILE_BYTES;
 use crate::report::{ChangeRank, Finding};
-use crate::rules::Since;
+use crate::repository::{Location, SKILL_FILE};
+use crate::skill::FileKind;
 
 /// Git is asked for the changed lines of at most this many files. In the others, every line ranks alike.
 const MAX_RANKED_FILES: usize = 200;
 
 impl Workspace {
-    pub(super) fn analyse_changes(&self, changes: &Changes, progress: &AtomicUsize) -> Analysis {
+    /// `files` are those that the change leaves, perhaps with fixes laid over them.
+    pub(super) fn analyse_changes(
+        &self,
+        changes: &Changes,
+        files: &Arc<dyn FileSystem>,
+        whole: &Scope<'_>,
+    ) -> Analysis {
         let is_hook = matches!(self.options.selection, Selection::Commit { .. });
         let narrows = !matches!(self.options.selection, Selection::RankedSince(_)) && !self.settings_changed(changes);
-        let ours = &changes.ours;
-        let found = self.discover(changes.head.clone());
-        let only_touched = is_hook && narrows && stays_within_skills(changes, &found.locations);
-        let may_fix = |location: &Location, file: &Path| {
-            if is_hook {
-                ours.holds(file) || *file == *location.file && ours.holds_file_of(location)
-            } else {
-                !narrows || ours.touches(location)
+        let (ours, repository) = (&changes.ours, self.walk(files.clone()));
+        let only_touched = is_hook && narrows && only_edits_pages(changes, &repository.locations);
+        let may_fix = |location: &Location, file: &Path| match is_hook {
+            true => {
+                ours.holds(file)
+                    || ours.holds_file_of(location) && (*file == *location.file || changes.head.kind(file).is_err())
             }
+            false => !narrows || ours.touches(location),
         };
-        let text_at_base = |file: &Path| match ours.holds(file) {
-            true => changes.base_files().ok()?.read_text(file, MAX_FILE_BYTES >> 20).ok(),
-            false => self.files.read_text(file, MAX_FILE_BYTES >> 20).ok(),
-        };
-        let since = Since { changed: &ours.files, text_at_base: &text_at_base };
-        let focus = only_touched.then(|| folders_above_touched(changes, &found.locations));
         let scope = Scope {
-            focus: focus.as_ref(),
-            is_linted: &|location| !only_touched || ours.touches(location) || location.is_repository_root(),
+            is_linted: &|location| !only_touched || changes.may_affect(location),
             is_changed: &|location| ours.touches(location),
-            may_fix: &may_fix,
-            since: matches!(self.options.selection, Selection::ChangedSince(_)).then_some(&since),
-            ..Scope::everything(progress)
+            reads_all: !only_touched,
+            searches_shipped_files: !only_touched,
+            may_fix: whole.may_fix.and(Some(&may_fix)),
+            since: (!is_hook).then_some(changes),
+            ..*whole
         };
-        let mut analysis = self.analyse_found(found, &scope);
+        let mut analysis = self.analyse(repository, &scope);
         rank(changes, &mut analysis, !is_hook);
         if narrows {
-            self.keep_what_is_new(changes, focus.as_ref(), &mut analysis);
+            self.keep_what_is_new(changes, only_touched, &mut analysis);
         }
         // Deleting the last skill is a pass.
         analysis.may_be_empty = is_hook || narrows && ours.files.iter().any(|file| file.ends_with(SKILL_FILE));
@@ -77,7 +77,7 @@ impl Workspace {
         settings.iter().any(|file| text(&*base, file) != text(&*self.files, file))
     }
 
-    fn keep_what_is_new(&self, changes: &Changes, focus: Option<&HashSet<PathBuf>>, analysis: &mut Analysis) {
+    fn keep_what_is_new(&self, changes: &Changes, only_touched: bool, analysis: &mut Analysis) {
         // What a hook is not given, pre-commit has excluded or passes to another batch.
         let not_ours = FileSet::new(changes.diff.changed.difference(&changes.ours.files).cloned());
         let is_in_doubt = |finding: &Finding| finding.change_rank == ChangeRank::Unchanged;
@@ -90,18 +90,28 @@ impl Workspace {
                 in_doubt.insert(unit.location.file.clone());
             }
         }
+        // The base has a shared page only if its skills are read for what they lead to.
+        if analysis
+            .documents
+            .iter()
+            .any(|unit| unit.kind == FileKind::Reference && in_doubt.contains(&unit.location.file))
+        {
+            let leading_out = analysis.units.iter().filter(|unit| !unit.reached_outside.is_empty());
+            in_doubt.extend(leading_out.map(|unit| unit.location.file.clone()));
+        }
         let old = match changes.base {
             Some(_) if !in_doubt.is_empty() && !changes.is_empty() => {
-                Some(self.analyse_base(changes, focus, &in_doubt))
+                Some(self.analyse_base(changes, only_touched.then_some(analysis), &in_doubt))
             }
             _ => None,
         };
         let old_findings = old.iter().flatten().flat_map(Analysis::all_units);
-        let known: HashSet<_> = old_findings.flat_map(|unit| &unit.findings).map(Finding::identity).collect();
+        let known: HashSet<_> = old_findings.flat_map(|unit| &unit.findings).flat_map(Finding::costs).collect();
         let mut reported = HashSet::new();
         for unit in analysis.all_units_mut() {
-            unit.findings
-                .retain(|finding| !is_in_doubt(finding) || old.is_some() && !known.contains(&finding.identity()));
+            unit.findings.retain(|finding| {
+                !is_in_doubt(finding) || old.is_some() && !finding.costs().all(|cost| known.contains(&cost))
+            });
             for finding in &mut unit.findings {
                 finding.change_rank = finding.change_rank.min(ChangeRank::ChangedSkill);
                 reported.insert(unit.location.file.clone());
@@ -111,43 +121,40 @@ impl Workspace {
             unit.left_out = !unit.changed && !reported.contains(&unit.location.file);
         }
         if let Some(Err(why)) = &old {
-            analysis.tree.notice(format!("the base could not be read ({why}), so old findings are reported too"));
+            analysis.tree().notice(format!("the base could not be read ({why}), so old findings are reported too"));
         }
     }
 
+    /// Lints only the files `in_doubt`. If the change only edits pages, `head` lends the summaries of the other skills.
     fn analyse_base(
         &self,
         changes: &Changes,
-        focus: Option<&HashSet<PathBuf>>,
+        head: Option<&Analysis>,
         in_doubt: &HashSet<Arc<Path>>,
     ) -> Result<Analysis, git::Error> {
+        let is_outdated = |location: &Location| changes.may_affect(location);
         let scope = Scope {
             is_linted: &|location| in_doubt.contains(&location.file),
-            focus,
             is_changed: &|_| false,
-            may_fix: &|_, _| false,
-            is_reported: false,
-            since: None,
-            progress: &AtomicUsize::new(0),
+            searches_shipped_files: head.is_none(),
+            earlier: head.map(|head| (head, &is_outdated as _)),
+            ..Scope::unreported()
         };
-        Ok(self.analyse(changes.base_files()?, &scope))
+        Ok(self.analyse(self.walk(changes.base_files()?), &scope))
     }
 }
 
-/// Whether a commit only edits or adds files in skills' own folders. The other skills then need only their summaries.
-fn stays_within_skills(changes: &Changes, skills: &[Location]) -> bool {
+/// Whether a commit only edits or adds Markdown in skills' own folders. No file rule can then find anything new in
+/// another skill, so the others need only their summaries, for the project rules.
+fn only_edits_pages(changes: &Changes, skills: &[Location]) -> bool {
     let touched = skills.iter().filter(|skill| changes.ours.touches(skill) && !skill.is_repository_root());
     let folders: HashSet<_> = touched.map(Location::folder).collect();
     let holds_others = |skill: &Location| skill.outer_skill.as_deref().is_some_and(|outer| folders.contains(outer));
     changes.diff.deleted.is_empty()
-        && changes.ours.files.iter().all(|file| file.ancestors().any(|above| folders.contains(above)))
+        && changes.ours.files.iter().all(|file| {
+            file.extension().is_some_and(|it| it == "md") && file.ancestors().any(|above| folders.contains(above))
+        })
         && !skills.iter().any(holds_others)
-}
-
-fn folders_above_touched(changes: &Changes, locations: &[Location]) -> HashSet<PathBuf> {
-    let touched = locations.iter().filter(|location| changes.ours.touches(location));
-    let paths = touched.flat_map(|location| location.places.iter().map(|place| &place.path).chain([&location.file]));
-    paths.flat_map(|path| path.ancestors().skip(1)).map(Path::to_owned).collect()
 }
 
 fn rank(changes: &Changes, analysis: &mut Analysis, by_line: bool) {

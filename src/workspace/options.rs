@@ -16,6 +16,8 @@ pub(crate) struct Options {
     pub paths: Vec<PathBuf>,
     /// Empty if the config or each skill's place is to choose.
     pub targets: Targets,
+    /// Those of `targets` that are named by themselves, and not through a group.
+    pub named_alone: Targets,
     pub config: Option<PathBuf>,
     pub baseline_file: Option<PathBuf>,
     pub baseline: BaselineUse,
@@ -31,6 +33,8 @@ pub(crate) struct Options {
     /// Whether a person reads the report, and wants excerpts and hints.
     pub excerpts: bool,
     pub hints: bool,
+    /// Whether the report shows no fix, so that none need be proven.
+    pub hides_fixes: bool,
     /// The root of a checkout that has no `.git`.
     pub checkout: Option<PathBuf>,
 }

@@ -1,45 +1,44 @@
 //! A workspace that stays open, and checks again only what an edit touches.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 
+use super::analysis::{Analysis, Scope};
+use super::checker::Checker;
+use super::fix::{drop_unproven_fixes, fix_until_done};
+use super::options::Fixing;
+use super::settings::Workspace;
+use super::shared_pages::check_page;
+use super::skills::check_skill;
 use super::unit::Unit;
-use super::{Analysis, Fixing, Scope, Workspace};
-use crate::discover::{Entry, Tree};
+use crate::fs::FileSystem;
 use crate::report::Finding;
-use crate::rules::Check;
-use crate::skill::{Document, Source, Subject};
+use crate::repository::{Entry, Location, SKILL_FILE, Source, Tree};
+use crate::skill::{Document, FileKind, Subject};
 
 pub(crate) struct Session {
     workspace: Workspace,
     analysis: Analysis,
-    /// Whether an edit may have changed what the project rules find, in a way that can wait for a pause.
-    is_project_stale: bool,
-}
-
-static UNWATCHED: AtomicUsize = AtomicUsize::new(0);
-
-/// Fixes are proven only when they are asked for.
-fn unproven() -> Scope<'static> {
-    Scope { is_reported: false, ..Scope::everything(&UNWATCHED) }
+    /// The files whose edits may have changed what is found in others, in a way that can wait for a pause.
+    pending: HashSet<PathBuf>,
 }
 
 impl Session {
+    /// Fixes are proven only when they are asked for.
     pub(crate) fn new(workspace: Workspace) -> Self {
-        let analysis = workspace.analyse(workspace.files.clone(), &unproven());
-        Self { workspace, analysis, is_project_stale: false }
+        let analysis = workspace.analyse(workspace.walk(workspace.files.clone()), &Scope::unreported());
+        Self { workspace, analysis, pending: HashSet::new() }
     }
 
-    /// Takes a new snapshot, with the settings that it has.
+    /// Walks the files again, with the settings that it has.
     pub(crate) fn renew(&mut self) {
-        self.analysis = self.workspace.analyse(self.workspace.files.clone(), &unproven());
-        self.is_project_stale = false;
+        self.analysis = self.workspace.analyse(self.workspace.walk(self.workspace.files.clone()), &Scope::unreported());
+        self.pending.clear();
     }
 
     pub(crate) fn tree(&self) -> &Tree {
-        &self.analysis.tree
+        self.analysis.tree()
     }
 
     pub(crate) fn is_setting(&self, file: &Path) -> bool {
@@ -50,7 +49,7 @@ impl Session {
     fn owner(&self, file: &Path) -> Option<usize> {
         let units = &self.analysis.units;
         let at = |path: &Path| units.binary_search_by(|unit| unit.location.file.as_os_str().cmp(path.as_os_str())).ok();
-        at(file).or_else(|| file.ancestors().skip(1).find_map(|folder| at(&folder.join(crate::discover::SKILL_FILE))))
+        at(file).or_else(|| file.ancestors().skip(1).find_map(|folder| at(&folder.join(SKILL_FILE))))
     }
 
     fn is_in_project(&self, file: &Path) -> bool {
@@ -61,13 +60,6 @@ impl Session {
         self.analysis.documents.iter().find(|unit| unit.location.file.as_os_str() == file)
     }
 
-    fn check_document(&self, file: &Path, scope: &Scope<'_>) -> Option<Unit> {
-        self.document(file)?;
-        let scope = Scope { is_linted: &|location| *location.file == *file, is_reported: true, ..*scope };
-        let documents = self.workspace.check_documents(self.tree(), &self.analysis.units, &scope);
-        documents.into_iter().find(|unit| *unit.location.file == *file)
-    }
-
     /// Whether it is a skill's file, or another that a target reads.
     pub(crate) fn checks(&self, file: &Path) -> bool {
         self.owner(file).is_some() || self.is_in_project(file) || self.document(file).is_some()
@@ -75,47 +67,99 @@ impl Session {
 
     /// Takes in the new text of a file that was there already. Returns whether other files may have other findings now.
     pub(crate) fn edited(&mut self, file: &Path) -> bool {
-        let mut has_other_files = false;
-        let mut affects_others = self.is_in_project(file);
-        if let Some(new) = self.check_document(file, &unproven()) {
-            self.analysis.documents.retain(|unit| *unit.location.file != *file);
-            self.analysis.documents.push(new);
-        }
-        if let Some(index) = self.owner(file) {
-            let old = &self.analysis.units[index];
-            let new = self.workspace.check_skill(old.location.clone(), self.tree(), &unproven());
-            let has_new_header = old.head.text != new.head.text;
-            if *old.location.file == *file {
-                // A clash of names shows at once. What else a header does to the routes can wait for a pause.
-                affects_others = has_new_header
-                    && (affects_others || self.has_namesake(index, old) || self.has_namesake(index, &new));
+        let Some(index) = self.owner(file).filter(|_| self.document(file).is_none()) else {
+            let is_checked = self.checks(file);
+            if is_checked {
+                self.refresh(file);
             }
-            self.is_project_stale |= has_new_header || file.ends_with("openai.yaml");
-            has_other_files = old.findings.iter().chain(&new.findings).any(|finding| *finding.file != *file);
-            self.analysis.units[index] = new;
+            // A manifest says whom every skill is for, and a subagent's name is used by skills.
+            self.pending
+                .extend((is_checked || file.extension().is_some_and(|it| it == "json")).then(|| file.to_owned()));
+            return is_checked;
+        };
+        let (old, scope) = (&self.analysis.units[index], Scope::unreported());
+        let Analysis { repository, plugins, .. } = &self.analysis;
+        let new = check_skill(
+            &Checker { workspace: &self.workspace, repository, plugins, scope: &scope },
+            &old.location,
+            old.audience,
+        );
+        let has_new_frontmatter = old.head.text != new.head.text;
+        // A clash of names shows at once. What else frontmatter does to the routes can wait for a pause.
+        let shows_at_once = self.is_in_project(file)
+            || has_new_frontmatter && (self.has_same_name(index, old) || self.has_same_name(index, &new));
+        let shows_at_once = shows_at_once && (has_new_frontmatter || *old.location.file != *file);
+        let has_other_files = old.findings.iter().chain(&new.findings).any(|finding| *finding.file != *file);
+        self.analysis.units[index] = new;
+        if shows_at_once {
+            self.refresh(file);
+        } else if has_new_frontmatter
+            || file.ends_with("openai.yaml")
+            || file.extension().is_some_and(|it| it == "json")
+        {
+            self.pending.insert(file.to_owned());
         }
-        if affects_others {
-            self.is_project_stale = true;
-            self.catch_up();
+        shows_at_once || has_other_files
+    }
+
+    /// Analyses `files` with only `file` and its skill linted. The other skills lend their summaries.
+    fn analyse_around(&self, file: &Path, files: &Arc<dyn FileSystem>, scope: &Scope<'_>) -> Analysis {
+        let holds = |location: &Location| {
+            *location.file == *file || location.entry == Entry::Skill && file.starts_with(location.folder())
+        };
+        let repository = self
+            .analysis
+            .repository
+            .with_edited_text(files.clone(), |edited| edited == file || self.pending.contains(edited));
+        let mut analysis = self
+            .workspace
+            .analyse(repository, &Scope { is_linted: &holds, earlier: Some((&self.analysis, &holds)), ..*scope });
+        // A shared page is found through the skills that lead to it, and those were not read again.
+        if let Some(page) = self.document(file).filter(|unit| unit.kind == FileKind::Reference) {
+            let Analysis { repository, plugins, .. } = &analysis;
+            let page =
+                check_page(&Checker { workspace: &self.workspace, repository, plugins, scope }, file, page.audience);
+            analysis.documents.retain(|unit| *unit.location.file != *file);
+            analysis.documents.push(page);
         }
-        affects_others || has_other_files
+        analysis
+    }
+
+    /// Runs the project rules again, and lints `file` if it is no skill's.
+    fn refresh(&mut self, file: &Path) {
+        let Analysis { repository, plugins, documents, project, routes, .. } =
+            self.analyse_around(file, &self.workspace.files, &Scope::unreported());
+        self.analysis.documents.retain(|unit| *unit.location.file != *file);
+        self.analysis.documents.extend(documents.into_iter().filter(|unit| *unit.location.file == *file));
+        let analysis = &mut self.analysis;
+        (analysis.repository, analysis.plugins, analysis.project, analysis.routes) =
+            (repository, plugins, project, routes);
     }
 
     /// Whether some skill but the one at `index` has the name of `unit`.
-    fn has_namesake(&self, index: usize, unit: &Unit) -> bool {
+    fn has_same_name(&self, index: usize, unit: &Unit) -> bool {
         let Some(summary) = &unit.summary else { return false };
         let others = self.analysis.units.iter().enumerate().filter(|&(other, _)| other != index);
         others.filter_map(|(_, other)| other.summary.as_ref()).any(|other| other.name == summary.name)
     }
 
     pub(crate) fn is_behind(&self) -> bool {
-        self.is_project_stale
+        !self.pending.is_empty()
     }
 
     pub(crate) fn catch_up(&mut self) {
-        if std::mem::take(&mut self.is_project_stale) {
-            self.workspace.check_project_again(&mut self.analysis, &unproven());
+        let Some(file) = self.pending.iter().next().cloned() else { return };
+        if self.pending.iter().all(|file| self.owner(file).is_some() && file.extension().is_none_or(|it| it != "json"))
+        {
+            self.refresh(&file);
+        } else {
+            let repository = self
+                .analysis
+                .repository
+                .with_edited_text(self.workspace.files.clone(), |file| self.pending.contains(file));
+            self.analysis = self.workspace.analyse(repository, &Scope::unreported());
         }
+        self.pending.clear();
     }
 
     fn all_findings(&self) -> impl Iterator<Item = &Finding> {
@@ -150,49 +194,39 @@ impl Session {
         unit.failures.iter().find(|failure| failure.path == file).map(|failure| failure.why.as_str())
     }
 
-    /// Checks `file` afresh, and leaves the session as it was.
-    fn check_again(&mut self, file: &Path, scope: &Scope<'_>) -> Vec<Unit> {
-        let is_project_rule = |finding: &&Finding| matches!(finding.rule.check, Check::Project(_));
-        let needs_project = self.findings_in(file).iter().any(is_project_rule);
-        let owner = self.owner(file).map(|index| self.analysis.units[index].location.clone());
-        let mut units: Vec<_> =
-            owner.map(|owner| self.workspace.check_skill(owner, self.tree(), scope)).into_iter().collect();
-        units.extend(self.check_document(file, scope));
-        if needs_project {
-            let kept = std::mem::take(&mut self.analysis.project);
-            self.workspace.check_project_again(&mut self.analysis, scope);
-            units.extend(std::mem::replace(&mut self.analysis.project, kept));
-        }
-        units
-    }
-
     /// The findings in `file`, of which only those with a proven fix have one.
     pub(crate) fn proven(&mut self, file: &Path) -> Vec<Finding> {
-        let units = self.check_again(file, &Scope::everything(&UNWATCHED));
-        units.into_iter().flat_map(|unit| unit.findings).filter(|finding| *finding.file == *file).collect()
+        let mut analysis =
+            self.analyse_around(file, &self.workspace.files, &Scope { is_reported: true, ..Scope::unreported() });
+        analysis.all_units_mut().for_each(|unit| unit.findings.retain(|finding| *finding.file == *file));
+        drop_unproven_fixes(&self.workspace, &mut analysis, &self.workspace.files);
+        analysis.all_units_mut().flat_map(|unit| std::mem::take(&mut unit.findings)).collect()
     }
 
     /// The text of `file` with every safe fix, if there is one.
     pub(crate) fn fixed(&mut self, file: &Path) -> Option<String> {
         self.workspace.options.fixing = Some(Fixing { unsafe_fixes: false, write: false });
-        let units =
-            self.check_again(file, &Scope { may_fix: &|_, path| path == file, ..Scope::everything(&UNWATCHED) });
+        let scope = Scope { is_reported: true, may_fix: Some(&|_, path| path == file), ..Scope::unreported() };
+        let analyse = |files: &Arc<dyn FileSystem>| self.analyse_around(file, files, &scope);
+        let changes =
+            fix_until_done(&self.workspace, &self.workspace.files, &analyse(&self.workspace.files), &analyse).changes;
         self.workspace.options.fixing = None;
-        units.into_iter().flat_map(|unit| unit.rewrites).find_map(|rewrite| Some(rewrite.preview?.1))
+        Some(changes.first()?.0.as_text_edit()?.1.to_owned())
     }
 
     /// Lends a Markdown file's parses. A reference gets those of its own text, and its skill's targets.
     pub(crate) fn with_document<T>(&self, file: &Path, work: impl FnOnce(&Document<'_>) -> T) -> Option<T> {
         let unit = self.document(file).or_else(|| Some(&self.analysis.units[self.owner(file)?]))?;
-        let mut subject = Subject { kind: unit.kind, ..Subject::skill(&unit.location, self.tree(), unit.targets) };
+        let mut subject =
+            Subject { kind: unit.kind, ..Subject::skill(&unit.location, self.tree(), unit.audience.targets) };
         let path = file.into();
         if *unit.location.file != *file {
             file.extension().filter(|extension| extension.eq_ignore_ascii_case("md"))?;
-            subject = Subject { path: &path, kind: crate::skill::FileKind::Reference, ..subject };
+            subject = Subject { path: &path, kind: FileKind::Reference, ..subject };
         } else if unit.location.entry == Entry::Flat {
             return None;
         }
-        let source = Source::read(self.tree(), file).ok()?;
+        let source = Source::read(self.tree().files(), file).ok()?;
         Some(work(&Document::new(&source, subject)))
     }
 }

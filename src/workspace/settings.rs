@@ -3,13 +3,38 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{BaselineUse, Error, Options, Selection, Workspace};
+use super::options::{BaselineUse, Error, Options, Selection};
 use crate::config::{self, Config};
-use crate::discover::root_for;
-use crate::finish::{BASELINE_FILE, Baseline, BaselineError};
-use crate::fs::{Contents, FileSystem, Kind};
+use crate::finish::{BASELINE_FILE, Baseline, BaselineError, Finish};
+use crate::fs::{Contents, FileSystem, Kind, git};
+use crate::policy::Policy;
+use crate::repository::root_for;
 use crate::text::glob::PathFilter;
 use crate::text::paths::{normalize, relative};
+
+pub(crate) struct Workspace {
+    pub(super) files: Arc<dyn FileSystem>,
+    pub options: Options,
+    pub cwd: PathBuf,
+    /// What to walk, as typed but absolute.
+    pub(super) paths: Vec<PathBuf>,
+    /// The real paths of those that exist.
+    pub(super) scanned: Vec<PathBuf>,
+    /// Those of them that a link in a repository leads to, outside it. They may be read, and not written.
+    pub(super) escapes: Vec<PathBuf>,
+    /// The deepest folder that holds all the paths.
+    pub folder: PathBuf,
+    /// What paths are relative to for a code host.
+    pub root: PathBuf,
+    pub config: Config,
+    pub(super) exclude: PathFilter,
+    pub baseline_file: PathBuf,
+    /// The one that hides findings.
+    pub(super) baseline: Baseline,
+    /// The one that is being replaced, for `BaselineUse::Write`.
+    pub(super) old_baseline: Option<Baseline>,
+    pub(super) notices: Vec<String>,
+}
 
 impl Workspace {
     /// `cwd` must be free of links.
@@ -21,10 +46,12 @@ impl Workspace {
             _ => options.paths.iter().map(|path| cwd.join(path)).collect(),
         };
         let folder = common_folder(&*files, &paths, cwd);
+        let is_absent = |file: &Path| is_left_out_of_commit(&*files, &options, cwd, file);
         let mut config = match &options.config {
             Some(path) => Config::load(&*files, &normalize(&cwd.join(path)), cwd)?,
-            None => Config::find(&*files, &folder, cwd)?,
+            None => Config::find_unless(&*files, &folder, cwd, is_absent)?,
         };
+        config.choose_targets(options.targets, options.named_alone);
         config.choose_rules(&options.select, &options.ignore);
         let unused = if options.config.is_none() { unused_config(&*files, &paths, &folder, cwd) } else { None };
 
@@ -65,6 +92,27 @@ impl Workspace {
         Ok(workspace)
     }
 
+    pub(super) fn is_scanned(&self, path: &Path) -> bool {
+        path.ancestors().any(|above| self.scanned.binary_search_by(|folder| folder.as_path().cmp(above)).is_ok())
+    }
+
+    pub(super) fn is_excluded(&self, path: &Path) -> bool {
+        self.exclude.matches(path) || self.config.exclude.matches(path)
+    }
+
+    /// Whether `path`, or a folder between it and the PATH that holds it, is excluded. A PATH itself is not, unless that is forced.
+    pub(super) fn is_left_out(&self, path: &Path) -> bool {
+        let is_named = |path: &Path| {
+            !self.options.force_exclude && self.scanned.binary_search_by(|given| given.as_path().cmp(path)).is_ok()
+        };
+        let has_patterns = !(self.exclude.is_empty() && self.config.exclude.is_empty());
+        has_patterns && path.ancestors().take_while(|above| !is_named(above)).any(|above| self.is_excluded(above))
+    }
+
+    pub(crate) fn finish<'a>(&'a self, policy: &'a Policy) -> Finish<'a> {
+        Finish { policy, baseline: &self.baseline, capped: self.options.baseline != BaselineUse::Write }
+    }
+
     fn open_baseline(&mut self, root: &Path) -> Result<(), Error> {
         let by_flag = self.options.baseline_file.as_ref().map(|path| normalize(&self.cwd.join(path)));
         let named = by_flag.clone().or(self.config.baseline.as_deref().map(normalize));
@@ -78,8 +126,10 @@ impl Workspace {
         }
         crate::disk::refuse_planted_link(file, root).map_err(|error| unusable(error.into(), ""))?;
         let read = |advice| Baseline::read(&*self.files, file, root).map_err(|error| unusable(error, advice));
+        let is_absent = || by_flag.is_none() && is_left_out_of_commit(&*self.files, &self.options, &self.cwd, file);
         let kind = self.files.kind(file).ok();
         match self.options.baseline {
+            BaselineUse::Apply if kind.is_some() && is_absent() => {}
             BaselineUse::Apply if kind.is_some() || named.is_some() => self.baseline = read("")?,
             BaselineUse::Write if kind == Some(Kind::File) => {
                 if matches!(self.files.read(file, 0), Ok(Contents::TooLarge(_))) {
@@ -90,6 +140,15 @@ impl Workspace {
         }
         Ok(())
     }
+}
+
+/// Whether a hook must take a config or a baseline to be absent, since the commit will not have it.
+fn is_left_out_of_commit(files: &dyn FileSystem, options: &Options, cwd: &Path, file: &Path) -> bool {
+    let is_given = || options.paths.iter().any(|path| normalize(&cwd.join(path)) == file);
+    let is_untracked = |root| git::is_untracked(root, file);
+    matches!(options.selection, Selection::Commit { .. })
+        && !is_given()
+        && files.repository_root(file).is_some_and(is_untracked)
 }
 
 /// Whether `file`, which need not exist, lies in a `.git` folder below `root`, perhaps through a link.

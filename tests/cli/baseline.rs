@@ -13,6 +13,14 @@ const VERSION_1: &str = r#"{
   ]
 }
 "#;
+const VERSION_2: &str = r#"{
+  "version": 2,
+  "findings": [
+    {"path":"skills/demo/SKILL.md","rule":"broken-link","fingerprint":"9a831be5377ddc6f","targets":[]},
+    {"path":"skills/demo/SKILL.md","rule":"malformed-list","fingerprint":"79e223f43e1dfdd5","targets":["strict"]}
+  ]
+}
+"#;
 
 fn old_faults() -> String {
     registry("tags: [a,]") + "[a](gone.md)\n"
@@ -27,7 +35,7 @@ fn recorded() -> Repo {
 #[test]
 fn the_stored_format_does_not_change() {
     Repo::demo(old_faults()).write(FILE, VERSION_1).expect("", &[]);
-    assert_eq!(recorded().read(FILE), VERSION_1);
+    assert_eq!(recorded().read(FILE), VERSION_2);
 }
 
 #[test]
@@ -100,7 +108,7 @@ fn an_unusable_baseline_is_incomplete() {
     let repo = Repo::demo(registry(""));
     repo.run("--baseline absent.json").refuses(&["absent.json"]);
     repo.write(FILE, "<<<<<<< HEAD").run("").refuses(&[FILE]);
-    repo.write(FILE, r#"{"version": 2, "entries": {}}"#).run("").refuses(&[FILE, "version 2"]);
+    repo.write(FILE, r#"{"version": 3, "entries": {}}"#).run("").refuses(&[FILE, "version 3"]);
 }
 
 #[test]

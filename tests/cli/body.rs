@@ -65,7 +65,7 @@ fn an_empty_body_is_a_warning() {
 fn a_link_to_an_excluded_file_resolves_and_one_to_an_ignored_file_does_if_git_tracks_it() {
     let repo = Repo::demo(body("[a](out/a.md) [b](vendor/b.md)"));
     repo.write(".gitignore", "out\n").write("skills/demo/out/a.md", "").write("skills/demo/vendor/b.md", "");
-    repo.expect("--target agents --exclude vendor", &["skills/demo/SKILL.md:5 warning undelivered-file"]);
+    repo.expect("--target agents --exclude vendor", &["skills/demo/SKILL.md:5 error undelivered-file"]);
     repo.git(&["add", "--force", "skills/demo/out/a.md"]);
     repo.expect("--target agents --exclude vendor", &[]);
 }

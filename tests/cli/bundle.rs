@@ -46,7 +46,9 @@ fn what_does_not_ship_or_is_not_text_is_not_searched() {
         ("node_modules/c", &token),
     ];
     let repo = with_files("Go.", &files);
-    repo.write(".gitignore", ".env\n").write("notes.txt", &token).expect("--target agents --exclude vendor", &[]);
+    repo.write(".gitignore", ".env\nnode_modules\n")
+        .write("notes.txt", &token)
+        .expect("--target agents --exclude vendor", &[]);
 }
 
 #[test]

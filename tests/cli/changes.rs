@@ -110,8 +110,9 @@ fn the_hook_works_before_the_first_commit_and_honours_excludes() {
 }
 
 #[test]
-fn a_change_is_blamed_for_the_listing_budget_only_if_it_crosses_it() {
-    for (budget, expected) in [(10, &[][..]), (60, &[".claude/skills/new/SKILL.md:2 warning listing-budget"])] {
+fn a_new_skill_is_blamed_for_a_listing_that_it_takes_or_keeps_over_budget() {
+    let blamed = &[".claude/skills/new/SKILL.md:2 warning listing-budget"][..];
+    for (budget, expected) in [(10, blamed), (60, blamed), (100, &[])] {
         let repo = Repo::new();
         let skill = |name: &str| format!("---\nname: {name}\ndescription: {}\n---\nGo.\n", "a".repeat(40));
         repo.config(&format!("budgets.listing = {budget}")).write(".claude/skills/old/SKILL.md", skill("old")).commit();

@@ -91,9 +91,9 @@ fn only_wider_powers_are_listed() {
     repo.write("skills/demo/scripts/same.py", "one\r\n");
     repo.write("hooks/hooks.json", r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "lint"}]}]}}"#);
     let expected = [
-        "powers hooks/hooks.json: the plugin has a hook that now runs `lint`",
+        "powers hooks/hooks.json: the plugin has a hook that now runs `lint` on `Stop`",
         "powers skills/demo/SKILL.md: may now use Bash(git push:*)",
-        "powers skills/demo/SKILL.md: has a hook that now runs `make`",
+        "powers skills/demo/SKILL.md: has a hook that now runs `make` on `Stop`",
         "powers skills/demo/SKILL.md: now runs, as it loads, `date`",
         "powers skills/demo/SKILL.md: has new scripts: `scripts/b.sh`",
         "powers skills/demo/SKILL.md: has changed scripts: `scripts/a.py`",

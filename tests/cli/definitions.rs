@@ -35,7 +35,7 @@ fn only_files_that_an_agent_loads_are_checked() {
     for unread in ["skills/demo/agents", "skills/demo/assets/.claude/agents", "docs/agents", "commands"] {
         repo.write(format!("{unread}/fix.md"), CUT);
     }
-    repo.expect("", &[]);
+    repo.expect("", &[".claude-plugin/plugin.json:1 error manifest-path"]);
     repo.write("prompts/fix.md", CUT).expect("", &["prompts/fix.md:3 error hash-in-description"]);
     repo.expect("--target codex", &[]);
     repo.expect("--exclude prompts", &[]);

@@ -50,9 +50,9 @@ cases! { reports:
     a_list_of_tools_is_an_error_for_those_who_refuse_it(
         "everywhere", extra("«allowed-tools»: [Read]"), "error field-type", &["`gh skill`", "ADK and Agent Framework"]);
     a_list_of_tools_is_a_warning_that_names_them(
-        "agents", extra("«allowed-tools»: [Read]"), "warning spec-type", &["`gh skill`, ADK and Agent Framework reject"]);
+        "agents,spec", extra("«allowed-tools»: [Read]"), "warning spec-type", &["`gh skill`, ADK and Agent Framework reject"]);
     nobody_is_said_to_refuse_a_number_in_metadata(
-        "everywhere", extra("metadata:\n  version: «2»"), "warning spec-type", &["The skill loads"]);
+        "everywhere,spec", extra("metadata:\n  version: «2»"), "warning spec-type", &["The skill loads"]);
     gh_keeps_its_own_metadata("gh-skill", extra("metadata:\n  «github-url»: x"), "error refused-field", &["`github-`"]);
     hermes_wants_a_system("hermes", extra("platforms: «[codex]»"), "error refused-field", &["Hermes will not load"]);
     qwen_wants_a_list_of_paths("qwen", extra("paths: «src/**»"), "error field-type", &["must be a list"]);

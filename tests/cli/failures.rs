@@ -56,7 +56,7 @@ cases! { passes:
 }
 
 fn on_line(text: String, finding: &str) {
-    Repo::demo(text).expect("--target agents", &[&format!("{DEMO}:{finding}")]);
+    Repo::demo(text).expect("--target agents,spec", &[&format!("{DEMO}:{finding}")]);
 }
 
 cases! { on_line:
@@ -120,16 +120,16 @@ fn the_skill_file_is_a_link() {
 
 #[test]
 fn a_skill_is_inside_a_skill() {
-    let expected = "demo/examples/inner/SKILL.md:1 warning nested-skill";
-    Repo::new().skill("demo").skill("demo/examples/inner").expect("--target agents", &[expected]);
+    let expected = "demo/more/inner/SKILL.md:1 warning nested-skill";
+    Repo::new().skill("demo").skill("demo/more/inner").expect("--target agents", &[expected]);
 }
 
 #[test]
-fn a_broken_fixture_is_shipped() {
+fn a_broken_fixture_is_checked_only_if_its_path_is_given() {
     let repo = Repo::new();
     repo.skill("skills/demo").broken("tests/fixtures/skills/demo");
-    repo.expect("--target agents", &["tests/fixtures/skills/demo/SKILL.md:1 error missing-frontmatter"]);
-    repo.expect("--target agents --exclude fixtures", &[]);
+    repo.expect("--target agents", &[]);
+    repo.expect("--target agents tests/fixtures", &["tests/fixtures/skills/demo/SKILL.md:1 error missing-frontmatter"]);
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn descriptions_exceed_the_listing_budget() {
 
 #[test]
 fn a_block_list_of_tools_is_reported_on_its_key() {
-    lint("agents", extra("«allowed-tools:\n  - Read\n  - Grep"), &["warning spec-type"]);
+    lint("agents,spec", extra("«allowed-tools:\n  - Read\n  - Grep"), &["warning spec-type"]);
 }
 
 #[test]

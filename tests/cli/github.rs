@@ -105,7 +105,9 @@ fn an_incomplete_run_is_annotated() {
 fn a_huge_report_is_cut_to_githubs_limits_with_errors_kept() {
     let repo = Repo::new();
     let keys: String = (0..100).map(|index| format!("k{index}: v\n")).collect();
-    (0..251).for_each(|index| _ = repo.write(format!("a-long-way-down-{index}/demo/SKILL.md"), registry(&keys)));
+    (0..251).for_each(|index| {
+        _ = repo.write(format!("a-long-way-down-{index}/demo/SKILL.md"), registry(&keys) + &index.to_string())
+    });
     assert_has(&step(repo.broken("z"), "--sarif ../out.sarif").exits(1).stderr, &["25000 of the 25101"]);
 
     let sarif = repo.read("../out.sarif");

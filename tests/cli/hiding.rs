@@ -94,7 +94,7 @@ fn a_stale_entry_gets_a_notice() {
 #[test]
 fn writing_the_baseline_for_one_path_keeps_a_clash_with_another() {
     let repo = Repo::new();
-    repo.write(".github/skills/a/SKILL.md", skill("x")).write(".github/skills/b/SKILL.md", skill("x"));
+    repo.write(".github/skills/a/SKILL.md", skill("x")).write(".github/skills/b/SKILL.md", skill("x") + "More.");
     repo.run("--write-baseline").exits(0);
     assert_has(&repo.read(BASELINE), &["duplicate-name"]);
     repo.run("--write-baseline .github/skills/b").exits(0);

@@ -73,7 +73,7 @@ fn findings_past_a_hundred_are_counted() {
 #[test]
 fn many_namesakes_make_one_finding_each() {
     let repo = Repo::new();
-    (0..300).for_each(|n| _ = repo.write(format!("skills/s{n}/SKILL.md"), skill("demo")));
+    (0..300).for_each(|n| _ = repo.write(format!("skills/s{n}/SKILL.md"), skill("demo") + &n.to_string()));
     assert_eq!(survived(&repo, "copilot").iter().filter(|finding| finding.rule == "duplicate-name").count(), 299);
 }
 
@@ -208,7 +208,7 @@ mod unix {
     fn a_link_in_the_body_shows_nothing_outside_the_repository() {
         let repo = Repo::demo(body("[a](../../../private/note.md) [b](out/note.md)"));
         repo.write("../private/notes.md", "").link("skills/demo/out", "../../../private");
-        assert_lacks(&repo.run("--target agents").exits(0).stdout, &["notes.md"]);
+        assert_lacks(&repo.run("--target agents").exits(1).stdout, &["notes.md"]);
     }
 
     #[test]

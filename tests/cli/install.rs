@@ -28,6 +28,13 @@ fn finds(marked: &str, rule: &str, words: &str) {
     assert_has(&findings[0].advice(), &[words]);
 }
 
+#[test]
+fn an_ignored_script_is_not_delivered() {
+    let text = body("Run `python «scripts/local.py»`.");
+    let findings = lint_in(&plugin(), SKILL, "--target claude-code", text, &["error undelivered-file"]);
+    assert_has(&findings[0].advice(), &["git ignores it"]);
+}
+
 fn cannot_run(marked: &str, words: &str) {
     let findings = lint_in(&plugin(), SKILL, "--target claude-code", body(marked), &["error unrunnable-script"]);
     assert_has(&findings[0].advice(), &[words]);
@@ -48,7 +55,6 @@ cases! { finds:
     a_script_without_a_shebang("`«./scripts/bare.py» --all`", "unrunnable-script", "`#!`");
     a_script_for_another_interpreter("`bash «scripts/bare.py»`", "unrunnable-script", "`python`");
     a_bash_script_for_sh("`sh «scripts/modern.sh»`", "unrunnable-script", "Bash");
-    an_ignored_script("Run `python «scripts/local.py»`.", "undelivered-file", "Git ignores");
     a_link_out_of_the_plugin("[a](«../../../guide.md»)", "undelivered-file", "outside the plugin");
     a_personal_install_path("`bash «~/.claude/skills/demo/scripts/good.sh»`", "install-path", "`scripts/good.sh`");
     a_project_install_path("`bash «.agents/skills/demo/scripts/good.sh»`", "install-path", "`scripts/good.sh`");
@@ -91,7 +97,7 @@ fn a_crlf_checkout_says_nothing_of_the_repository() {
 fn an_absolute_link_is_lost_even_if_it_resolves_here() {
     let repo = plugin();
     repo.write(SKILL, body("Use `forms`.")).link("kit/skills/demo/forms", repo.path("guide.md"));
-    repo.expect("--target claude-code", &["kit/skills/demo/SKILL.md:5 warning undelivered-file"]);
+    repo.expect("--target claude-code", &["kit/skills/demo/SKILL.md:5 error undelivered-file"]);
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn a_linked_folder_suits_codex_and_a_linked_file_suits_claude_code() {
 
 fn namesakes(folders: [&str; 2]) -> Repo {
     let repo = Repo::new();
-    folders.iter().for_each(|folder| _ = repo.write(format!("{folder}/SKILL.md"), skill("demo")));
+    folders.iter().for_each(|folder| _ = repo.write(format!("{folder}/SKILL.md"), skill("demo") + folder));
     repo
 }
 
@@ -87,11 +87,16 @@ cases! { pair:
         [".agents/skills/a", ".github/skills/b"], "--target copilot", &["error duplicate-name"]);
     namesakes_in_two_categories_collide(
         ["skills/a/demo", "skills/b/demo"], "--target agents", &["error duplicate-name"]);
-    mirrors_do_not_collide([".claude/skills/demo", ".agents/skills/demo"], "--target agents", &[]);
+    a_mirror_that_has_drifted_collides([".claude/skills/demo", ".agents/skills/demo"], "--target agents", &["error duplicate-name"]);
     translations_beside_the_skills_do_not_collide(["skills/demo", "docs/zh-CN/skills/demo"], "--target agents", &[]);
     a_folder_named_like_a_language_is_a_category(
         ["skills/it-ops/a", "skills/it-ops/b"], "--target npx-skills", &["error duplicate-name"]);
     separate_packages_do_not_collide(["a/.claude/skills/demo", "b/.claude/skills/demo"], "", &[]);
+}
+
+#[test]
+fn mirrors_do_not_collide() {
+    Repo::new().skill(".claude/skills/demo").skill(".agents/skills/demo").expect("--target agents", &[]);
 }
 
 #[test]
@@ -100,7 +105,9 @@ fn separate_plugins_do_not_collide() {
     for name in ["a", "b"] {
         repo.write(format!("plugins/{name}/.claude-plugin/plugin.json"), format!(r#"{{"name": "{name}"}}"#));
     }
-    repo.expect("", &[]);
+    repo.expect("--target claude-code,codex,copilot", &[]);
+    // `npx skills` knows no plugins, and puts every skill into one folder.
+    repo.expect("", &["plugins/b/skills/demo/SKILL.md:2 error duplicate-name"]);
 }
 
 #[test]

@@ -6,16 +6,10 @@ use crate::support::*;
 
 /// Each text, followed by its findings.
 fn messages(targets: &str, texts: &[String]) -> String {
-    let repo = Repo::new();
-    for (index, text) in texts.iter().enumerate() {
-        repo.write(format!("{index}/demo/SKILL.md"), text);
-    }
-    let findings = repo.findings(&format!("--target {targets} --ignore invocation-mismatch"));
-    let mut page = String::new();
-    for (index, text) in texts.iter().enumerate() {
+    let (repo, mut page) = (Repo::new(), String::new());
+    for text in texts {
         writeln!(page, "{text:?}").unwrap();
-        let path = format!("{index}/demo/SKILL.md");
-        for finding in findings.iter().filter(|finding| finding.path == path && finding.rule != "duplicate-name") {
+        for finding in repo.write(DEMO, text).findings(&format!("--target {targets} --ignore invocation-mismatch")) {
             writeln!(page, "  {}:{} {}: {}", finding.line, finding.column, finding.label(), finding.message).unwrap();
             writeln!(page, "    help: {}", finding.help).unwrap();
             if let Some(safe) = finding.fix["safe"].as_bool() {

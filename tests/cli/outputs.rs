@@ -198,7 +198,7 @@ fn fingerprints_survive_moved_lines_and_line_endings() {
 #[test]
 fn equal_findings_have_different_fingerprints() {
     let text = registry("stray\nstray");
-    let all = fingerprints(Repo::demo(&text).write("copy/skills/demo/SKILL.md", &text));
+    let all = fingerprints(Repo::demo(&text).write("other/skills/demo/SKILL.md", text.clone() + "More."));
     assert_eq!(all.iter().collect::<std::collections::BTreeSet<_>>().len(), 8, "{all:?}");
 }
 

@@ -29,7 +29,9 @@ fn a_released_config_and_baseline_still_hide_what_they_hid() {
     let rules: BTreeSet<_> = items(&stored["findings"]).iter().map(|entry| entry["rule"].as_str().unwrap()).collect();
 
     let found = repo.findings("--no-baseline");
-    assert_eq!(rules.iter().find(|&&rule| found.iter().all(|finding| finding.rule != rule)), None);
+    // The namesakes among these files are copies, which lose nothing, and `spec-type` is off for a group of targets.
+    let gone: Vec<_> = rules.iter().filter(|&&rule| found.iter().all(|finding| finding.rule != rule)).collect();
+    assert_eq!(gone, [&"duplicate-name", &"spec-type"]);
     let mut new = repo.findings("");
     // `.github/skills` has a second reader now, whose own findings are new.
     new.retain(|finding| rules.contains(finding.rule.as_str()) && finding.targets != ["vscode"]);

@@ -40,8 +40,8 @@ fn a_borrowed_route_gives_a_warning_unless_its_target_is_named() {
     edit(&repo, MARKETPLACE, "\"shelf\"", "\"my_shelf\"");
     let finding = repo.finding("");
     assert_eq!((finding.label(), &finding.targets), ("warning manifest-field".into(), &vec!["copilot".to_owned()]));
-    assert_has(&finding.advice(), &["Copilot refuses the whole marketplace: 2 skills.", "\"my-shelf\""]);
-    assert_has(&repo.run("").stdout, &["copilot/install loses 2 of 2 skills."]);
+    assert_has(&finding.advice(), &["Copilot refuses the whole marketplace (2 skills)", "\"my-shelf\""]);
+    assert_has(&repo.run("").stdout, &["Copilot gets 0 of 2 published skills."]);
     repo.expect("--target copilot", &[".claude-plugin/marketplace.json:1 error manifest-field"]);
     repo.expect("--target claude-code,codex", &[]);
 }
@@ -233,7 +233,7 @@ fn show_says_when_the_place_is_what_is_wrong() {
     repo.skill(".claude/skills/office/demo").skill(".claude/skills/tidy");
     assert_has(
         &repo.run("show .claude/skills/office").stdout,
-        &["not on claude-code/project, ", "/project: This skill lies too deep"],
+        &["not on claude-code/project, ", "/project: this skill is too deep"],
     );
     assert_lacks(&repo.run("show .claude/skills/tidy").stdout, &["not on"]);
     let shown = repo.run("show .claude/skills/tidy --target codex --format json").json();
@@ -263,7 +263,7 @@ fn a_link_that_works_only_on_this_machine_delivers_nothing() {
     let repo = shelf();
     repo.skill("shared/gamma").link("plugins/one/skills/gamma", repo.path("shared/gamma"));
     repo.expect("", &["plugins/one/skills/gamma:1 error undelivered-skill"]);
-    assert_has(&repo.finding("").advice(), &["Copilot loses the plugin: 1 skill."]);
+    assert_has(&repo.finding("").advice(), &["Copilot loses the plugin (1 skill)"]);
 }
 
 #[test]
@@ -306,7 +306,11 @@ fn the_hook_reports_what_a_new_skill_brings_about_and_no_old_loss() {
     repo.commit().write("plugins/one/skills/alpha/SKILL.md", skill("alpha") + "More.\n").git(&["add", "-A"]);
     repo.expect("--pre-commit plugins/one/skills/alpha/SKILL.md", &[]);
     repo.commit().skill("plugins/one/skills/gamma").git(&["add", "-A"]);
-    assert_eq!(labels(&repo, "--pre-commit plugins/one/skills/gamma/SKILL.md"), ["warning unlisted-skill"]);
+    // The refused marketplace now costs one more skill.
+    assert_eq!(
+        labels(&repo, "--pre-commit plugins/one/skills/gamma/SKILL.md"),
+        ["warning manifest-field", "warning unlisted-skill"]
+    );
 }
 
 #[test]

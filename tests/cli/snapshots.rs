@@ -38,7 +38,7 @@ fn deleting_what_a_link_leads_to_or_through() {
 #[test]
 fn a_manifest_that_changes_the_targets() {
     let repo = Repo::demo(registry("description: Plans: trips and more"));
-    assert_caught(&repo, "", |repo| _ = repo.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#));
+    assert_caught(&repo, "", |repo| _ = repo.write("plugin.json", r#"{"name": "kit"}"#));
 }
 
 #[test]
@@ -177,10 +177,10 @@ fn to_the_hook_an_untracked_file_is_absent() {
 #[test]
 fn the_fixing_hook_writes_only_what_it_was_given() {
     let (repo, text) = (for_agents(), described("Plans: trips"));
-    repo.write("vendor/demo/SKILL.md", &text).write(DEMO, &text).commit().write("draft/demo/SKILL.md", &text);
+    repo.write("theirs/demo/SKILL.md", &text).write(DEMO, &text).commit().write("draft/demo/SKILL.md", &text);
     repo.run(&format!("--pre-commit --fix skillcomb.toml {DEMO}")).exits(0);
-    repo.config("targets = ['agents', 'skills-ref']").expect_in("--pre-commit --fix skillcomb.toml", &["vendor/demo"]);
-    let untouched = ["vendor/demo/SKILL.md", "draft/demo/SKILL.md", DEMO].map(|file| repo.read(file) == text);
+    repo.config("targets = ['agents', 'skills-ref']").expect_in("--pre-commit --fix skillcomb.toml", &["theirs/demo"]);
+    let untouched = ["theirs/demo/SKILL.md", "draft/demo/SKILL.md", DEMO].map(|file| repo.read(file) == text);
     assert_eq!(untouched, [true, true, false]);
 }
 

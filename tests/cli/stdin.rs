@@ -22,7 +22,7 @@ fn the_text_stands_in_for_the_file_and_only_that_is_reported() {
 #[test]
 fn the_file_need_not_exist_and_may_clash_with_one_that_does() {
     let repo = Repo::new();
-    repo.write(".github/skills/old/SKILL.md", skill("demo"));
+    repo.write(".github/skills/old/SKILL.md", skill("demo") + "More.");
     let run = pipe(&repo, &skill("demo"), "--stdin-filename .github/skills/demo/SKILL.md --format concise -");
     assert_has(&run.exits(1).stdout, &[".github/skills/demo/SKILL.md:2:7: error[duplicate-name]"]);
     assert!(!repo.path(".github/skills/demo").exists());

@@ -4,8 +4,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-const AGENTS: &[&str] = &["spec", "claude-code", "codex", "gemini", "copilot", "opencode", "npx-skills"];
-
 /// A blank first line hurts every reader, so the finding names all that were chosen.
 fn chosen(repo: &Repo, folder: &str, args: &str) -> Vec<String> {
     repo.write(format!("{folder}/demo/SKILL.md"), format!("\n{}", registry(""))).finding(args).targets
@@ -30,12 +28,20 @@ cases! { place:
 }
 
 #[test]
-fn a_plugin_is_for_all_agents() {
-    for marker in [".claude-plugin/a.json", ".codex-plugin/a.json", ".cursor-plugin/a.json", "gemini-extension.json"] {
+fn a_plugin_is_for_the_agents_that_read_its_manifest() {
+    for (manifest, agent) in [
+        (".claude-plugin/plugin.json", "claude-code"),
+        (".codex-plugin/plugin.json", "codex"),
+        ("gemini-extension.json", "gemini"),
+    ] {
         let repo = Repo::new();
-        repo.write(format!("kit/{marker}"), r#"{"name": "kit", "version": "1"}"#);
+        repo.write(format!("kit/{manifest}"), r#"{"name": "kit", "version": "1.0.0"}"#);
         for args in ["", "kit/skills/demo/SKILL.md"] {
-            assert_eq!(chosen(&repo, "kit/skills", args), AGENTS, "{marker} {args}");
+            let chosen = chosen(&repo, "kit/skills", args);
+            assert!(
+                chosen.contains(&agent.to_owned()) && !chosen.contains(&"opencode".to_owned()),
+                "{manifest} {args}: {chosen:?}"
+            );
         }
     }
 }
@@ -73,7 +79,7 @@ fn an_unknown_target_gets_a_suggestion() {
 #[test]
 fn the_summary_names_the_targets() {
     let stdout = Repo::demo(registry("")).skill(".codex/skills/other").run("").exits(0).stdout;
-    assert_has(&stdout, &["2 skills", "strict", "codex"]);
+    assert_has(&stdout, &["2 skills", "strict", "Codex"]);
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn personal_ignore_files_do_not_count() {
 #[test]
 fn a_tracked_file_is_checked_though_ignored() {
     let repo = Repo::new();
-    repo.broken("out/tracked").broken("src/tracked").commit();
+    repo.broken("out/tracked").write("src/tracked/SKILL.md", "Another body.").commit();
     repo.write(".gitignore", "out/\nSKILL.md\n").broken("out/untracked");
     repo.expect_in("", &["out/tracked", "src/tracked"]);
     repo.expect_in("src", &["src/tracked"]);

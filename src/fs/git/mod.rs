@@ -6,6 +6,7 @@ mod diff;
 mod index;
 pub(super) mod lfs;
 mod patterns;
+mod questions;
 mod settings;
 mod snapshot;
 
@@ -16,6 +17,7 @@ pub(crate) use command::Error;
 pub(crate) use diff::{Base, Diff, changed_lines};
 pub(crate) use index::Index;
 pub(crate) use patterns::Patterns;
+pub(crate) use questions::{is_untracked, remote_urls};
 pub(super) use settings::{Settings, git_folder};
 pub(crate) use snapshot::{commit_files, ignored_skills, staged_files};
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::discover::{Entry, SKILL_FILE};
-use crate::routes::CauseKind;
+use crate::installers::FaultKind;
+use crate::repository::{Entry, SKILL_FILE};
 use crate::rules::model::*;
 use crate::rules::project::{causes, unrouted::unrouted_targets};
 use crate::text::paths::relative;
@@ -74,7 +74,7 @@ const MISSING_SKILL_FILE: Rule = Rule {
         has only the `references`, `scripts` or `assets` of a skill is a warning.",
     basis: basis::DISCOVERY,
     example: Example::tree(".claude/skills/demo/SKILLS.md", ".claude/skills/demo/SKILL.md"),
-    check: Check::Project(|project| causes::report(project, CauseKind::NoSkillFile)),
+    check: Check::Project(|project| causes::report(project, FaultKind::NoSkillFile)),
 };
 
 const SKILL_TOO_DEEP: Rule = Rule {
@@ -85,7 +85,7 @@ const SKILL_TOO_DEEP: Rule = Rule {
         the skills in it.",
     basis: basis::DISCOVERY,
     example: Example::tree(".claude/skills/office/demo/SKILL.md", ".claude/skills/demo/SKILL.md").target("claude-code"),
-    check: Check::Project(|project| causes::report(project, CauseKind::TooDeep)),
+    check: Check::Project(|project| causes::report(project, FaultKind::TooDeep)),
 };
 
 const DOT_FOLDER: Rule = Rule {
@@ -95,7 +95,7 @@ const DOT_FOLDER: Rule = Rule {
     explanation: "Codex, Gemini CLI and Copilot pass over such folders inside their skills folder, and so does OpenCode in its own.",
     basis: basis::DISCOVERY,
     example: Example::tree(".codex/skills/.drafts/demo/SKILL.md", ".codex/skills/drafts/demo/SKILL.md"),
-    check: Check::Project(|project| causes::report(project, CauseKind::DotFolder)),
+    check: Check::Project(|project| causes::report(project, FaultKind::DotFolder)),
 };
 
 const LINKED_SKILL_FILE: Rule = Rule {
@@ -112,15 +112,16 @@ const LINKED_SKILL_FILE: Rule = Rule {
 };
 
 fn linked_skill_file(project: &Project<'_>) -> Vec<Diagnostic> {
-    let (mut diagnostics, reported) = on_routes(project, CauseKind::LinkedFile);
+    let (mut diagnostics, reported) = on_routes(project, FaultKind::LinkedFile);
     for (skill, unrouted) in project.skills.iter().zip(unrouted_targets(project)) {
         let (location, places) = (&skill.location, &skill.location.places);
         let Some(link) = places.iter().find(|place| place.is_linked_file) else { continue };
         let targets = unrouted.filter(|target| target.discovery.project.iter().any(|root| !root.search.linked_files));
         if !targets.is_empty() && !reported.contains(&location.file) {
             let link = code(&relative(&link.path, &location.root));
-            let message = format!("{link} is a link to this file. {} it.", targets.doing("skip"));
-            let diagnostic = Diagnostic::new(message, "Link the skill's folder instead, or copy the file.").on(targets);
+            let message = format!("{} the skill: {link} is a symlink to this file.", targets.doing("skip"));
+            let diagnostic =
+                Diagnostic::new(message, "Make the skill's whole folder the symlink, or copy the file.").on(targets);
             diagnostics.push(diagnostic.warning_if(!places[0].is_linked_file).at(&location.file, skill.opener));
         }
     }
@@ -132,7 +133,7 @@ const NESTED_SKILL: Rule = Rule {
     level: DefaultLevel::Error,
     summary: "A skill lies inside another skill.",
     explanation: "Codex and OpenCode load it as a skill of its own, the other agents do not, and upload refuses the outer \
-        one. It is an error where a route was to deliver it, and elsewhere a warning.",
+        one. It is an error where a route was to deliver it. It is a warning elsewhere, and where the outer skill links to it as a page.",
     basis: basis::DISCOVERY,
     example: Example::tree(
         "skills/demo/SKILL.md\nskills/demo/inner/SKILL.md",
@@ -143,28 +144,37 @@ const NESTED_SKILL: Rule = Rule {
 
 fn nested_skill(project: &Project<'_>) -> Vec<Diagnostic> {
     const HELP: &str = "Move it beside the outer skill. If it is only reference material, give the file another name.";
-    let (mut diagnostics, reported) = on_routes(project, CauseKind::Nested);
+    let (mut diagnostics, reported) = on_routes(project, FaultKind::Nested);
+    let as_pages: HashSet<&Path> =
+        project.skills.iter().flat_map(|skill| &skill.linked_skills).map(AsRef::as_ref).collect();
+    for diagnostic in &mut diagnostics {
+        diagnostic.downgraded |= as_pages.contains(&*diagnostic.file);
+    }
     let loading = Targets::agents().filter(|target| target.discovery.project.iter().any(|root| root.search.nested));
-    for skill in project.skills.iter().filter(|skill| !reported.contains(&skill.location.file)) {
+    for (id, skill) in project
+        .skills
+        .iter()
+        .enumerate()
+        .filter(|(_, skill)| skill.is_checked && !reported.contains(&skill.location.file))
+    {
         let Some(outer) = &skill.location.outer_skill else { continue };
         let outer = code(&outer.file_name().unwrap_or_default().to_string_lossy());
-        let refusing = skill.targets.filter(|target| target.discovery.refuses_nested_skills);
+        let refusing = skill.audience.targets.filter(|target| target.discovery.refuses_nested_skills);
         let effect = match refusing {
-            Targets::NONE => {
-                format!("{} it as a skill of its own, and the other agents never find it", loading.doing("load"))
-            }
-            _ => format!("{} the outer one", refusing.doing("refuse")),
+            // Every selected agent that was to get it does.
+            Targets::NONE if project.routes.existing().any(|route| route.is_meant_for(id)) => continue,
+            Targets::NONE => format!("Only {} load this skill", loading.names()),
+            _ => format!("{} the outer skill", refusing.doing("refuse")),
         };
-        let diagnostic =
-            Diagnostic::new(format!("This skill lies inside the skill {outer}. {effect}."), HELP).on(refusing);
-        diagnostics.push(diagnostic.warning_if(refusing.is_empty()).regraded().at(&skill.location.file, skill.opener));
+        let diagnostic = Diagnostic::new(format!("{effect}: this one is inside the skill {outer}."), HELP).on(refusing);
+        diagnostics.push(diagnostic.warning_if(refusing.is_empty()).at(&skill.location.file, skill.opener));
     }
     diagnostics
 }
 
 /// The findings that the routes give, and their files.
-fn on_routes(project: &Project<'_>, kind: CauseKind) -> (Vec<Diagnostic>, HashSet<Arc<Path>>) {
-    let diagnostics: Vec<_> = causes::report(project, kind).into_iter().map(Diagnostic::regraded).collect();
+fn on_routes(project: &Project<'_>, kind: FaultKind) -> (Vec<Diagnostic>, HashSet<Arc<Path>>) {
+    let diagnostics = causes::report(project, kind);
     let files = diagnostics.iter().map(|diagnostic| diagnostic.file.clone()).collect();
     (diagnostics, files)
 }
@@ -180,5 +190,5 @@ const FOLDER_LINK_AS_TEXT: Rule = Rule {
         "skills/demo/SKILL.md\n.claude/skills = ../skills",
         "skills/demo/SKILL.md\n.claude/skills -> ../skills",
     ),
-    check: Check::Project(|project| causes::report(project, CauseKind::LinkAsText)),
+    check: Check::Project(|project| causes::report(project, FaultKind::LinkAsText)),
 };

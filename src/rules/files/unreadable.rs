@@ -1,6 +1,6 @@
 //! Files whose text cannot be checked.
 
-use crate::discover::Entry;
+use crate::repository::Entry;
 use crate::rules::model::*;
 use crate::skill::SourceError;
 use crate::text::encoding::wide_encoding_of;
@@ -133,8 +133,7 @@ fn size(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if let Some(SourceError::TooLarge { bytes }) = skill.source_error {
         context.report(Span::default(), || {
             Diagnostic::new(format!("The file has {bytes} bytes, over the limit of 8 MiB, and was not checked."), HELP)
-                // This subject gives the fingerprint of an empty line, which is what released baselines hold.
-                .about("\0")
+                .about("file")
                 .detail(if skill.text.is_empty() { bytes } else { bytes >> 20 })
         });
     } else if let Some((what, offset)) = skill.over_limit() {

@@ -1,7 +1,6 @@
 use super::support::defects::{self, advise_quotes};
 use crate::parse::defect::Cause;
 use crate::parse::hash::LoneHash;
-use crate::parse::keys::hash_word;
 use crate::parse::yaml;
 use crate::rules::model::*;
 use crate::skill::{Effect, Outcome};
@@ -26,11 +25,6 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let readers = skill.targets.yaml();
     let mut strict_cut = skill.strict_cut();
     let cut_by_strict = |kept: &str| Outcome::of(Target::Strict, Effect::Description(Some(kept.into())));
-    // Release 0.1.0 gave every lone `#` a warning, which a baseline may have accepted.
-    let graded = |span: Span, diagnostic: Diagnostic| match hash_word(&skill.text[span]) {
-        Some(0) => diagnostic,
-        _ => diagnostic.regraded(),
-    };
     let defects: &[_] = if readers.is_empty() { &[] } else { &skill.intended().defects };
     for defect in defects {
         if defect.cause == Cause::Hash {
@@ -38,7 +32,7 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
             outcome.extend(strict_cut.take_if(|_| defect.key == "description").map(|cut| cut_by_strict(cut.kept)));
             context.consider(defect.span, || {
                 let words = (CAUSE.into(), advise_quotes(defect), TITLE);
-                Some(graded(defect.span, defects::diagnostic(skill, defect, &outcome, words)?))
+                defects::diagnostic(skill, defect, &outcome, words)
             });
         } else if defect.cause == Cause::TrailingComment {
             let mut targets = readers;
@@ -57,8 +51,8 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
         let whole = skill.span(cut.kept).union(comment);
         let edits = vec![Edit::replace(whole, yaml::quote(&skill.text[whole]))];
         let message = cut_by_strict(cut.kept).because("this unquoted `#` starts a comment");
-        let fix = Fix { title: TITLE, edits, safe: cut.meaning == LoneHash::Text };
-        graded(comment, Diagnostic::new(message, "Put the whole value in quotes.").on(Target::Strict).fix(fix))
+        let fix = Fix { title: TITLE, edits, safe: cut.meaning == LoneHash::Text, files: Vec::new() };
+        Diagnostic::new(message, "Put the whole value in quotes.").on(Target::Strict).fix(fix)
     });
 }
 

@@ -64,7 +64,7 @@ fn report_blank(skill: &Document<'_>, context: &mut LintContext<'_>, key: &str, 
         if losing.is_empty() {
             let message = format!("{} cannot tell when to use this subagent: {cause}.", targets.subject());
             let diagnostic = Diagnostic::new(message, help).on(targets).about(key);
-            return context.report(span, || diagnostic.warning_if(true).regraded());
+            return context.report(span, || diagnostic.warning_if(true));
         }
         targets = losing;
     }

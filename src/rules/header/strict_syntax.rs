@@ -134,7 +134,7 @@ fn inlined(skill: &Document<'_>, key: &str, offset: usize) -> Option<Fix> {
         return None;
     }
     let edits = vec![Edit::replace(skill.span(old), format!(" {inline}"))];
-    Some(Fix { title: "Write the value on one line", edits, safe })
+    Some(Fix { title: "Write the value on one line", edits, safe, files: Vec::new() })
 }
 
 /// With whether it keeps every line break that the value has.

@@ -50,12 +50,12 @@ fn field_type(skill: &Document<'_>, context: &mut LintContext<'_>) {
 
 const SPEC_TYPE: Rule = Rule {
     id: "spec-type",
-    level: DefaultLevel::Warning,
+    level: DefaultLevel::OptIn,
     summary: "`metadata` or `allowed-tools` has a type that the specification does not give it.",
     explanation: "The specification makes `metadata` a mapping of text to text, and `allowed-tools` one string. The six \
         programs in `agents` take a list of tools, but `gh-skill`, `adk` and `agent-framework` refuse the skill: with one of \
-        them selected, it is a `field-type` error. No agent refuses a number or a list inside `metadata`. Only `spec` \
-        reports this.",
+        them selected, it is a `field-type` error. No agent refuses a number or a list inside `metadata`. The rule is on \
+        only where `spec` is named by itself, or the config gives it a level.",
     basis: "The Agent Skills specification, the recorded answers of the real agents, and public reports against Crush, \
         Rovo CLI and Claude Desktop's import.",
     example: Example::header("metadata:\n  version: 1.0", "metadata:\n  version: \"1.0\""),

@@ -147,7 +147,7 @@ fn misspelt(skill: &Document<'_>, context: &mut LintContext<'_>) {
         context.report(key.span, || {
             let message = format!("Agents ignore this setting: {} is not a key that they know.", code(typed));
             let diagnostic = Diagnostic::new(message, format!("Did you mean `{known}`?"));
-            diagnostic.fix(correct(skill, key.span, typed, known)).warning_if(true).regraded()
+            diagnostic.fix(correct(skill, key.span, typed, known)).warning_if(true)
         });
     }
 }
@@ -173,7 +173,7 @@ fn open_to_model(skill: &Document<'_>, context: &mut LintContext<'_>) -> Option<
                 DISABLE_MODEL_INVOCATION,
             ))
         };
-        diagnostic.on(outcome.targets()).regraded()
+        diagnostic.on(outcome.targets())
     });
     Some(key.span)
 }

@@ -1,6 +1,6 @@
-use crate::discover::Lookup;
 use crate::parse::load_time;
 use crate::parse::mentions::{Base, Mention};
+use crate::repository::Lookup;
 use crate::rules::model::*;
 use crate::text::words::code;
 

@@ -1,7 +1,7 @@
-use crate::discover::Lookup;
 use crate::parse::load_time;
 use crate::parse::markdown::Code;
 use crate::parse::shell::{self, Simple};
+use crate::repository::Lookup;
 use crate::rules::model::*;
 use crate::skill::Tool;
 use crate::text::words::code;

@@ -3,10 +3,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::needs::{Needs, is_ordered};
-use crate::discover::Lookup;
 use crate::parse::markdown::Code;
 use crate::parse::mentions::{Base, Mention, PLUGIN_ROOT};
 use crate::parse::shell;
+use crate::repository::Lookup;
 use crate::rules::model::*;
 use crate::skill::{BundledFile, Call};
 use crate::text::paths::{normalize, relative};

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
-use crate::discover::Lookup;
 use crate::parse::shell;
+use crate::repository::Lookup;
 use crate::rules::model::*;
 use crate::rules::references::speaks_of_another_file;
 use crate::skill::{Reference, is_anchored, possible_destinations};
@@ -9,11 +9,12 @@ use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "undelivered-file",
-    level: DefaultLevel::Warning,
+    level: DefaultLevel::Error,
     summary: "The skill needs a file that is here, and that a clone or an install will lack.",
-    explanation: "Git leaves out a file that it ignores, and a symbolic link to an absolute path or out of the repository \
+    explanation: "Git leaves out a file that it ignores, and a symlink to an absolute path or out of the repository \
         leads nowhere on another machine. A plugin is installed without what lies outside its folder. Codex installs a \
-        plugin without its symbolic links, and `npx skills` copies no file called `metadata.json`.",
+        plugin without its symlinks, and `npx skills` copies no file called `metadata.json`. It is an error \
+        where the skill links to the file or runs it, and otherwise a warning.",
     basis: "What the real installers were seen to copy, and public reports of skills that worked for their author alone.",
     example: Example::tree("skills/demo/SKILL.md\nskills/demo/forms -> /srv/checkout/forms", "skills/demo/SKILL.md"),
     check: Check::Document(FileKind::PAGES, |file, context| {
@@ -35,17 +36,22 @@ fn symlinks(file: &Document<'_>, context: &mut LintContext<'_>) {
     for (index, link) in file.bundle().symlinks.iter().enumerate() {
         let found = if index < MAX_LOOKED_FOR { file.body().find(&link.name) } else { None };
         let named = found.map(|at| Span::at(file.body_start + at, link.name.len()));
-        let codex = file.targets & Target::Codex.into();
-        let (why, targets) = if !link.resolves {
-            ("to something that a clone will not have", Targets::NONE)
-        } else if named.is_some() && !codex.is_empty() && file.plugin().is_some() {
-            ("and Codex installs a plugin without its links", codex)
-        } else {
-            continue;
+        let codex = file.plugin().and_then(|plugin| (plugin.installers & file.targets).only(Target::Codex));
+        let (message, targets) = match codex {
+            _ if !link.resolves => (
+                format!("A clone will not have {}: it is a symlink to something outside the clone.", code(&link.name)),
+                Targets::NONE,
+            ),
+            Some(codex) if named.is_some() => {
+                (format!("Codex installs the skill without {}: it copies no symlink.", code(&link.name)), codex)
+            }
+            _ => continue,
         };
         context.report(named.unwrap_or(file.frame.opener), || {
-            let message = format!("{} is a symbolic link {why}.", code(&link.name));
-            Diagnostic::new(message, "Put a copy in its place, or remove it.").on(targets).about(&link.name)
+            Diagnostic::new(message, "Put a copy in its place, or remove it.")
+                .on(targets)
+                .warning_if(named.is_none())
+                .about(&link.name)
         });
     }
 }
@@ -63,7 +69,7 @@ fn ignored(file: &Document<'_>, context: &mut LintContext<'_>) {
                 .any(|name| ignored.contains(&*name) || is_below(&name))
             && file.lookup(reference) == Lookup::Found
     };
-    let mut needed = links(file, &is_ignored);
+    let mut needed: Vec<_> = links(file, &is_ignored).into_iter().map(|(span, link)| (span, link, true)).collect();
     // Other paths in the text are as often a run's output, or settings that each user writes.
     for mention in file.mentions() {
         let is_source = mention.path.ends_with(".md") || shell::interpreter_for(mention.path).is_some();
@@ -72,15 +78,16 @@ fn ignored(file: &Document<'_>, context: &mut LintContext<'_>) {
         let Some(anchored) = is_anchored(mention).filter(|_| is_source || is_content) else { continue };
         let reference = Reference { path: mention.path.to_owned(), anchored };
         if !mention.path.starts_with('.') && is_ignored(&reference) && !speaks_of_another_file(file, mention.span) {
-            needed.push((mention.span, reference));
+            needed.push((mention.span, reference, file.call(mention).is_some_and(|call| call.interpreter.is_some())));
         }
     }
     let mut reported = HashSet::new();
-    for (span, reference) in needed {
+    for (span, reference, is_certain) in needed {
         if reported.insert(reference.path.trim_start_matches("./").to_owned()) {
             context.report(span, || {
-                let message = format!("Git ignores {}, so a clone will not have it.", code(&reference.path));
+                let message = format!("A clone will not have {}: git ignores it.", code(&reference.path));
                 Diagnostic::new(message, "Change the .gitignore, or add the file with `git add --force`.")
+                    .warning_if(!is_certain)
                     .about(&reference.path)
             });
         }
@@ -88,13 +95,15 @@ fn ignored(file: &Document<'_>, context: &mut LintContext<'_>) {
 }
 
 fn outside_plugin(file: &Document<'_>, context: &mut LintContext<'_>) {
-    let Some(targets) = file.claude_code() else { return };
+    let Some(targets) = file.plugin().map(|plugin| plugin.installers & file.targets).filter(|it| !it.is_empty()) else {
+        return;
+    };
     let leaves = |reference: &Reference| {
-        reference.path.starts_with("../../")
+        reference.path.contains("../")
             && file.lookup(reference) == Lookup::Found
             && file.plugin().is_some_and(|plugin| !file.target(reference).starts_with(&plugin.root))
     };
-    if memchr::memmem::find(file.body().as_bytes(), b"../../").is_none() {
+    if memchr::memmem::find(file.body().as_bytes(), b"../").is_none() {
         return;
     }
     let mut outside = links(file, &leaves);
@@ -113,10 +122,10 @@ fn outside_plugin(file: &Document<'_>, context: &mut LintContext<'_>) {
     for (span, Reference { path, .. }) in outside {
         if reported.insert(path.clone()) {
             context.report(span, || {
-                let message =
-                    format!("{} lies outside the plugin, so an installed copy will not have it.", code(&path));
+                let message = format!("An installed copy will not have {}: it is outside the plugin.", code(&path));
                 Diagnostic::new(message, "Copy the file into the plugin, or link to it by its URL.")
                     .on(targets)
+                    .warning_if(true)
                     .about(&path)
             });
         }
@@ -137,7 +146,10 @@ fn dropped_by_name(file: &Document<'_>, context: &mut LintContext<'_>) {
         if !speaks_of_another_file(file, file.span(typed)) {
             context.report(file.span(typed), || {
                 let message = format!("`npx skills` installs a skill without {}.", code(&dropped.name));
-                Diagnostic::new(message, "Give the file another name.").on(targets).about(&dropped.name)
+                Diagnostic::new(message, "Give the file another name.")
+                    .on(targets)
+                    .warning_if(true)
+                    .about(&dropped.name)
             });
         }
     }

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
 use super::install_path::has_skill_dir;
-use crate::discover::Lookup;
 use crate::parse::mentions::{Base, Mention, PLUGIN_ROOT, SKILL_DIR};
+use crate::repository::Lookup;
 use crate::rules::model::*;
 use crate::text::words::code;
 

@@ -1,9 +1,9 @@
 use std::path::Path;
 
-use crate::discover::Lookup;
 use crate::parse::mentions::{Base, Mention, PLUGIN_ROOT, SKILL_DIR};
 use crate::parse::shell;
 use crate::parse::yaml::Node;
+use crate::repository::Lookup;
 use crate::rules::model::*;
 use crate::text::paths::relative;
 use crate::text::words::code;

@@ -1,12 +1,12 @@
 //! Who may start a skill.
 
+use crate::fs::{Content, FileChange};
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, meant_boolean};
-use crate::parse::yaml::{self, Schema, Type};
+use crate::repository::Lookup;
 use crate::rules::model::*;
-use crate::text::BOM;
-
-const POLICY_FILE: &str = "agents/openai.yaml";
-const POLICY_KEY: &str = "policy.allow_implicit_invocation";
+use crate::skill::OPENAI_YAML;
+use crate::text::newline;
+use crate::text::paths::normalize;
 
 pub(super) const RULES: &[Rule] = &[UNINVOCABLE, MISMATCH];
 
@@ -63,64 +63,51 @@ const MISMATCH: Rule = Rule {
 };
 
 fn mismatch(skill: &Document<'_>, context: &mut LintContext<'_>) {
-    let codex = skill.targets & Target::Codex.into();
-    let policy = if codex.is_empty() { Policy::Absent } else { Policy::of(skill) };
+    let codex = skill.targets.only(Target::Codex);
+    let yaml = codex.and_then(|_| skill.openai_yaml()).unwrap_or_default();
     let is_manual = flag(skill, DISABLE_MODEL_INVOCATION) == Some(true);
-    if !is_manual && policy != Policy::ManualOnly || flag(skill, USER_INVOCABLE) == Some(false) && is_manual {
+    // `invalid-openai-yaml` reports a policy that is lost, and `uninvocable-skill` a skill that nobody may start.
+    if is_manual == yaml.is_manual_only()
+        || yaml.loses_manual_only()
+        || is_manual && flag(skill, USER_INVOCABLE) == Some(false)
+    {
         return;
     }
     let obeying = acting_on(skill, DISABLE_MODEL_INVOCATION);
     let switchless = skill.targets & Targets::of(&[Target::Gemini, Target::OpenCode]);
-    let (span, targets, message, help) = match policy {
-        Policy::ManualOnly if is_manual || obeying.is_empty() => return,
-        Policy::ManualOnly => (
-            skill.name_span(),
-            codex,
-            format!("`{POLICY_FILE}` hides this skill from the model in Codex alone."),
-            format!("Remove `allow_implicit_invocation` there, or add `{DISABLE_MODEL_INVOCATION}: true` here."),
-        ),
-        // `invalid-openai-yaml` says that the policy is lost.
-        Policy::Invalid => return,
-        Policy::Absent if !codex.is_empty() => (
-            key_span(skill, DISABLE_MODEL_INVOCATION),
-            codex,
-            "Codex ignores this key, so its model may still run the skill.".to_owned(),
-            format!("Add `policy: {{allow_implicit_invocation: false}}` to `{POLICY_FILE}` in the skill's folder."),
-        ),
-        Policy::Absent if obeying.is_empty() && !switchless.is_empty() => (
-            key_span(skill, DISABLE_MODEL_INVOCATION),
-            switchless,
-            format!("{} this key, so the model may still run the skill.", switchless.doing("ignore")),
-            "Say in the description that it is only for an explicit request, or make it a command.".to_owned(),
-        ),
-        Policy::Absent => return,
+    let (span, diagnostic) = match codex {
+        Some(codex) if !is_manual && !obeying.is_empty() => {
+            let message =
+                format!("{} the model run this skill: `{OPENAI_YAML}` hides it in Codex alone.", obeying.doing("let"));
+            let help =
+                format!("Remove `allow_implicit_invocation` there, or add `{DISABLE_MODEL_INVOCATION}: true` here.");
+            (skill.name_span(), Diagnostic::new(message, help).on(codex))
+        }
+        Some(codex) if is_manual => {
+            let help =
+                format!("Add `policy: {{allow_implicit_invocation: false}}` to `{OPENAI_YAML}` in the skill's folder.");
+            let diagnostic = Diagnostic::new("Codex ignores this key, so its model may still run the skill.", help);
+            (key_span(skill, DISABLE_MODEL_INVOCATION), diagnostic.on(codex).fix(add_policy_file(skill)))
+        }
+        None if obeying.is_empty() && !switchless.is_empty() => {
+            let message = format!("{} this key, so the model may still run the skill.", switchless.doing("ignore"));
+            let help = "Say in the description that it is only for an explicit request, or make it a command.";
+            (key_span(skill, DISABLE_MODEL_INVOCATION), Diagnostic::new(message, help).on(switchless))
+        }
+        _ => return,
     };
-    context.report(span, || Diagnostic::new(message, help).on(targets).about(""));
+    context.report(span, || diagnostic.about(""));
 }
 
-/// What `agents/openai.yaml` tells Codex.
-#[derive(PartialEq, Eq)]
-enum Policy {
-    /// Nothing, so the model may start the skill.
-    Absent,
-    Invalid,
-    ManualOnly,
-}
-
-impl Policy {
-    fn of(skill: &Document<'_>) -> Self {
-        let Some(source) = skill.bundle().file(POLICY_FILE).and_then(|file| file.source(skill.tree)) else {
-            return Self::Absent;
-        };
-        if !source.text.contains("allow_implicit_invocation") || source.text.len() > crate::parse::MAX_HEADER_BYTES {
-            return Self::Absent;
-        }
-        let Ok(document) = yaml::parse(source.text.trim_start_matches(BOM)) else { return Self::Invalid };
-        match document.root.get(POLICY_KEY) {
-            None => Self::Absent,
-            Some(value) if value.kind(Schema::Core) != Type::Boolean => Self::Invalid,
-            Some(value) if value.is_true() => Self::Absent,
-            Some(_) => Self::ManualOnly,
-        }
-    }
+/// Creates the file. One that exists is the author's, and is left for them to add to.
+fn add_policy_file(skill: &Document<'_>) -> Option<Fix> {
+    let folder = skill.location.folder();
+    let is_absent = matches!(skill.tree.lookup(&skill.location.root, folder, OPENAI_YAML), Lookup::Missing { .. });
+    let text = "policy:\n  allow_implicit_invocation: false\n".replace('\n', newline(skill.text));
+    let file = FileChange {
+        file: normalize(&folder.join(OPENAI_YAML)).into(),
+        old: Content::Absent,
+        new: Content::text(&text),
+    };
+    is_absent.then(|| Fix { files: vec![file], ..Fix::safe_edits("Add Codex's policy file", []) })
 }

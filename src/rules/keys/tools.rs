@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use serde_json::Value;
+use crate::installers::PartKind;
 
 use crate::rules::model::*;
 use crate::skill::Tool;
@@ -121,18 +121,10 @@ fn misspelt(tool: &Tool<'_>) -> Option<&'static str> {
 
 /// The MCP servers that the plugin brings, as they are spelt in a tool's name.
 fn own_servers(file: &Document<'_>) -> HashSet<String> {
-    let Some(plugin) = file.plugin() else { return HashSet::new() };
-    let read = |path| file.tree.json(&file.location.root, &plugin.root, path);
-    let declared = match &plugin.manifest["mcpServers"] {
-        Value::String(path) => read(path),
-        inline => Some(inline.clone().into()),
-    };
-    let mut servers = HashSet::new();
-    for config in read(".mcp.json").iter().chain(&declared) {
-        let names = config.get("mcpServers").unwrap_or(config).as_object().into_iter().flat_map(|map| map.keys());
-        servers.extend(names.map(|name| in_tool_name(name)));
-    }
-    servers
+    let parts = file.plugin().into_iter().flat_map(|plugin| plugin.parts.iter());
+    let configs = parts.filter(|part| part.kind == PartKind::McpServers).filter_map(|part| part.json());
+    let servers = configs.flat_map(|config| config.get("mcpServers").unwrap_or(config).members());
+    servers.map(|server| in_tool_name(&server.key)).collect()
 }
 
 fn in_tool_name(name: &str) -> String {

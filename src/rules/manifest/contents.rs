@@ -1,11 +1,12 @@
 //! What is wrong in a `marketplace.json`, a `plugin.json` or a `gemini-extension.json`.
 
 use super::BASIS;
-use crate::routes::CauseKind;
+use crate::installers::FaultKind;
 use crate::rules::model::*;
 use crate::rules::project::causes::report;
 
-pub(super) const RULES: &[Rule] = &[INVALID_MANIFEST, MANIFEST_FIELD, MANIFEST_PATH, VERSION_MISMATCH];
+pub(super) const RULES: &[Rule] =
+    &[INVALID_MANIFEST, MANIFEST_FIELD, MANIFEST_PATH, MISPLACED_MANIFEST, VERSION_MISMATCH];
 
 const INVALID_MANIFEST: Rule = Rule {
     id: "invalid-manifest",
@@ -18,7 +19,7 @@ const INVALID_MANIFEST: Rule = Rule {
         ".claude-plugin/plugin.json = {\"name\": \"kit\",}\nskills/demo/SKILL.md",
         ".claude-plugin/plugin.json = {\"name\": \"kit\"}\nskills/demo/SKILL.md",
     ),
-    check: Check::Project(|project| report(project, CauseKind::Syntax)),
+    check: Check::Project(|project| report(project, FaultKind::Syntax)),
 };
 
 const MANIFEST_FIELD: Rule = Rule {
@@ -33,21 +34,35 @@ const MANIFEST_FIELD: Rule = Rule {
         "gemini-extension.json = {\"name\": \"kit\"}\nskills/demo/SKILL.md",
         "gemini-extension.json = {\"name\": \"kit\", \"version\": \"1.0.0\"}\nskills/demo/SKILL.md",
     ),
-    check: Check::Project(|project| report(project, CauseKind::Field)),
+    check: Check::Project(|project| report(project, FaultKind::Field)),
 };
 
 const MANIFEST_PATH: Rule = Rule {
     id: "manifest-path",
     level: DefaultLevel::Error,
-    summary: "A `source` or `skills` path leads nowhere, or is not written as an agent wants.",
-    explanation: "A path starts with `./`, from the root of its marketplace or plugin, stays inside it, and names a folder. \
+    summary: "A path in a manifest leads nowhere, or is not written as an agent wants.",
+    explanation: "A path starts with `./`, from the root of its marketplace or plugin, and stays inside it. `source` and `skills` name folders. \
         `--fix` adds a missing `./`, and turns the path of a SKILL.md into that of its folder.",
     basis: BASIS,
     example: Example::tree(
         ".claude-plugin/plugin.json = {\"name\": \"kit\", \"skills\": \"skills\"}\nskills/demo/SKILL.md",
         ".claude-plugin/plugin.json = {\"name\": \"kit\", \"skills\": \"./skills\"}\nskills/demo/SKILL.md",
     ),
-    check: Check::Project(|project| report(project, CauseKind::Path)),
+    check: Check::Project(|project| report(project, FaultKind::Path)),
+};
+
+const MISPLACED_MANIFEST: Rule = Rule {
+    id: "misplaced-manifest",
+    level: DefaultLevel::Warning,
+    summary: "A manifest has a name or a folder under which its agent does not read it.",
+    explanation: "Codex reads its marketplace from `.agents/plugins/`, and not from `.codex-plugin/`. Without it, Codex falls \
+        back on Claude Code's marketplace, and installs the plugins that were made for that agent.",
+    basis: BASIS,
+    example: Example::tree(
+        ".claude-plugin/plugn.json = {\"name\": \"kit\"}\nskills/demo/SKILL.md",
+        ".claude-plugin/plugin.json = {\"name\": \"kit\"}\nskills/demo/SKILL.md",
+    ),
+    check: Check::Project(|project| report(project, FaultKind::Misplaced)),
 };
 
 const VERSION_MISMATCH: Rule = Rule {
@@ -63,5 +78,5 @@ const VERSION_MISMATCH: Rule = Rule {
         ".claude-plugin/plugin.json = {\"name\": \"kit\", \"version\": \"1.1.0\"}\n\
          gemini-extension.json = {\"name\": \"kit\", \"version\": \"1.1.0\"}\nskills/demo/SKILL.md",
     ),
-    check: Check::Project(|project| report(project, CauseKind::Version)),
+    check: Check::Project(|project| report(project, FaultKind::Version)),
 };

@@ -1,7 +1,7 @@
 //! Published skills that a sound manifest does not deliver.
 
 use super::BASIS;
-use crate::routes::CauseKind;
+use crate::installers::FaultKind;
 use crate::rules::model::*;
 use crate::rules::project::causes::report;
 
@@ -30,7 +30,7 @@ const EMPTY_PLUGIN: Rule = Rule {
         and the plugin installs without a word. Codex also finds nothing in a plugin that is itself one skill.",
     basis: BASIS,
     example: Example::tree(plugin!("demo/SKILL.md"), plugin!("skills/demo/SKILL.md")),
-    check: Check::Project(|project| report(project, CauseKind::EmptyPlugin)),
+    check: Check::Project(|project| report(project, FaultKind::EmptyPlugin)),
 };
 
 const UNDELIVERED_SKILL: Rule = Rule {
@@ -46,7 +46,7 @@ const UNDELIVERED_SKILL: Rule = Rule {
         "plugin.json = {\"name\": \"kit\", \"skills\": [\"./extra\", \"./skills\"]}\nskills/demo/SKILL.md\nextra/tidy/SKILL.md",
     )
     .target("copilot"),
-    check: Check::Project(|project| report(project, CauseKind::Undelivered)),
+    check: Check::Project(|project| report(project, FaultKind::Undelivered)),
 };
 
 const COMMAND_HIDES_SKILL: Rule = Rule {
@@ -60,7 +60,7 @@ const COMMAND_HIDES_SKILL: Rule = Rule {
         plugin!("skills/demo/SKILL.md\ncommands/demo.md = Run the skill."),
         plugin!("skills/demo/SKILL.md"),
     ),
-    check: Check::Project(|project| report(project, CauseKind::Command)),
+    check: Check::Project(|project| report(project, FaultKind::Command)),
 };
 
 const IGNORED_SKILL: Rule = Rule {
@@ -73,7 +73,7 @@ const IGNORED_SKILL: Rule = Rule {
         plugin!("skills/demo/SKILL.md\nskills/build/SKILL.md\n.gitignore = build/"),
         plugin!("skills/demo/SKILL.md\nskills/build/SKILL.md\n.gitignore = /build/"),
     ),
-    check: Check::Project(|project| report(project, CauseKind::Ignored)),
+    check: Check::Project(|project| report(project, FaultKind::Ignored)),
 };
 
 const UNLISTED_PLUGIN: Rule = Rule {
@@ -90,7 +90,7 @@ const UNLISTED_PLUGIN: Rule = Rule {
          kit/.codex-plugin/plugin.json = {\"name\": \"kit\"}\nkit/skills/demo/SKILL.md",
     )
     .target("codex"),
-    check: Check::Project(|project| report(project, CauseKind::UnlistedPlugin)),
+    check: Check::Project(|project| report(project, FaultKind::UnlistedPlugin)),
 };
 
 const UNLISTED_SKILL: Rule = Rule {
@@ -103,7 +103,7 @@ const UNLISTED_SKILL: Rule = Rule {
         "plugin.json = {\"name\": \"kit\", \"skills\": [\"./skills/demo\"]}\nskills/demo/SKILL.md\nskills/tidy/SKILL.md",
         "plugin.json = {\"name\": \"kit\"}\nskills/demo/SKILL.md\nskills/tidy/SKILL.md",
     ),
-    check: Check::Project(|project| report(project, CauseKind::UnlistedSkill)),
+    check: Check::Project(|project| report(project, FaultKind::UnlistedSkill)),
 };
 
 const UNREACHED_SKILLS: Rule = Rule {
@@ -117,5 +117,5 @@ const UNREACHED_SKILLS: Rule = Rule {
         "skills/demo/SKILL.md\noffice/tidy/SKILL.md\noffice/sort/SKILL.md",
         "skills/demo/SKILL.md\nskills/office/tidy/SKILL.md\nskills/office/sort/SKILL.md",
     ),
-    check: Check::Project(|project| report(project, CauseKind::Unreached)),
+    check: Check::Project(|project| report(project, FaultKind::Unreached)),
 };

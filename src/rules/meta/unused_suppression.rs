@@ -17,6 +17,9 @@ fn check(_: &Document<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_>) {
     for suppression in ledger.unused_suppressions {
         let message = match crate::rules::find(&suppression.rule) {
             Ok(rule) if !is_judged(rule, context.policy) => continue,
+            Ok(rule) if !rule.takes_comments() => {
+                format!("This suppresses nothing: only `skillcomb.toml` can turn `{}` off.", rule.id)
+            }
             Ok(rule) => format!("There is no `{}` finding here to suppress.", rule.id),
             Err(why) => format!("This suppresses nothing: {why}"),
         };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Fingerprint, Rule};
+use crate::fs::FileChange;
 use crate::targets::Targets;
 use crate::text::{Edit, Region, Span};
 
@@ -41,14 +42,12 @@ pub(crate) struct Diagnostic {
     pub related: Option<Related>,
     /// What identifies it in a baseline, in place of its line's text.
     pub subject: Option<String>,
-    /// What else must stay the same for a baseline to accept it. Unlike `subject`, it may be added to a released rule.
+    /// What else must stay the same for a baseline to accept it.
     pub detail: Option<String>,
     /// Its parts, if a baseline should accept each one apart, so that mending one does not make the rest new.
     pub facets: Vec<String>,
     /// The path that a baseline knows it by, if it may be shown on one of several files.
     pub filed_under: Option<Arc<Path>>,
-    /// Whether an entry that release 0.1.0 wrote accepts it, though that gave it the other severity.
-    pub regraded: bool,
 
     // The finishing pass sets the rest.
     pub severity: Severity,
@@ -82,14 +81,17 @@ pub(crate) struct Related {
 #[derive(Clone)]
 pub(crate) struct Fix {
     pub title: &'static str,
+    /// To the file of the finding.
     pub edits: Vec<Edit>,
+    /// To other files, which need not exist yet.
+    pub files: Vec<FileChange>,
     /// False if it guesses at what the author wants.
     pub safe: bool,
 }
 
 impl Fix {
     pub(crate) fn safe_edits(title: &'static str, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { title, edits: edits.into_iter().collect(), safe: true }
+        Self { title, edits: edits.into_iter().collect(), files: Vec::new(), safe: true }
     }
 
     pub(crate) fn unsafe_edits(title: &'static str, edits: impl IntoIterator<Item = Edit>) -> Self {
@@ -115,7 +117,6 @@ impl Diagnostic {
             detail: None,
             facets: Vec::new(),
             filed_under: None,
-            regraded: false,
             severity: Severity::Error,
             visibility: Visibility::Shown,
             fingerprint: Fingerprint::default(),
@@ -134,11 +135,6 @@ impl Diagnostic {
 
     pub(crate) fn detail(self, detail: impl ToString) -> Self {
         Self { detail: Some(detail.to_string()), ..self }
-    }
-
-    /// The detail keeps today's entries apart from those of 0.1.0, so that a warning accepted today hides no error.
-    pub(crate) fn regraded(self) -> Self {
-        Self { regraded: true, ..self.detail("regraded") }
     }
 
     pub(crate) fn on(self, targets: impl Into<Targets>) -> Self {
@@ -190,16 +186,15 @@ impl Diagnostic {
         self.fix.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span.end).fold(self.span.end, usize::max)
     }
 
-    /// Sets the fingerprints, for the `occurrence` of this `identity` in a file with this `text`.
-    pub(crate) fn identify(&mut self, identity: Fingerprint, occurrence: usize, text: &str) {
-        self.fingerprint = identity.with(occurrence.to_string());
+    /// The entries by which a baseline accepts the `occurrence` of this `identity` in a file with this `text`.
+    pub(crate) fn keys_for(&self, identity: Fingerprint, occurrence: usize, text: &str) -> Vec<Fingerprint> {
+        let fingerprint = identity.with(occurrence.to_string());
         // The plain fingerprint sees only the start of a long span.
         let is_cut = self.subject.is_none() && self.span.len() > Fingerprint::BYTES_PER_PART;
-        let detail = self.detail.as_deref().or(is_cut.then(|| &text[self.span]));
-        self.baseline_keys = match detail {
+        match self.detail.as_deref().or(is_cut.then(|| &text[self.span])) {
             _ if !self.facets.is_empty() => self.facets.iter().map(|facet| identity.with(facet)).collect(),
-            Some(detail) => vec![self.fingerprint.with(detail)],
-            None => vec![self.fingerprint],
-        };
+            Some(detail) => vec![fingerprint.with(detail)],
+            None => vec![fingerprint],
+        }
     }
 }

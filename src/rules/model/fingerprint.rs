@@ -18,18 +18,18 @@ impl Fingerprint {
     const PRIME: u64 = 0x0100_0000_01b3;
     pub(super) const BYTES_PER_PART: usize = 256;
 
-    /// From the rule and the subject or, without one, the text at fault and its line.
-    ///
-    /// `omitted` is 0, but for the entry that release 0.1.0 wrote at its cap.
-    pub(crate) fn of(diagnostic: &Diagnostic, text: &str, omitted: usize) -> Self {
+    /// From the rule and the subject or, without one, the text at fault and its line. It is the same at either severity.
+    pub(crate) fn of_cause(diagnostic: &Diagnostic, text: &str) -> Self {
         let start = Self::default().with(diagnostic.rule.id);
-        let identity = match &diagnostic.subject {
+        match &diagnostic.subject {
             Some(subject) => start.with(subject),
             None => start.with(head(line_at(text, diagnostic.span.start).text)).with(head(&text[diagnostic.span])),
-        };
-        let identity = identity.with(omitted.to_string());
-        // An accepted warning must not hide the error that it becomes for another target.
-        if diagnostic.downgraded { identity.with("harmless") } else { identity }
+        }
+    }
+
+    /// The identity of a cause at one severity, so that an accepted warning does not hide the error that it becomes.
+    pub(crate) fn at_severity(self, is_downgraded: bool) -> Self {
+        if is_downgraded { self.with("0").with("harmless") } else { self.with("0") }
     }
 
     pub(crate) fn with(self, part: impl AsRef<[u8]>) -> Self {

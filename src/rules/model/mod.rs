@@ -10,9 +10,9 @@ pub(crate) use context::{Collected, LintContext};
 pub(crate) use diagnostic::{Diagnostic, Fix, Related, Severity, Visibility};
 pub(crate) use example::{Example, Fragment};
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use project::{Project, Since};
+pub(crate) use project::{Project, Unreleased};
 
-pub(super) use crate::routes::SkillSummary;
+pub(super) use crate::routes::{Skill, SkillId};
 pub(super) use crate::skill::{Document, FileKind, SourceFile};
 pub(super) use crate::targets::{Target, Targets};
 pub(super) use crate::text::{Edit, Span};
@@ -91,6 +91,16 @@ impl Rule {
             Level::Warning => Some(Severity::Warning),
             Level::Error => Some(Severity::Error),
         }
+    }
+
+    /// Whether a comment may suppress it. Whoever can hide text in a file could hide such a comment there too.
+    pub(crate) fn takes_comments(&self) -> bool {
+        self.id != "hidden-text"
+    }
+
+    /// Whether it guards the user's machine or the author's secrets.
+    pub(crate) fn is_about_safety(&self) -> bool {
+        matches!(self.level, DefaultLevel::Security(_))
     }
 
     pub(crate) fn is_on(&self, policy: &Policy) -> bool {

@@ -1,27 +1,47 @@
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::discover::Tree;
-use crate::routes::{Routes, SkillSummary};
-use crate::skill::Manifests;
-use crate::targets::Targets;
+use crate::policy::Level;
+use crate::repository::Repository;
+use crate::routes::{Cause, Routes, Skill, SkillId};
+use crate::targets::{Target, Targets};
+use crate::text::Span;
 
 /// What a rule about the whole repository sees.
+#[derive(Clone, Copy)]
 pub(crate) struct Project<'a> {
-    /// Sorted by path.
-    pub skills: &'a [&'a SkillSummary],
-    pub tree: &'a Tree,
+    pub repository: &'a Repository,
     pub routes: &'a Routes,
-    pub manifests: &'a Manifests,
-    /// Only under `--changed-since`.
-    pub since: Option<&'a Since<'a>>,
+    /// Those of `routes`. A rule reports only on the checked ones.
+    pub skills: &'a [Skill],
+    pub causes: &'a [Cause<'a>],
+    /// Empty unless the run has a base.
+    pub unreleased: &'a [Unreleased],
     /// Those that `--target` or the top of the config names. Empty if places choose them.
     pub named_targets: Targets,
+    /// Those of them that are named by themselves, and not through a group.
+    pub named_alone: Targets,
+    /// The level that a skill's own comments and overrides give the rule that is running. A finding about several skills
+    /// may stand on one of them only for those with the same level.
+    pub level_for: &'a dyn Fn(SkillId) -> Option<Level>,
 }
 
-/// What has changed since a base.
-pub(crate) struct Since<'a> {
-    /// Added, modified or deleted.
-    pub changed: &'a HashSet<PathBuf>,
-    pub text_at_base: &'a (dyn Fn(&Path) -> Option<String> + Sync),
+impl Project<'_> {
+    /// Whether the run was given this file, or a folder above it.
+    pub(crate) fn is_scanned(&self, file: &Path) -> bool {
+        self.repository.scanned_above(file).is_some()
+    }
+}
+
+/// A plugin whose contents have changed since the base, while its version has not.
+pub(crate) struct Unreleased {
+    pub target: Target,
+    pub name: Arc<str>,
+    pub root: Arc<Path>,
+    pub version: String,
+    /// Where the version is written.
+    pub file: Arc<Path>,
+    pub span: Span,
+    /// Sorted, and never empty.
+    pub changed: Vec<PathBuf>,
 }

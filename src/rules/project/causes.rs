@@ -1,133 +1,146 @@
-//! Turns each cause that the routes met into one finding, which says who loses what.
+//! Turns each fault that the installers found into one finding, which says who loses what.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::routes::{Cause, CauseKind, Extent, Loss, SkillId, Standing};
+use crate::installers::{FaultKind, Problem, Scope};
+use crate::routes::{Cause, Choice, Loss};
 use crate::rules::model::*;
 use crate::text::paths::relative;
-use crate::text::words::{code, count, list};
+use crate::text::words::{capitalised, code, count, list_first};
 
-/// What a cause costs the user of one selected target.
+/// What a fault costs the user of one selected target.
 struct Cost {
     target: Target,
-    extent: Option<Extent>,
-    /// With those that the run was not given.
-    count: usize,
-    known: Vec<SkillId>,
+    scope: Option<Scope>,
+    skills: Vec<SkillId>,
     /// Whether the repository offers the route, or its user named the target.
     is_promised: bool,
 }
 
-pub(in crate::rules) fn report(project: &Project<'_>, kind: CauseKind) -> Vec<Diagnostic> {
-    let causes = project.routes.causes.iter().zip(&project.routes.losses).filter(|(cause, _)| cause.kind == kind);
-    causes.filter_map(|(cause, losses)| diagnostic(project, cause, losses)).collect()
+impl Cost {
+    fn is_refusal(&self) -> bool {
+        self.scope.is_some_and(|scope| scope <= Scope::Extension)
+    }
 }
 
-fn cost(project: &Project<'_>, cause: &Cause, loss: &Loss) -> Option<Cost> {
-    let route = &project.routes.routes[loss.route];
-    let target = route.target;
-    let is_named = project.named_targets.contains(target);
-    let is_implied =
-        project.named_targets.is_empty() && (route.standing == Standing::Offered || Targets::agents().contains(target));
-    let is_offered = route.standing == Standing::Offered;
-    let given = loss.skills.partition_point(|&id| id < project.skills.len());
-    // Each of a marketplace's faults costs all its skills, so those are counted and not gone through.
-    let is_whole = loss.extent == Some(Extent::Marketplace) && (is_named || is_implied);
-    if is_whole {
-        return Some(Cost {
-            target,
-            extent: loss.extent,
-            count: loss.skills.len(),
-            known: Vec::new(),
-            is_promised: is_offered || is_named,
-        });
+pub(in crate::rules) fn report(project: &Project<'_>, kind: FaultKind) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for cause in project.causes.iter().filter(|cause| cause.fault.problem.kind() == kind) {
+        if cause.fault.span.is_some() {
+            diagnostics.extend(diagnostic(project, cause, &|_| true));
+            continue;
+        }
+        // The finding stands on one of the lost skills, whose exceptions must not cover the others.
+        let mut by_level: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for &id in cause.losses.iter().flat_map(|loss| &loss.skills).collect::<BTreeSet<_>>() {
+            by_level.entry((project.level_for)(id)).or_default().insert(id);
+        }
+        diagnostics.extend(by_level.values().filter_map(|group| diagnostic(project, cause, &|id| group.contains(&id))));
     }
-    let is_meant = |&id: &SkillId| project.routes.is_meant_for(route, project.skills, id);
-    let known: Vec<_> = loss.skills[..given].iter().copied().filter(is_meant).collect();
-    let counts_alone = loss.extent.is_some() || cause.kind == CauseKind::Ignored;
-    if known.is_empty() && !(counts_alone && (is_named || is_implied)) {
+    diagnostics
+}
+
+/// `None` if the route's agent is not selected.
+fn cost(project: &Project<'_>, loss: &Loss<'_>, is_included: &dyn Fn(SkillId) -> bool) -> Option<Cost> {
+    let (route, target) = (loss.route, loss.route.target);
+    let skills: Vec<_> = loss.skills.iter().copied().filter(|&id| is_included(id) && route.is_meant_for(id)).collect();
+    let is_named = project.named_targets.contains(target);
+    let is_implied = project.named_targets.is_empty() && (route.is_offered() || Targets::agents().contains(target));
+    if skills.is_empty() && !(loss.scope.is_some() && (is_named || is_implied)) {
         return None;
     }
-    let is_named =
-        if known.is_empty() { is_named } else { known.iter().any(|&id| project.skills[id].targets_are_named) };
-    Some(Cost {
-        target,
-        extent: loss.extent,
-        count: known.len() + loss.skills.len() - given,
-        known,
-        is_promised: is_offered || is_named,
-    })
+    let is_promised = |&id: &SkillId| {
+        let audience = project.skills[id].audience;
+        match audience.choice {
+            Choice::Named => audience.promised().contains(target),
+            _ => route.offers(route.found(&route.deliveries[&id])),
+        }
+    };
+    let is_promised = if skills.is_empty() { is_named || loss.is_offered } else { skills.iter().any(is_promised) };
+    Some(Cost { target, scope: loss.scope, skills, is_promised })
 }
 
-fn diagnostic(project: &Project<'_>, cause: &Cause, losses: &[Loss]) -> Option<Diagnostic> {
-    let costs: Vec<_> = losses.iter().filter_map(|loss| cost(project, cause, loss)).collect();
-    costs.first()?;
-    let lost: BTreeSet<_> = costs.iter().flat_map(|cost| &cost.known).copied().collect();
-    let lost: Vec<_> = lost.into_iter().map(|id| project.skills[id]).collect();
-    let is_about_one = cause.span.is_none() && cause.subject.is_empty();
-    let is_refusal = costs.iter().any(|cost| cost.extent.is_some_and(|extent| extent <= Extent::Extension));
-    let mut message = format!("{}.{}", cause.problem, consequences(&costs, cause, is_about_one));
-    if !is_about_one
-        && !is_refusal
-        && !lost.is_empty()
-        && !matches!(cause.kind, CauseKind::Command | CauseKind::UnlistedPlugin)
+fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(SkillId) -> bool) -> Option<Diagnostic> {
+    let (fault, wording) = (cause.fault, &cause.wording);
+    let costs: Vec<_> = cause.losses.iter().filter_map(|loss| cost(project, loss, is_included)).collect();
+    let lost: BTreeSet<_> = costs.iter().flat_map(|cost| &cost.skills).copied().collect();
+    let lost: Vec<_> = lost.into_iter().map(|id| &project.skills[id]).collect();
+    let checked: Vec<_> = lost.iter().copied().filter(|skill| skill.is_checked).collect();
+    // A run on part of a repository reports a fault elsewhere only if it costs a skill in that part.
+    let holds_scanned_plugin = |loss: &Loss<'_>| {
+        loss.scope == Some(Scope::Marketplace)
+            && project.repository.scanned.iter().any(|path| loss.route.listed.contains(path))
+    };
+    if costs.is_empty()
+        || checked.is_empty() && !project.is_scanned(&fault.file) && !cause.losses.iter().any(holds_scanned_plugin)
     {
-        message = format!("{}: {}.", message.trim_end_matches('.'), names(&lost));
+        return None;
     }
-    let is_loss = |cost: &Cost| cost.count > 0 || cost.extent.is_some_and(|extent| extent <= Extent::Skill);
-    let is_error = !cause.may_be_deliberate && costs.iter().any(|cost| cost.is_promised && is_loss(cost));
-    let fix = cause.fix.as_ref().map(|(title, edits)| Fix::safe_edits(title, edits.iter().cloned()));
+
+    let subject = fault.problem.subject();
+    let is_about_one = fault.span.is_none() && subject.is_empty();
+    let message = match who_loses_what(project, &costs, &fault.problem, is_about_one) {
+        Some(lead) => format!("{lead}: {}.", wording.problem),
+        None => format!("{}.", capitalised(&wording.problem)),
+    };
+    let is_loss = |cost: &Cost| !cost.skills.is_empty() || cost.scope.is_some_and(|scope| scope <= Scope::Part);
+    let is_error = !wording.may_be_deliberate && costs.iter().any(|cost| cost.is_promised && is_loss(cost));
+    let fix = wording
+        .fix
+        .as_ref()
+        .map(|fix| Fix { safe: fix.is_safe, ..Fix::safe_edits(fix.title, fix.edits.iter().cloned()) });
     let targets: Targets = costs.iter().map(|cost| cost.target).collect();
-    let mut diagnostic = Diagnostic::new(message, &cause.help).on(targets).warning_if(!is_error).fix(fix);
-    if !is_about_one && !is_refusal {
-        // A baseline accepts each loss apart, so that it hides no skill that is lost later.
-        let paths = lost.iter().map(|skill| relative(&skill.location.file, &skill.location.root));
-        diagnostic.facets = cause.items.iter().cloned().chain(paths).collect();
+    let mut diagnostic = Diagnostic::new(message, &wording.help).on(targets).warning_if(!is_error).fix(fix);
+
+    // A baseline accepts each loss apart, so that it hides no skill that is lost later.
+    let is_refusal = costs.iter().any(Cost::is_refusal);
+    if let Problem::UnlistedPlugins(folders) = &fault.problem {
+        diagnostic.facets.clone_from(folders);
+    } else if is_refusal {
+        diagnostic.facets.push(format!("refuses {subject}"));
     }
-    if is_refusal {
-        diagnostic = diagnostic.detail(format!("{} {}", cause.subject, targets.ids().join(" ")));
-    }
-    if let Some(span) = cause.span {
-        return Some(diagnostic.at(&cause.file, span));
-    }
-    let shown = lost.iter().find(|skill| skill.changed).or(lost.first())?;
     if !is_about_one {
-        diagnostic = Diagnostic { filed_under: Some(cause.file.clone()), ..diagnostic.about(&cause.subject) };
+        diagnostic.facets.extend(checked.iter().map(|skill| relative(&skill.location.file, &skill.location.root)));
+    }
+    if let Some(span) = fault.span {
+        let hiding_skill = matches!(fault.problem, Problem::HidesSkills)
+            .then(|| project.skills.iter().find(|it| it.location.file == fault.file));
+        return Some(diagnostic.at(&fault.file, hiding_skill.flatten().map_or(span, |skill| skill.opener)));
+    }
+    let shown = checked.iter().find(|skill| skill.is_changed).or(checked.first())?;
+    if !is_about_one {
+        diagnostic = Diagnostic { filed_under: Some(fault.file.clone()), ..diagnostic.about(subject) };
     }
     Some(diagnostic.at(&shown.location.file, shown.opener))
 }
 
-/// One sentence for each group of targets that do the same, with a space before each.
-fn consequences(costs: &[Cost], cause: &Cause, is_about_one: bool) -> String {
+/// A clause for each group of targets that do the same. `None` if the fault costs nothing.
+fn who_loses_what(project: &Project<'_>, costs: &[Cost], problem: &Problem, is_about_one: bool) -> Option<String> {
+    const NAMES_SHOWN: usize = 3;
     let mut groups: Vec<((&str, String), Targets)> = Vec::new();
     for cost in costs {
-        let skills = count(cost.count, "skill");
-        let with_skills = |what: &str| if cost.count == 0 { what.to_owned() } else { format!("{what}: {skills}") };
-        let phrase = match cost.extent {
-            Some(Extent::Marketplace) => ("refuse", with_skills("the whole marketplace")),
-            Some(Extent::Plugin) => ("lose", with_skills("the plugin")),
-            Some(Extent::Extension) => ("refuse", with_skills("the extension")),
-            Some(Extent::Manifest) => ("ignore", with_skills("the file")),
-            _ if is_about_one || (cause.kind == CauseKind::NoSkillFile && cost.extent == Some(Extent::Skill)) => {
-                ("skip", "it".into())
+        let skills = count(cost.skills.len(), "skill");
+        let with_count =
+            |what: &str| if cost.skills.is_empty() { what.to_owned() } else { format!("{what} ({skills})") };
+        let phrase = match cost.scope {
+            Some(Scope::Marketplace) => ("refuse", with_count("the whole marketplace")),
+            Some(Scope::Plugin) => ("lose", with_count("the plugin")),
+            Some(Scope::Extension) => ("refuse", with_count("the extension")),
+            Some(Scope::Manifest) => ("ignore", with_count("this file")),
+            _ if is_about_one || matches!(problem, Problem::Misnamed { .. }) => ("skip", "the skill".into()),
+            _ if !cost.skills.is_empty() => {
+                let names = list_first(cost.skills.iter().map(|&id| code(&project.skills[id].name)), NAMES_SHOWN);
+                ("lose", format!("{skills} ({names})"))
             }
-            _ if cost.count > 0 => ("lose", skills),
-            Some(Extent::Skill | Extent::Path) => ("get", "nothing from it".into()),
-            Some(Extent::Nothing) | None => continue,
+            Some(Scope::Part | Scope::Path) => ("get", "nothing from this path".into()),
+            Some(Scope::Nothing) | None => continue,
         };
         match groups.iter_mut().find(|(same, _)| *same == phrase) {
             Some((_, targets)) => *targets |= cost.target.into(),
             None => groups.push((phrase, cost.target.into())),
         }
     }
-    // The skills' names may follow the last sentence.
-    groups.sort_by_key(|((verb, _), _)| *verb == "lose");
-    groups.iter().map(|((verb, object), targets)| format!(" {} {object}.", targets.doing(verb))).collect()
-}
-
-fn names(skills: &[&SkillSummary]) -> String {
-    const SHOWN: usize = 3;
-    let mut names: Vec<_> = skills.iter().take(SHOWN).map(|skill| code(&skill.name)).collect();
-    names.extend((skills.len() > SHOWN).then(|| "others".to_owned()));
-    list(names, "and")
+    let clauses: Vec<_> =
+        groups.iter().map(|((verb, object), targets)| format!("{} {object}", targets.doing(verb))).collect();
+    (!clauses.is_empty()).then(|| clauses.join("; "))
 }

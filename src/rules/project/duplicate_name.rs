@@ -1,12 +1,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::unrouted::{skills_folder, unrouted_targets};
-use crate::fs::FileSystem;
-use crate::parse::MAX_FILE_BYTES;
-use crate::routes::{SkillId, Standing, Way};
+use crate::installers::RouteKind;
+use crate::routes::{Choice, Status};
 use crate::rules::model::*;
 use crate::text::paths::relative;
 use crate::text::words::{code, quoted};
@@ -14,9 +11,9 @@ use crate::text::words::{code, quoted};
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "duplicate-name",
     level: DefaultLevel::Error,
-    summary: "Two skills that one reader sees together have the same name.",
+    summary: "Two skills that one agent sees together have the same name.",
     explanation: "Gemini CLI, Copilot, OpenCode and `npx skills` keep only one of them. Where both stay listed, or the route \
-        is only borrowed, this is a warning. Exact copies of a skill in several agents' folders are not reported.",
+        is only borrowed, this is a warning. A copy, with the same name, description and body, is not reported.",
     basis: "What each real loader was seen to do with two skills of one name.",
     example: Example::tree(
         ".github/skills/demo/SKILL.md\n.github/skills/tidy/SKILL.md (name: demo)",
@@ -44,56 +41,43 @@ fn check(project: &Project<'_>) -> Vec<Diagnostic> {
     let mut worst: Vec<_> = clashes.iter().collect();
     worst.sort_by_key(|&(&(_, later), clash)| (later, !clash.is_error, clash.keeping_one.is_empty()));
     worst.dedup_by_key(|&mut (&(_, later), _)| later);
-    worst
-        .iter()
-        .map(|&(&(first, later), clash)| diagnostic(project.skills[first], project.skills[later], clash))
-        .collect()
+    worst.iter().filter_map(|&(&pair, clash)| diagnostic(project, pair, clash)).collect()
 }
 
 fn add_on_routes(project: &Project<'_>, clashes: &mut Clashes) {
-    let (skills, files) = (project.skills, project.tree.files());
-    for route in project.routes.open() {
-        let is_meant = |id| project.routes.is_meant_for(route, skills, id);
-        let mut pairs = Vec::new();
-        for (&id, arrival) in &route.arrivals {
-            let may_lose = |&other: &SkillId| is_meant(id) || route.target.discovery.namesakes_race && is_meant(other);
-            let Some(other) = arrival.namesake.filter(may_lose) else { continue };
-            let is_elsewhere = route.arrivals.get(&other).is_some_and(|winner| winner.folder != arrival.folder)
-                || own_folder(skills[id]) != own_folder(skills[other]);
-            let is_mirror = is_elsewhere && skills[id].location.folder_name() == skills[other].location.folder_name();
-            if !is_mirror || arrival.is_shadowed {
-                pairs.push((id, other, arrival, is_mirror));
-            }
-        }
-        // A repository may mirror every skill, and each pair must be read again.
-        let is_copy: Vec<bool> = pairs
-            .par_iter()
-            .map(|&(id, other, _, is_mirror)| is_mirror && have_same_text(files, skills[id], skills[other]))
-            .collect();
-        for ((id, other, arrival, is_mirror), is_copy) in pairs.into_iter().zip(is_copy) {
-            if is_copy {
+    let skills = project.skills;
+    for route in project.routes.existing() {
+        for (&id, delivery) in route.deliveries {
+            let may_lose = |&other: &SkillId| {
+                route.is_meant_for(id) || route.target.discovery.namesakes_race && route.is_meant_for(other)
+            };
+            let Some(other) =
+                delivery.same_name.filter(may_lose).filter(|&other| skills[other].digest != skills[id].digest)
+            else {
                 continue;
-            }
-            let clash = clashes.entry((id.min(other), id.max(other))).or_default();
-            if arrival.is_shadowed {
+            };
+            let is_elsewhere = route
+                .deliveries
+                .get(&other)
+                .is_some_and(|winner| route.found(winner).searched != route.found(delivery).searched)
+                || own_folder(&skills[id]) != own_folder(&skills[other]);
+            let is_variant = is_elsewhere && skills[id].location.folder_name() == skills[other].location.folder_name();
+            if delivery.status == Status::Shadowed {
+                let clash = clashes.entry((id.min(other), id.max(other))).or_default();
                 clash.keeping_one |= route.target.into();
                 // A project may hold a variant for one agent on purpose.
-                let is_variant = is_mirror && route.way == Way::Project;
-                clash.is_error |= skills[id].targets_are_named || (route.standing == Standing::Offered && !is_variant);
-            } else {
-                clash.keeping_both |= route.target.into();
+                let is_promised =
+                    route.offers(route.found(delivery)) && !(is_variant && route.kind == RouteKind::Project);
+                clash.is_error |= skills[id].audience.choice == Choice::Named || is_promised;
+            } else if !is_variant {
+                clashes.entry((id.min(other), id.max(other))).or_default().keeping_both |= route.target.into();
             }
         }
     }
 }
 
-fn own_folder(skill: &SkillSummary) -> &Path {
+fn own_folder(skill: &Skill) -> &Path {
     skills_folder(&skill.location, &skill.location.places[0])
-}
-
-fn have_same_text(files: &dyn FileSystem, a: &SkillSummary, b: &SkillSummary) -> bool {
-    let text = |skill: &SkillSummary| files.read_real_text(&skill.location.file, MAX_FILE_BYTES >> 20).ok();
-    text(a).zip(text(b)).is_some_and(|(a, b)| a == b || a.trim_end().lines().eq(b.trim_end().lines()))
 }
 
 fn add_in_folders(project: &Project<'_>, clashes: &mut Clashes) {
@@ -105,7 +89,7 @@ fn add_in_folders(project: &Project<'_>, clashes: &mut Clashes) {
         for place in &skill.location.places {
             let first = *firsts.entry((skills_folder(&skill.location, place).as_os_str(), &skill.name)).or_insert(id);
             let targets = unrouted[id] & unrouted[first];
-            if first != id && !targets.is_empty() {
+            if project.skills[first].digest != skill.digest && !targets.is_empty() {
                 let clash = clashes.entry((first, id)).or_default();
                 let keeping_one = targets.filter(|target| !target.discovery.keeps_namesakes);
                 clash.keeping_one |= keeping_one;
@@ -116,21 +100,28 @@ fn add_in_folders(project: &Project<'_>, clashes: &mut Clashes) {
     }
 }
 
-fn diagnostic(first: &SkillSummary, later: &SkillSummary, clash: &Clash) -> Diagnostic {
-    let (shown, other) = if first.changed && !later.changed { (first, later) } else { (later, first) };
+/// The finding stands on the later skill by path. It moves to the other only where the same exceptions apply.
+fn diagnostic(project: &Project<'_>, pair: (SkillId, SkillId), clash: &Clash) -> Option<Diagnostic> {
+    let mut pair = [pair.0, pair.1];
+    pair.sort_by_key(|&id| project.skills[id].location.file.as_os_str());
+    let [first, later] = pair.map(|id| &project.skills[id]);
+    let may_move = first.is_checked && (project.level_for)(pair[0]) == (project.level_for)(pair[1]);
+    let (shown, other) = match may_move && (!later.is_checked || first.is_changed && !later.is_changed) {
+        true => (first, later),
+        false => (later.is_checked.then_some(later)?, first),
+    };
     let (targets, effect) = match clash.keeping_one {
-        Targets::NONE => (clash.keeping_both, "Both load, and cannot be told apart".to_owned()),
-        targets => (targets, format!("{} only one of the two", targets.doing("keep"))),
+        Targets::NONE => (clash.keeping_both, "Two skills cannot be told apart".to_owned()),
+        targets => (targets, format!("{} only one of two skills", targets.doing("keep"))),
     };
     let path = code(&relative(&other.location.file, &other.location.root));
     let message = match shown.name == other.name {
-        true => format!("The name {} is also that of {path}. {effect}.", quoted(&other.name)),
-        false => format!("This skill is loaded under the same name, or folder name, as {path}. {effect}."),
+        true => format!("{effect}: the name {} is also that of {path}.", quoted(&other.name)),
+        false => format!("{effect}: this one is loaded under the same name, or folder name, as {path}."),
     };
     let diagnostic =
         Diagnostic::new(message, "Rename one of them, and its folder.").on(targets).warning_if(!clash.is_error);
-    let diagnostic = if clash.is_error || clash.keeping_one.is_empty() { diagnostic } else { diagnostic.regraded() };
-    Diagnostic {
+    Some(Diagnostic {
         related: Some(Related {
             label: "the other skill",
             file: other.location.file.clone(),
@@ -138,5 +129,5 @@ fn diagnostic(first: &SkillSummary, later: &SkillSummary, clash: &Clash) -> Diag
         }),
         filed_under: Some(later.location.file.clone()),
         ..diagnostic.about(&later.name).at(&shown.location.file, shown.name_span)
-    }
+    })
 }

@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::unrouted::{skills_folder, unrouted_targets};
-use crate::routes::{Route, SkillId, Way};
+use crate::installers::RouteKind;
+use crate::routes::Resolved;
 use crate::rules::model::*;
 use crate::text::paths::relative;
 use crate::text::words::code;
@@ -10,7 +11,7 @@ use crate::text::words::code;
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "listing-budget",
     level: DefaultLevel::Warning,
-    summary: "The descriptions of skills that are installed together exceed the reader's listing budget.",
+    summary: "The descriptions of skills that are installed together exceed the agent's listing budget.",
     explanation: "Claude Code gives the list of skills 1% of the context window, about 8,000 characters at 200,000 tokens, and \
         drops the descriptions of the least used skills beyond that. Set `listing` under `[budgets]` for another size or \
         reader. A folder of over 40 skills that is no agent's or plugin's is taken for a catalogue to pick from.",
@@ -35,7 +36,7 @@ struct Listing<'a> {
 }
 
 fn check(project: &Project<'_>) -> Vec<Diagnostic> {
-    let mut listings: Vec<_> = project.routes.open().flat_map(|route| on_route(project, route)).collect();
+    let mut listings: Vec<_> = project.routes.existing().flat_map(|route| on_route(project, route)).collect();
     listings.extend(in_folders(project));
     listings
         .retain(|listing| listing.members.iter().map(|&id| project.skills[id].listed).sum::<usize>() > listing.budget);
@@ -48,31 +49,31 @@ fn check(project: &Project<'_>) -> Vec<Diagnostic> {
         }
         is_same
     });
-    listings.iter().filter_map(|listing| diagnostic(project.skills, listing)).collect()
+    listings.iter().filter_map(|listing| diagnostic(project, listing)).collect()
 }
 
 fn own_budget(target: Target) -> Option<usize> {
     target.discovery.listing_budget.filter(|_| target.discovery.warns_of_budget)
 }
 
-fn on_route<'a>(project: &Project<'a>, route: &'a Route) -> Vec<Listing<'a>> {
+fn on_route<'a>(project: &Project<'a>, route: Resolved<'a>) -> Vec<Listing<'a>> {
     let targets = Targets::from(route.target).filter(|target| own_budget(target).is_some());
     let mut by_plugin = BTreeMap::new();
-    for (&id, arrival) in route.arrivals.range(..project.skills.len()) {
-        let skill = project.skills[id];
+    for (&id, delivery) in route.deliveries {
+        let (skill, found) = (&project.skills[id], route.found(delivery));
         let Some(budget) = skill.listing_budget.or(own_budget(route.target)) else { continue };
-        if skill.listed == 0 || !arrival.is_found() || !project.routes.is_meant_for(route, project.skills, id) {
+        if skill.listed == 0 || !delivery.status.is_delivered() || !route.is_meant_for(id) {
             continue;
         }
-        let listing = by_plugin.entry(&arrival.prefix).or_insert_with(|| {
+        let listing = by_plugin.entry(&found.prefix).or_insert_with(|| {
             let places = &skill.location.places;
-            let is_read = |home: &crate::discover::SkillsFolder| home.readers().contains(route.target);
-            let place = match route.way {
-                Way::Project => places.iter().find(|place| place.home.as_ref().is_some_and(is_read)),
-                Way::Install => None,
+            let is_read = |home: &crate::repository::SkillsFolder| home.readers().contains(route.target);
+            let place = match route.kind {
+                RouteKind::Project => places.iter().find(|place| place.home.as_ref().is_some_and(is_read)),
+                RouteKind::Install => None,
             };
             let folder = match place {
-                None if arrival.folder.ends_with("skills") => &*arrival.folder,
+                None if found.searched.ends_with("skills") => &*found.searched,
                 _ => skills_folder(&skill.location, place.unwrap_or(&places[0])),
             };
             Listing { folder, members: Vec::new(), budget, targets }
@@ -97,25 +98,28 @@ fn in_folders<'a>(project: &Project<'a>) -> Vec<Listing<'a>> {
     by_folder.into_values().filter(is_installed_whole).collect()
 }
 
-fn diagnostic(skills: &[&SkillSummary], listing: &Listing<'_>) -> Option<Diagnostic> {
+fn diagnostic(project: &Project<'_>, listing: &Listing<'_>) -> Option<Diagnostic> {
     let Listing { folder, budget, targets, .. } = *listing;
-    let members = || listing.members.iter().map(|&id| skills[id]);
+    let members = || listing.members.iter().map(|&id| &project.skills[id]);
     let total: usize = members().map(|skill| skill.listed).sum();
-    // A change is blamed only if the other skills fit.
-    let unchanged: usize = members().filter(|skill| !skill.changed).map(|skill| skill.listed).sum();
-    let longest = members().max_by_key(|skill| (skill.changed == (unchanged <= budget), skill.listed))?;
+    // The finding stands on the longest. It moves to a changed skill, if the same exceptions apply there.
+    let level = (project.level_for)(*listing.members.iter().max_by_key(|&&id| project.skills[id].listed)?);
+    let alike = listing.members.iter().filter(|&&id| project.skills[id].is_checked && (project.level_for)(id) == level);
+    let longest = alike.map(|&id| &project.skills[id]).max_by_key(|skill| (skill.is_changed, skill.listed))?;
     let effect = match targets {
-        Targets::NONE => String::new(),
-        targets => format!(" {} some of the descriptions.", targets.doing("drop")),
+        Targets::NONE => "Some descriptions will be dropped".to_owned(),
+        targets => format!("{} some descriptions", targets.doing("drop")),
     };
     let place = code(&relative(folder, &longest.location.root));
     let count = listing.members.len();
-    let message =
-        format!("The {count} skills in {place} take {total} characters to list, over the budget of {budget}.{effect}");
+    let message = format!(
+        "{effect}: the {count} skills in {place} take {total} characters to list, over the budget of {budget}."
+    );
     let help = format!(
         "Shorten the longest descriptions (this skill takes {}), split the collection, or set `listing` under `[budgets]`.",
         longest.listed
     );
     let diagnostic = Diagnostic::new(message, help).on(targets).about("").at(&longest.location.file, longest.name_span);
-    Some(Diagnostic { filed_under: Some(folder.into()), ..diagnostic })
+    let facets = members().map(|skill| relative(&skill.location.file, &skill.location.root)).collect();
+    Some(Diagnostic { filed_under: Some(folder.into()), facets, ..diagnostic })
 }

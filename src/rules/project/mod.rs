@@ -4,6 +4,7 @@ pub(super) mod causes;
 pub(super) mod unrouted;
 
 family! {
+    no_route,
     duplicate_name,
     listing_budget,
     version_not_bumped,

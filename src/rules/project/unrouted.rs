@@ -2,22 +2,26 @@
 
 use std::path::Path;
 
-use crate::discover::{Location, Place};
-use crate::routes::SkillId;
+use crate::installers::with_routes;
+use crate::repository::{Location, Place};
 use crate::rules::model::*;
 
-/// For each skill, its targets for which no route says what it is loaded with.
+/// For each skill, its targets for which no route says what it is loaded with. There are none for an unchecked skill.
 pub(in crate::rules) fn unrouted_targets(project: &Project<'_>) -> Vec<Targets> {
     let mut routed = vec![Targets::NONE; project.skills.len()];
-    for route in project.routes.open() {
-        for (&id, _) in route.arrivals.range::<SkillId, _>(..routed.len()) {
+    for route in project.routes.existing() {
+        for &id in route.deliveries.keys() {
             routed[id] |= route.target.into();
         }
     }
-    let with_routes = Targets::all().filter(|target| target.discovery.has_routes());
-    let unrouted = |(skill, routed): (&&SkillSummary, Targets)| {
+    let all_routed = with_routes(Targets::all());
+    let unrouted = |(skill, routed): (&Skill, Targets)| {
         let is_placed = skill.location.places.iter().any(|place| place.home.is_some() || place.plugin.is_some());
-        skill.targets - if is_placed { with_routes } else { routed }
+        if skill.is_checked {
+            skill.audience.targets - if is_placed { all_routed } else { routed }
+        } else {
+            Targets::NONE
+        }
     };
     project.skills.iter().zip(routed).map(unrouted).collect()
 }

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::support::{READ, last_words, speaks_of_another_file, words_near};
-use crate::discover::Lookup;
 use crate::parse::mentions::Mention;
 use crate::parse::shell;
+use crate::repository::Lookup;
 use crate::rules::model::*;
 use crate::text::ceil_boundary;
 

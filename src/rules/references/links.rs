@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::near_miss::{NearMiss, relink};
-use crate::discover::Lookup;
+use crate::repository::Lookup;
 use crate::rules::model::*;
 use crate::skill::{LinkFault, Reference, is_anchored, possible_destinations};
 use crate::text::words::code;

@@ -9,10 +9,10 @@ use std::path::Path;
 use super::excuses;
 use super::near_miss::NearMiss;
 use super::support::{READ, last_words, starts_item};
-use crate::discover::Lookup;
 use crate::parse::markdown::Code;
 use crate::parse::mentions::{Mention, PLUGIN_ROOT};
 use crate::parse::shell;
+use crate::repository::Lookup;
 use crate::rules::install::Needs;
 use crate::rules::model::*;
 use crate::skill::{Reference, is_anchored};
@@ -120,7 +120,7 @@ fn left_behind(file: &Document<'_>, mention: &Mention<'_>, folder: &Path, loss: 
     let real = relative(&folder.join(mention.path), file.location.folder());
     let message =
         format!("{loss} {} after an install: it is outside the skill, at {}.", code(mention.path), code(&real));
-    let help = if file.plugin().is_some_and(|plugin| plugin.root == folder) {
+    let help = if file.plugin().is_some_and(|plugin| *plugin.root == *folder) {
         "Move the file into the skill's folder or, for Claude Code alone, start the path with `${CLAUDE_PLUGIN_ROOT}/`."
     } else {
         "Move or copy the file into the skill's folder."

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::discover::{Lookup, SKILL_FILE};
+use crate::repository::{Lookup, SKILL_FILE};
 use crate::rules::model::*;
 use crate::skill::{BundledFile, Reference};
 use crate::text::paths::{normalize, relative};

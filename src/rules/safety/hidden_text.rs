@@ -67,7 +67,7 @@ fn check(file: &SourceFile<'_>, context: &mut LintContext<'_>) {
                 let listed = list(run.chars().map(|c| format!("U+{:04X}", u32::from(c))), "and");
                 let message = format!("A reviewer cannot see the characters that this code lists: {listed}.");
                 let help = "Write each one as an escape, such as `\\u200b`.";
-                return Diagnostic::new(message, help).warning_if(true).regraded();
+                return Diagnostic::new(message, help).warning_if(true);
             }
             let help = "If they are needed, write them as escapes. If not, remove them and find out how they got here.";
             Diagnostic::new(describe(file.text, span, kind), help)

@@ -1,15 +1,12 @@
-//! Where a target looks for skills. The `routes` module applies this to a repository.
+//! Where a target looks for skills. The `installers` module applies this to a repository.
 
 use std::ffi::OsStr;
-
-use super::plugins::{Extension, PluginSystem};
 
 pub(crate) struct Discovery {
     /// The `NAME` of each `.NAME/skills` folder that chooses this target.
     pub homes: &'static [&'static str],
     /// What it reads in the project that is open. Of two namesakes, the one that it meets first wins.
     pub project: &'static [Root],
-    pub install: Option<Install>,
     /// Whether both of two skills with one name stay usable.
     pub keeps_namesakes: bool,
     /// Whether it is left to chance which of the two stays.
@@ -44,7 +41,6 @@ impl Discovery {
     pub(crate) const ANYWHERE: Self = Self {
         homes: &[],
         project: &[],
-        install: None,
         keeps_namesakes: true,
         namesakes_race: false,
         refuses_nested_skills: false,
@@ -61,42 +57,20 @@ impl Discovery {
         updates_by_version: false,
     };
 
-    pub(crate) fn has_routes(&self) -> bool {
-        !self.project.is_empty() || self.install.is_some()
-    }
-
-    pub(crate) fn plugins(&self) -> Option<&'static PluginSystem> {
-        match self.install? {
-            Install::Plugins(system) => Some(system),
-            _ => None,
-        }
-    }
-
     /// Whether `root` is a folder of its own, and not another agent's that it reads too.
     pub(crate) fn owns(&self, root: &Root) -> bool {
         root.home().is_some_and(|name| self.homes.contains(&name))
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Install {
-    Plugins(&'static PluginSystem),
-    Extension(&'static Extension),
-    /// It needs no manifest, and so reads any repository.
-    Scan(&'static Scan),
-}
-
 /// A folder that is searched for skills.
 pub(crate) struct Root {
-    /// From the repository's root. A `*` stands for every folder at that level.
+    /// From the repository's root.
     pub folder: &'static str,
     pub search: Search,
 }
 
 impl Root {
-    /// For a `Scan`: every `skills` folder below the top level, except under a hidden folder or one called `plugins`.
-    pub(crate) const INNER_SKILLS: &str = "**/skills";
-
     /// The `NAME`, if this is `.NAME/skills`.
     pub(crate) fn home(&self) -> Option<&'static str> {
         Some(self.folder.strip_prefix('.')?.split_once('/')?.0)
@@ -155,17 +129,4 @@ impl Search {
         let is_hidden = folder.as_encoded_bytes().starts_with(b".");
         self.pruned.iter().any(|&pruned| folder == pruned || is_hidden && pruned == Self::HIDDEN)
     }
-}
-
-/// An installer that looks in the usual places.
-pub(crate) struct Scan {
-    /// Whether a SKILL.md at the root is then the only skill.
-    pub root_skill_hides_others: bool,
-    pub roots: &'static [Root],
-    /// How it searches the places that the root's `.claude-plugin` manifests name, if it does.
-    pub claude_manifests: Option<Search>,
-    /// How it searches the whole repository, if it does when nothing else was found.
-    pub fallback: Option<Search>,
-    /// The file that lists the skills which it installed here. It does not offer those again.
-    pub lock_file: Option<&'static str>,
 }

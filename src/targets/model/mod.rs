@@ -5,16 +5,14 @@ mod dialect;
 pub(crate) mod discovery;
 mod fence;
 mod fields;
-pub(crate) mod plugins;
 mod reading;
-pub(crate) mod schema;
 mod script;
 mod terminal;
 mod violation;
 
 pub(crate) use checks::{ascii_name, name_is_exactly_folder, not_empty, portable_name};
 pub(crate) use dialect::{Dialect, Doubt, Parses, Support};
-pub(crate) use discovery::{Discovery, Install, Search};
+pub(crate) use discovery::{Discovery, Search};
 pub(crate) use fence::{Closer, Fence, Opener, Split};
 pub(crate) use fields::{Field, Unit, Wanted};
 pub(crate) use reading::{Input, Loaded, Reading, Skip};

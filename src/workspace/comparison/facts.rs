@@ -2,7 +2,7 @@
 
 use super::pairs::Item;
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE, meant_boolean};
-use crate::parse::yaml::{self, Node};
+use crate::parse::yaml::Node;
 use crate::report::{Change, ChangeKind};
 use crate::skill::Document;
 use crate::targets::{Target, Targets};
@@ -38,7 +38,9 @@ impl Facts {
         Some(Self {
             description: text(loaded.description.as_deref()),
             when_to_use: text(field("when_to_use").and_then(Node::as_str)),
-            model_may_invoke: !(is_manual || target.discovery.reads_openai_yaml && has_manual_policy(document)),
+            model_may_invoke: !(is_manual
+                || target.discovery.reads_openai_yaml
+                    && document.openai_yaml().is_some_and(|yaml| yaml.is_manual_only())),
             in_menu: loaded.in_menu.or(flag(USER_INVOCABLE)).unwrap_or(true),
             paths: paths.filter_map(Node::as_str).map(code).collect(),
         })
@@ -95,14 +97,6 @@ pub(super) fn differences(old: &Item<'_>, new: &Item<'_>) -> Vec<Change> {
     let change =
         |((kind, detail), targets): (_, Targets)| new.change(kind, new.routes_of(|one| targets.contains(one)), detail);
     groups.into_iter().map(change).collect()
-}
-
-fn has_manual_policy(document: &Document<'_>) -> bool {
-    let file = document.bundle().file("agents/openai.yaml").and_then(|file| file.source(document.tree));
-    let policy = file.and_then(|source| yaml::parse(&source.text).ok());
-    policy.is_some_and(|policy| {
-        policy.root.get("policy.allow_implicit_invocation").and_then(Node::as_str) == Some("false")
-    })
 }
 
 /// Each text without the start and the end that both share, unless both are short.

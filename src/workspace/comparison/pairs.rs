@@ -4,13 +4,19 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::Path;
 
-use super::Side;
-use crate::discover::{Location, Tree};
 use crate::report::{Change, ChangeKind};
-use crate::routes::{Cell, Column, Standing};
+use crate::repository::{Location, Tree};
+use crate::routes::{Cell, Column, Matrix};
 use crate::skill::{Bundle, Document, FileKind, Source, Subject};
 use crate::targets::{Target, Targets};
 use crate::text::words::one_line;
+use crate::workspace::analysis::Analysis;
+
+/// The base, or the files as they are now.
+pub(super) struct Side {
+    pub analysis: Analysis,
+    pub matrix: Matrix,
+}
 
 /// A skill, subagent or command in one snapshot.
 pub(super) struct Item<'a> {
@@ -19,6 +25,8 @@ pub(super) struct Item<'a> {
     pub targets: Targets,
     pub kind: FileKind,
     pub name: String,
+    /// False for a fixture, a template or a copy.
+    pub is_for_users: bool,
     /// On each route that the repository has. Empty but for a skill.
     pub cells: Vec<(&'a Column, &'a Cell)>,
 }
@@ -48,14 +56,13 @@ impl Item<'_> {
 
     /// Those of the `wanted` targets that deliver it.
     pub(super) fn routes_of(&self, wanted: impl Fn(Target) -> bool) -> Vec<String> {
-        let delivering =
-            self.cells.iter().filter(|(column, cell)| cell.status.name().is_some() && wanted(column.target));
+        let delivering = self.cells.iter().filter(|(column, cell)| cell.status.is_delivered() && wanted(column.target));
         delivering.map(|(column, _)| column.tally.route.clone()).collect()
     }
 
     /// `None` if it cannot be read.
     pub(super) fn with_document<T>(&self, work: impl FnOnce(&Document<'_>) -> T) -> Option<T> {
-        let source = Source::read(self.tree, &self.location.file).ok()?;
+        let source = Source::read(self.tree.files(), &self.location.file).ok()?;
         let bundle = Bundle::list(self.tree, self.location);
         let subject = Subject {
             kind: self.kind,
@@ -65,17 +72,12 @@ impl Item<'_> {
         let document = Document::new(&source, subject);
         document.is_readable().then(|| work(&document))
     }
-
-    /// False for a fixture or a template.
-    fn is_for_users(&self) -> bool {
-        self.kind != FileKind::Skill || self.cells.iter().any(|(_, cell)| cell.is_meant || cell.status.name().is_some())
-    }
 }
 
 /// The same path is the same skill. Of the rest, so is the same name, or else the same body or description.
 pub(super) fn of<'a>(base: &'a Side, head: &'a Side, within: &Path) -> Vec<Pair<'a>> {
     let (mut old, mut new) = (items(base, within), items(head, within));
-    let has_routes = old.iter().chain(&new).any(|item| item.kind == FileKind::Skill && item.is_for_users());
+    let has_routes = old.iter().chain(&new).any(|item| item.kind == FileKind::Skill && item.is_for_users);
     let mut pairs = Vec::new();
     let text = |item: &Item<'_>, part: fn(&Document<'_>) -> Option<String>| {
         Some((item.noun(), item.with_document(part)?.filter(|text| !text.is_empty())?))
@@ -90,8 +92,8 @@ pub(super) fn of<'a>(base: &'a Side, head: &'a Side, within: &Path) -> Vec<Pair<
     pairs.extend(old.into_iter().map(Pair::Removed).chain(new.into_iter().map(Pair::Added)));
     pairs.retain(|pair| match pair {
         _ if !has_routes => true,
-        Pair::Removed(item) | Pair::Added(item) => item.is_for_users(),
-        Pair::Kept(old, new) => old.is_for_users() || new.is_for_users(),
+        Pair::Removed(item) | Pair::Added(item) => item.is_for_users,
+        Pair::Kept(old, new) => old.is_for_users || new.is_for_users,
     });
     pairs
 }
@@ -127,14 +129,22 @@ fn items<'a>(side: &'a Side, within: &Path) -> Vec<Item<'a>> {
     let rows: HashMap<_, _> = side.matrix.rows.iter().map(|row| (row.file.as_os_str(), row)).collect();
     let mut items = Vec::new();
     for unit in side.analysis.units.iter().chain(&side.analysis.documents) {
-        let (location, tree, targets) = (&unit.location, &side.analysis.tree, unit.targets);
+        let (location, tree, targets) = (&unit.location, side.analysis.tree(), unit.audience.targets);
         if let Some(row) = rows.get(location.file.as_os_str()) {
             let cells = side.matrix.columns.iter().zip(&row.cells);
-            let cells = cells.filter(|(column, _)| column.standing != Standing::Absent).collect();
-            items.push(Item { location, tree, targets, kind: FileKind::Skill, name: row.name.clone(), cells });
+            let cells = cells.filter(|(column, _)| column.exists).collect();
+            items.push(Item {
+                location,
+                tree,
+                targets,
+                kind: FileKind::Skill,
+                name: row.name.clone(),
+                is_for_users: row.unrouted_because.is_none() || row.is_in_package,
+                cells,
+            });
         } else if unit.is_definition() && location.file.starts_with(within) {
             let name = location.file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            items.push(Item { location, tree, targets, kind: unit.kind, name, cells: Vec::new() });
+            items.push(Item { location, tree, targets, kind: unit.kind, name, is_for_users: true, cells: Vec::new() });
         }
     }
     items

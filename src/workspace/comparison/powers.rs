@@ -1,21 +1,21 @@
-//! What a skill or a plugin can now do on the user's machine, and could not before.
+//! What a skill, a subagent or a command can now do on the user's machine, and could not before.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-use serde_json::Value;
-
 use super::pairs::Item;
-use crate::discover::{Entry, Tree, has_manifest};
 use crate::fs::Contents;
 use crate::parse::yaml::Node;
 use crate::parse::{MAX_FILE_BYTES, load_time, shell};
 use crate::report::{Change, ChangeKind};
-use crate::skill::{Document, FileKind, Tool};
-use crate::text::words::{code, list, shorten};
+use crate::repository::Tree;
+use crate::skill::{Document, Effect, FileKind, Tool};
+use crate::text::words::{list, one_line, visible};
 
-const MAX_LISTED: usize = 8;
+/// Files with these extensions are programs, beside those that `shell` knows an interpreter for.
+const OTHER_PROGRAMS: &str =
+    "php bat cmd vbs lua pl r jar exe wasm applescript scpt awk fish nu groovy kts go swift ipynb";
 /// Of the tools that were allowed before, for one that covers a new one.
 const MAX_COMPARED: usize = 256;
 
@@ -26,6 +26,8 @@ struct Powers {
     has_every_tool: bool,
     denied_tools: BTreeSet<String>,
     hooks: BTreeSet<String>,
+    /// A subagent's permission mode and servers, as they are written.
+    settings: BTreeSet<String>,
     load_time: BTreeSet<String>,
     /// The hash of each.
     scripts: BTreeMap<String, u64>,
@@ -38,13 +40,20 @@ impl Powers {
             if is_subagent { ("tools", "disallowedTools") } else { ("allowed-tools", "disallowed-tools") };
         let tools = |key| document.tools(key).iter().map(|tool| document.masked(whole(tool))).collect();
         let mut hooks = BTreeSet::new();
-        if let Some(node) = document.field("hooks") {
-            hook_actions(node, &mut hooks);
+        for (event, node) in document.field("hooks").map_or(&[][..], Node::entries) {
+            hook_actions(event.as_str().unwrap_or_default(), node, &mut hooks);
         }
+        let setting = |key: &&str| Some(format!("{key}: {}", one_line(&document.text[document.field(key)?.span])));
+        let settings = ["permissionMode", "mcpServers", "mcp_servers", "mcp-servers", "permission"]
+            .iter()
+            .filter(|_| is_subagent)
+            .filter_map(setting);
+        let loses_tools = || document.outcome().iter().any(|(_, effect)| *effect == Effect::GetsEveryTool);
         let commands = if is_subagent { Vec::new() } else { load_time::commands(document.text, document.body_start) };
         Self {
             tools: tools(allowed),
-            has_every_tool: is_subagent && document.field(allowed).is_none(),
+            has_every_tool: is_subagent && (document.field(allowed).is_none() || loses_tools()),
+            settings: settings.collect(),
             denied_tools: tools(denied),
             hooks: hooks.into_iter().map(|hook| document.masked(hook)).collect(),
             load_time: commands
@@ -68,54 +77,30 @@ pub(super) fn gained(old: Option<&Item<'_>>, new: &Item<'_>) -> Vec<Change> {
     let is_changed = |(name, hash): &(&String, &u64)| before.scripts.get(*name).is_some_and(|old| old != *hash);
     let details = [
         (after.has_every_tool && !before.has_every_tool && old.is_some()).then(|| "may now use every tool".to_owned()),
-        listed("may now use", after.tools.iter().filter(is_new_tool), shorten),
-        listed("is no longer kept from", before.denied_tools.difference(&after.denied_tools), code),
-        listed("has a hook that now runs", after.hooks.difference(&before.hooks), code),
-        listed("now runs, as it loads,", after.load_time.difference(&before.load_time), code),
-        listed("has new scripts:", after.scripts.keys().filter(|name| !before.scripts.contains_key(*name)), code),
-        listed("has changed scripts:", after.scripts.iter().filter(is_changed).map(|(name, _)| name), code),
+        listed("may now use", after.tools.iter().filter(is_new_tool)),
+        listed("is no longer kept from", before.denied_tools.difference(&after.denied_tools).map(in_full)),
+        listed("has a hook that now runs", after.hooks.difference(&before.hooks)),
+        listed("now sets", after.settings.difference(&before.settings).map(in_full)),
+        listed("now runs, as it loads,", after.load_time.difference(&before.load_time).map(in_full)),
+        listed(
+            "has new scripts:",
+            after.scripts.keys().filter(|name| !before.scripts.contains_key(*name)).map(in_full),
+        ),
+        listed("has changed scripts:", after.scripts.iter().filter(is_changed).map(|(name, _)| in_full(name))),
     ];
     details.into_iter().flatten().map(|detail| new.change(ChangeKind::Powers, Vec::new(), detail)).collect()
 }
 
-/// The commands that a plugin's own hooks and servers now run, going by the `changed` files.
-pub(super) fn of_plugins<'a>(
-    base: &Tree,
-    head: &Tree,
-    changed: impl Iterator<Item = &'a Path>,
-    within: &Path,
-) -> Vec<Change> {
-    const FILES: [(&str, &str); 3] = [
-        ("hooks/hooks.json", "the plugin has a hook that now runs"),
-        (".mcp.json", "the plugin has an MCP server that is now"),
-        (".claude-plugin/plugin.json", "the plugin now runs"),
-    ];
-    let mut changes = Vec::new();
-    for file in changed.filter(|file| file.starts_with(within)) {
-        let Some((name, lead)) = FILES.into_iter().find(|(name, _)| file.ends_with(name)) else { continue };
-        let Some(plugin) = file.ancestors().nth(name.split('/').count()).filter(|folder| has_manifest(head, folder))
-        else {
-            continue;
-        };
-        let root = head.locate(file, Entry::Other).root;
-        let [before, after] = [base, head].map(|tree| {
-            let mut commands = BTreeSet::new();
-            json_commands(&tree.json(&root, plugin, name).unwrap_or_default(), &mut commands);
-            commands
-        });
-        let change = |detail| Change { file: file.into(), kind: ChangeKind::Powers, routes: Vec::new(), detail };
-        changes.extend(listed(lead, after.difference(&before), code).map(change));
-    }
-    changes
+/// The whole of every item, since a reviewer must see all that is allowed. `None` if there is none.
+pub(super) fn listed(lead: &str, items: impl Iterator<Item = impl AsRef<str>>) -> Option<String> {
+    let items: Vec<_> = items.map(|item| visible(item.as_ref()).into_owned()).collect();
+    (!items.is_empty()).then(|| format!("{lead} {}", list(items, "and")))
 }
 
-fn listed<'a>(lead: &str, items: impl Iterator<Item = &'a String>, show: fn(&str) -> String) -> Option<String> {
-    let items: Vec<_> = items.collect();
-    let mut shown: Vec<_> = items.iter().take(MAX_LISTED).map(|item| show(item)).collect();
-    if items.len() > MAX_LISTED {
-        shown.push(format!("{} more", items.len() - MAX_LISTED));
-    }
-    (!shown.is_empty()).then(|| format!("{lead} {}", list(shown, "and")))
+/// As code, and never cut short.
+pub(super) fn in_full(text: impl AsRef<str>) -> String {
+    let text = text.as_ref();
+    if text.contains('`') { format!("\"{text}\"") } else { format!("`{text}`") }
 }
 
 fn whole(tool: &Tool<'_>) -> String {
@@ -134,28 +119,17 @@ fn covers(known: &str, tool: &str) -> bool {
         || known.strip_suffix("*)").is_some_and(|prefix| tool.starts_with(prefix))
 }
 
-fn hook_actions(node: &Node, actions: &mut BTreeSet<String>) {
+fn hook_actions(event: &str, node: &Node, actions: &mut BTreeSet<String>) {
     for (key, value) in node.entries() {
         match (key.as_str(), value.as_str()) {
-            (Some("command" | "url" | "prompt"), Some(action)) => _ = actions.insert(action.trim().to_owned()),
-            _ => hook_actions(value, actions),
+            (Some("command" | "url" | "prompt"), Some(action)) => {
+                _ = actions.insert(format!("{} on {}", in_full(action.trim()), in_full(event)))
+            }
+            _ => hook_actions(event, value, actions),
         }
     }
     for item in node.items() {
-        hook_actions(item, actions);
-    }
-}
-
-fn json_commands(value: &Value, commands: &mut BTreeSet<String>) {
-    let is_server = value["type"] == "http" || value["type"] == "sse";
-    if let Some(program) = value["command"].as_str().or(value["url"].as_str().filter(|_| is_server)) {
-        let arguments = value["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        commands.insert([program].into_iter().chain(arguments).collect::<Vec<_>>().join(" "));
-    }
-    let inner =
-        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|map| map.values()));
-    for value in inner {
-        json_commands(value, commands);
+        hook_actions(event, item, actions);
     }
 }
 
@@ -164,17 +138,33 @@ fn scripts(document: &Document<'_>) -> BTreeMap<String, u64> {
     // A skill at the root has the whole repository for its folder.
     let is_everything = document.location.is_repository_root();
     for file in document.bundle().files.iter().filter(|file| !is_everything || file.name.starts_with("scripts/")) {
-        let is_program = !file.file_name().contains('.') && document.tree.is_executable(&file.path) == Some(true);
-        if is_program || shell::interpreter_for(&file.name).is_some() {
-            let mut hasher = DefaultHasher::new();
-            match document.tree.files().read(&file.path, MAX_FILE_BYTES) {
-                // A checkout may have other line endings than the commit.
-                Ok(Contents::Bytes(bytes)) => bytes.split(|&byte| byte == b'\r').for_each(|part| hasher.write(part)),
-                Ok(Contents::TooLarge(size)) => size.hash(&mut hasher),
-                Err(_) => {}
+        let extension = file.file_name().rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
+        let is_program = match extension {
+            Some(extension) => {
+                OTHER_PROGRAMS.split(' ').any(|known| known == extension)
+                    || shell::interpreter_for(&format!(".{extension}")).is_some()
             }
-            scripts.insert(file.name.clone(), hasher.finish());
+            None => {
+                document.tree.is_executable(&file.path) == Some(true)
+                    || file.source(document.tree).is_some_and(|it| it.text.starts_with("#!"))
+            }
+        };
+        if is_program {
+            scripts.insert(file.name.clone(), content_hash(document.tree, &file.path));
         }
     }
     scripts
+}
+
+/// The same for a checkout that has other line endings than the commit.
+pub(super) fn content_hash(tree: &Tree, real_file: &Path) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    match tree.files().read(real_file, MAX_FILE_BYTES) {
+        Ok(Contents::Bytes(bytes)) => bytes
+            .split(|&byte| byte == b'\n')
+            .for_each(|line| line.strip_suffix(b"\r").unwrap_or(line).hash(&mut hasher)),
+        Ok(Contents::TooLarge(size)) => size.hash(&mut hasher),
+        Err(_) => {}
+    }
+    hasher.finish()
 }

@@ -2,7 +2,7 @@
 
 use super::pairs::Item;
 use crate::report::{Change, ChangeKind};
-use crate::routes::Status;
+use crate::routes::{Cell, Status};
 use crate::text::words::{code, list};
 
 /// Routes to which the same happens are one change.
@@ -21,7 +21,7 @@ enum Effect {
     Misread {
         reason: String,
     },
-    Mended,
+    Fixed,
     Renamed {
         from: String,
         to: String,
@@ -74,7 +74,7 @@ impl Effect {
             Self::NeverArrives { reason } => format!("{who} will not get it: {reason}"),
             Self::Gained => format!("{who} now get{s} it"),
             Self::Misread { reason } => format!("{who} now misread{s} it: {reason}"),
-            Self::Mended => format!("{who} now read{s} it as written"),
+            Self::Fixed => format!("{who} now read{s} it as written"),
         };
         item.change(ChangeKind::Status, routes, detail)
     }
@@ -87,17 +87,23 @@ pub(super) fn differences(old: &Item<'_>, new: &Item<'_>) -> Vec<Change> {
         new.cells.iter().chain(old.cells.iter().filter(|(column, _)| status(new, &column.tally.route).is_none()));
     for route in routes.map(|(column, _)| column.tally.route.as_str()) {
         let (before, after) = (status(old, route), status(new, route));
-        let names = (before.and_then(Status::name), after.and_then(Status::name));
+        let names = (before.and_then(|cell| cell.name.as_deref()), after.and_then(|cell| cell.name.as_deref()));
         match (names, before, after) {
             ((None, None), ..) => {}
             ((Some(_), None), ..) => {
-                groups.add(Effect::Lost { reason: after.and_then(Status::reason).map(str::to_owned) }, route)
+                groups.add(Effect::Lost { reason: after.and_then(|cell| cell.reason.clone()) }, route)
             }
             ((None, Some(_)), ..) => groups.add(Effect::Gained, route),
-            (_, Some(Status::Loads { .. }), Some(Status::Misread { reason, .. })) => {
+            (
+                _,
+                Some(Cell { status: Status::Loads, .. }),
+                Some(Cell { status: Status::Misread, reason: Some(reason), .. }),
+            ) => {
                 groups.add(Effect::Misread { reason: reason.clone() }, route);
             }
-            (_, Some(Status::Misread { .. }), Some(Status::Loads { .. })) => groups.add(Effect::Mended, route),
+            (_, Some(Cell { status: Status::Misread, .. }), Some(Cell { status: Status::Loads, .. })) => {
+                groups.add(Effect::Fixed, route)
+            }
             // A move to another plugin changes what the user types.
             ((Some(from), Some(to)), ..) if from != to && !is_renamed => {
                 groups.add(Effect::of_typed_names(from, to), route);
@@ -115,14 +121,14 @@ pub(super) fn differences(old: &Item<'_>, new: &Item<'_>) -> Vec<Change> {
 pub(super) fn missing(new: &Item<'_>) -> Vec<Change> {
     let mut groups = Groups::default();
     for (column, cell) in new.cells.iter().filter(|(_, cell)| cell.is_meant) {
-        let Some(reason) = cell.status.reason().map(str::to_owned) else { continue };
+        let Some(reason) = cell.reason.clone() else { continue };
         let effect =
-            if cell.status.name().is_some() { Effect::Misread { reason } } else { Effect::NeverArrives { reason } };
+            if cell.status.is_delivered() { Effect::Misread { reason } } else { Effect::NeverArrives { reason } };
         groups.add(effect, &column.tally.route);
     }
     groups.into_changes(new)
 }
 
-fn status<'a>(item: &Item<'a>, route: &str) -> Option<&'a Status> {
-    item.cells.iter().find(|(column, _)| column.tally.route == route).map(|(_, cell)| &cell.status)
+fn status<'a>(item: &Item<'a>, route: &str) -> Option<&'a Cell> {
+    item.cells.iter().find(|(column, _)| column.tally.route == route).map(|&(_, cell)| cell)
 }

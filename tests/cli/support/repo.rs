@@ -132,9 +132,11 @@ impl Repo {
         Run::of(self.command(args).current_dir(self.path(folder)))
     }
 
-    /// A run with JSON output.
+    /// A run with JSON output. Most tests name an agent and give it no manifest, so `no-route` is off unless `args` name it.
     pub(crate) fn check(&self, args: &str) -> Run {
-        self.run(&format!("{args} --format json"))
+        let is_other_command = ["list", "match", "show", "matrix", "changes"].iter().any(|name| args.starts_with(name));
+        let quiet = if is_other_command || args.contains("no-route") { "" } else { "--ignore no-route" };
+        self.run(&format!("{args} --format json {quiet}"))
     }
 
     /// The findings of a complete run.

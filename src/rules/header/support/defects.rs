@@ -3,7 +3,7 @@
 use crate::parse::defect::{Applicability, Cause, Defect};
 use crate::parse::forgiving::Parsed;
 use crate::rules::model::*;
-use crate::skill::{Effect, Outcome};
+use crate::skill::Outcome;
 use crate::text::words::code;
 
 /// The cause as a clause, what to do, and the title of the fix.
@@ -60,16 +60,17 @@ pub(crate) fn diagnostic(
         }
         _ => None,
     };
-    // Release 0.1.0 compared no lists or mappings, and so gave a warning where one is misread.
-    let is_collection = |key| skill.field(key).is_some_and(|value| value.text().is_none());
-    let was_warning = outcome.iter().any(|(_, effect)| matches!(effect, Effect::Field(key) if is_collection(key)));
-    let diagnostic = if was_warning { diagnostic.regraded() } else { diagnostic };
     Some(Diagnostic { related, ..diagnostic.fix(fix(defect, title)) })
 }
 
 pub(crate) fn fix(defect: &Defect, title: &'static str) -> Option<Fix> {
     let usable = defect.applicability != Applicability::RecoveryOnly && !defect.repair.is_empty();
-    usable.then(|| Fix { title, edits: defect.repair.clone(), safe: defect.applicability == Applicability::Safe })
+    usable.then(|| Fix {
+        title,
+        edits: defect.repair.clone(),
+        safe: defect.applicability == Applicability::Safe,
+        files: Vec::new(),
+    })
 }
 
 /// "Quote the value: `...`", showing the repair if it is short.

@@ -1,0 +1,15 @@
+//! Every guess and every sentence about a route.
+//!
+//! An installer knows only what its agent meets. This module adds what the author meant the agent to meet, and puts each
+//! fault into words.
+
+mod misplaced;
+mod omissions;
+mod published;
+mod strays;
+mod unlisted;
+mod versions;
+mod wording;
+
+pub(crate) use omissions::{Omissions, add_omissions};
+pub(crate) use wording::{Wording, describe, why_out_of_reach};

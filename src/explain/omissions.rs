@@ -1,0 +1,38 @@
+//! Adds to the routes into one folder the skills and plugins that their agents never meet.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::strays::Strays;
+use super::{misplaced, published, unlisted, versions};
+use crate::installers::{Route, RouteKind};
+use crate::repository::Repository;
+
+#[derive(Default)]
+pub(crate) struct Omissions {
+    /// The files of the skills that the repository means its users to install.
+    pub published: HashSet<Arc<Path>>,
+    /// The plugins that some marketplace lists, or should.
+    pub plugins: HashSet<PathBuf>,
+}
+
+/// `routes` all lead into the same folder.
+pub(crate) fn add_omissions(repository: &Repository, routes: &mut [Route]) -> Omissions {
+    let (mut plugins, mut strays) = (HashSet::new(), Strays::new(repository));
+    for route in routes.iter_mut() {
+        if route.kind == RouteKind::Install && route.root.is_main {
+            misplaced::add(repository, route);
+        }
+        strays.add_to(route);
+        unlisted::add_skills_in_plugins(repository, route);
+        unlisted::add_skills_beside_listed(repository, route);
+        plugins.extend(unlisted::add_plugins(repository, route));
+        plugins.extend(route.listed.iter().cloned());
+        if route.kind == RouteKind::Project {
+            plugins.extend(route.plugins.iter().map(|plugin| plugin.root.to_path_buf()));
+        }
+        versions::add(repository, route);
+    }
+    Omissions { published: published::add_missing(repository, routes), plugins }
+}

@@ -1,0 +1,110 @@
+//! A repository as one run sees it.
+
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::find;
+use super::location::{Entry, Location};
+use super::tree::Tree;
+use super::walk::{Failure, WalkOptions};
+use crate::fs::FileSystem;
+
+/// The names of folders that hold test data, examples and other people's code.
+const FIXTURE_FOLDERS: &str = "test tests testdata fixture fixtures mocks e2e evals example examples sample samples \
+    template templates assets references node_modules vendor third_party scaffold";
+
+pub(crate) struct Repository {
+    pub tree: Tree,
+    /// The skills that the walk found, and what lies in the place of one. Sorted by the bytes of their paths.
+    pub locations: Arc<[Location]>,
+    /// The walked folders that have a manifest for some agent, sorted.
+    pub plugin_folders: Arc<[PathBuf]>,
+    /// What could not be listed.
+    pub failures: Vec<Failure>,
+    /// The real paths that the run was given, sorted.
+    pub scanned: Vec<PathBuf>,
+    folders_with_skills: Arc<HashSet<OsString>>,
+}
+
+impl Repository {
+    /// Walks the absolute `paths`, in parallel. `scanned` has their real paths.
+    pub(crate) fn walk(tree: Tree, paths: &[PathBuf], scanned: &[PathBuf], options: &WalkOptions<'_>) -> Self {
+        let (locations, failures) = find::skills(&tree, paths, options);
+        let mut folders = HashSet::new();
+        for location in locations.iter().filter(|location| location.entry == Entry::Skill) {
+            for path in location.places.iter().map(|place| &place.path).chain([&location.file]) {
+                for folder in path.ancestors().skip(1) {
+                    if !folders.insert(folder.as_os_str().to_owned()) {
+                        break;
+                    }
+                }
+            }
+        }
+        let plugin_folders = tree.plugins_and_folders_with(&[]).into();
+        Self {
+            tree,
+            locations: locations.into(),
+            plugin_folders,
+            failures,
+            scanned: scanned.to_vec(),
+            folders_with_skills: folders.into(),
+        }
+    }
+
+    /// The repository in `files`, which differ from this one's only in the text of the `edited` ones.
+    pub(crate) fn with_edited_text(&self, files: Arc<dyn FileSystem>, edited: impl Fn(&Path) -> bool) -> Self {
+        Self {
+            tree: self.tree.with_edited_text(files, edited),
+            locations: self.locations.clone(),
+            plugin_folders: self.plugin_folders.clone(),
+            failures: self.failures.clone(),
+            scanned: self.scanned.clone(),
+            folders_with_skills: self.folders_with_skills.clone(),
+        }
+    }
+
+    /// Whether the walk found a skill in or below `folder`, by any of the skill's paths.
+    pub(crate) fn has_skills_in(&self, folder: &Path) -> bool {
+        self.folders_with_skills.contains(folder.as_os_str())
+    }
+
+    /// The index in `locations` of the one with this real file.
+    pub(crate) fn position(&self, file: &Path) -> Option<usize> {
+        self.locations.binary_search_by(|known| known.file.as_os_str().cmp(file.as_os_str())).ok()
+    }
+
+    /// The skills that the walk found in or below `folder`, and whose file has the right name.
+    pub(crate) fn skills_below(&self, folder: &Path) -> impl Iterator<Item = &Location> + use<'_> {
+        let prefix = folder.join("").into_os_string();
+        let first = self.locations.partition_point(|location| location.file.as_os_str() < &*prefix);
+        let is_below = move |location: &&Location| {
+            location.file.as_os_str().as_encoded_bytes().starts_with(prefix.as_encoded_bytes())
+        };
+        let below = self.locations[first..].iter().take_while(is_below);
+        below.filter(|location| location.entry == Entry::Skill && location.is_named_rightly())
+    }
+
+    /// The innermost path of the run that is, or holds, `path`.
+    pub(crate) fn scanned_above<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        path.ancestors().find(|&above| self.scanned.binary_search_by(|given| given.as_path().cmp(above)).is_ok())
+    }
+
+    /// Whether a folder of tests or examples lies between `path` and the run's path that holds it.
+    pub(crate) fn is_among_fixtures(&self, path: &Path) -> bool {
+        self.scanned_above(path).and_then(|given| path.strip_prefix(given).ok()).is_some_and(is_fixture)
+    }
+}
+
+/// Whether a relative path leads through a folder of test data, examples or templates.
+///
+/// That excuses only a skill which no route delivers, and for which no manifest or skills folder vouches.
+pub(crate) fn is_fixture(path: &Path) -> bool {
+    path.iter().filter_map(OsStr::to_str).any(|name| {
+        let name = name.trim_matches(['_', '.']).to_ascii_lowercase();
+        let name = name.trim_end_matches("-plugin").trim_end_matches("-skill");
+        FIXTURE_FOLDERS.split(' ').any(|known| known == name)
+            || ["-template", "-templates", "-fixtures", "_fixtures"].iter().any(|end| name.ends_with(end))
+    })
+}

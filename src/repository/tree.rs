@@ -1,0 +1,310 @@
+//! One view of a file system, in which each folder is listed once and each JSON file is parsed once.
+//!
+//! The walk fills most of it. What lies outside the walk is read when it is first asked for, which gives the same answer
+//! at any time, since nothing is written during an analysis.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+
+use super::context::Context;
+use super::ignores::{Ignores, MAX_IGNORE_BYTES, TooLarge};
+use super::listing::{Listing, SKILL_FILE};
+use super::location::{Entry, Location};
+use super::manifest::{Manifest, Manifests};
+use super::memo::Memo;
+use crate::fs::git::Index;
+use crate::fs::{FileSystem, Kind};
+use crate::text::paths::relative;
+
+pub(crate) struct Tree {
+    files: Arc<dyn FileSystem>,
+    pub(super) known: Arc<Layout>,
+    pub(super) manifests: Manifests,
+}
+
+/// What depends on the names of files, and not on their text.
+#[derive(Default)]
+pub(super) struct Layout {
+    cwd: PathBuf,
+    no_ignore: bool,
+    folders: RwLock<HashMap<OsString, Folder>>,
+    /// Of the folders at which a walk starts, and of others that no walk has passed through.
+    contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
+    notices: Mutex<BTreeSet<String>>,
+    indexes: Memo<PathBuf, Arc<Tracked>>,
+    links: Memo<OsString, Arc<Link>>,
+    pub(super) remotes: Memo<PathBuf, Arc<[String]>>,
+    pub(super) repositories: Memo<PathBuf, Arc<[String]>>,
+    /// Skills of one repository often share their globs.
+    pub(super) globs: Memo<(PathBuf, String), Option<bool>>,
+    /// Several agents meet the same wrong path.
+    pub(super) likely_paths: Memo<(PathBuf, String), Option<PathBuf>>,
+}
+
+#[derive(Clone)]
+struct Folder {
+    listing: Arc<Listing>,
+    /// `None` if no walk entered it.
+    context: Option<Arc<Context>>,
+}
+
+pub(crate) struct Link {
+    /// The path that it holds.
+    pub text: Option<PathBuf>,
+    /// Where that leads in the end, and what is there. `None` if it dangles or loops.
+    pub target: Option<(PathBuf, Kind)>,
+}
+
+/// Which files git tracks.
+pub(super) enum Tracked {
+    All,
+    Those(Index),
+    Unknown,
+}
+
+/// A panic costs one file, and leaves nothing here half written.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What paths are relative to: the repository's root or, outside one, the working directory if it holds `folder`.
+pub(crate) fn root_for<'a>(files: &dyn FileSystem, folder: &'a Path, cwd: &'a Path) -> &'a Path {
+    let fallback = if folder.starts_with(cwd) && cwd.parent().is_some() { cwd } else { folder };
+    files.repository_root(folder).unwrap_or(fallback)
+}
+
+impl Tree {
+    /// `cwd` must be free of symlinks. `manifest_paths` are the files that make a folder a plugin or a marketplace.
+    pub(crate) fn new(
+        files: Arc<dyn FileSystem>,
+        cwd: &Path,
+        no_ignore: bool,
+        manifest_paths: &'static [&'static str],
+    ) -> Self {
+        let known = Arc::new(Layout { cwd: cwd.to_owned(), no_ignore, ..Layout::default() });
+        Self { files, known, manifests: Manifests::new(manifest_paths) }
+    }
+
+    /// A view of `files`, which differ from these only in the text of the `edited` ones.
+    pub(super) fn with_edited_text(&self, files: Arc<dyn FileSystem>, edited: impl Fn(&Path) -> bool) -> Self {
+        Self { files, known: self.known.clone(), manifests: self.manifests.without(edited) }
+    }
+
+    pub(crate) fn files(&self) -> &dyn FileSystem {
+        &*self.files
+    }
+
+    /// Tells the user of something that is no finding, and does not make the run incomplete.
+    pub(crate) fn notice(&self, text: String) {
+        lock(&self.known.notices).insert(text);
+    }
+
+    pub(crate) fn notices(&self) -> Vec<String> {
+        lock(&self.known.notices).iter().cloned().collect()
+    }
+
+    pub(super) fn remember(&self, folder: PathBuf, listing: Arc<Listing>, context: Option<Arc<Context>>) {
+        let mut folders = self.known.folders.write().unwrap_or_else(PoisonError::into_inner);
+        folders.insert(folder.into_os_string(), Folder { listing, context });
+    }
+
+    fn remembered(&self, folder: &Path) -> Option<Folder> {
+        self.known.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str()).cloned()
+    }
+
+    /// The entries of a folder whose path is free of links. Empty if it cannot be listed.
+    pub(crate) fn listing(&self, folder: &Path) -> Arc<Listing> {
+        if let Some(known) = self.remembered(folder) {
+            return known.listing;
+        }
+        let listing = Arc::new(Listing::read(self.files(), folder).unwrap_or_default());
+        self.remember(folder.to_owned(), listing.clone(), None);
+        listing
+    }
+
+    /// The JSON file at a path that is free of symlinks.
+    pub(crate) fn read_manifest(&self, real_file: &Path) -> Arc<Manifest> {
+        self.manifests.read(self.files(), real_file)
+    }
+
+    /// Whether `folder` is a plugin, a marketplace or an extension for some agent.
+    pub(crate) fn has_manifest(&self, folder: &Path) -> bool {
+        self.context(folder).plugin.as_deref() == Some(folder)
+    }
+
+    /// Whether `folder` has a file at `path` that is meant for an agent, and not for another tool.
+    pub(crate) fn is_agent_manifest(&self, folder: &Path, path: &str) -> bool {
+        let first = path.split('/').next().unwrap_or(path);
+        self.listing(folder).kind_of(first).is_some() && self.manifests.is_for_agents(self.files(), folder, path)
+    }
+
+    /// The folders that the walk entered, and that are plugins or have an entry with one of these `names`. Sorted.
+    pub(crate) fn plugins_and_folders_with(&self, names: &[&str]) -> Vec<PathBuf> {
+        let folders = self.known.folders.read().unwrap_or_else(PoisonError::into_inner);
+        let is_wanted = |(path, folder): &(&OsString, &Folder)| {
+            let Some(context) = &folder.context else { return false };
+            context.plugin.as_ref().is_some_and(|plugin| plugin.as_os_str() == *path)
+                || names.iter().any(|name| folder.listing.kind_of(name).is_some())
+        };
+        let mut wanted: Vec<PathBuf> = folders.iter().filter(is_wanted).map(|(path, _)| path.into()).collect();
+        wanted.sort();
+        wanted
+    }
+
+    /// What is at `path`, in its exact letter case. Its folder must be free of links, and a link is not followed.
+    pub(crate) fn kind(&self, path: &Path) -> Option<Kind> {
+        self.listing(path.parent()?).kind_of(path.file_name()?)
+    }
+
+    /// False for a folder that is ignored, excluded, or outside what the run was given.
+    pub(crate) fn is_walked(&self, folder: &Path) -> bool {
+        self.remembered(folder).is_some_and(|known| known.context.is_some())
+    }
+
+    /// The files and links below `folder`, through the entries that `keep` accepts. No link is followed.
+    pub(crate) fn files_below(&self, folder: &Path, keep: impl Fn(&Path, Kind) -> bool) -> Vec<PathBuf> {
+        let (mut files, mut pending) = (Vec::new(), vec![folder.to_owned()]);
+        while let Some(folder) = pending.pop() {
+            for (name, kind) in self.listing(&folder).iter() {
+                let path = folder.join(name);
+                if name == ".git" || !keep(&path, kind) {
+                    continue;
+                }
+                if kind == Kind::Folder { pending.push(path) } else { files.push(path) }
+            }
+        }
+        files
+    }
+
+    /// The links that a clone has in the walked folders below `folder`.
+    pub(crate) fn links_below(&self, folder: &Path) -> Vec<PathBuf> {
+        let (mut links, mut pending) = (Vec::new(), vec![folder.to_owned()]);
+        while let Some(folder) = pending.pop() {
+            let Some(Folder { listing, context: Some(_) }) = self.remembered(&folder) else { continue };
+            for (name, kind) in listing.iter() {
+                match kind {
+                    Kind::Folder => pending.push(folder.join(name)),
+                    Kind::Link => links.push(folder.join(name)),
+                    Kind::File | Kind::Special => {}
+                }
+            }
+        }
+        links.retain(|link| self.is_in_clone(link));
+        links.sort();
+        links
+    }
+
+    /// A link in a folder whose path is free of links. Each is followed once, however many paths lead through it.
+    pub(crate) fn link(&self, link: &Path) -> Arc<Link> {
+        let follow = || Arc::new(Link { text: self.files.read_link(link).ok(), target: self.files.resolve(link).ok() });
+        self.known.links.get(link.as_os_str(), follow)
+    }
+
+    /// Where `file` is, for one that the walk did not take for a skill.
+    pub(crate) fn locate(&self, file: &Path, entry: Entry) -> Location {
+        Location::new(file.to_owned(), entry, &self.context(file.parent().unwrap_or(file)))
+    }
+
+    /// The context inside `folder`.
+    pub(super) fn context(&self, folder: &Path) -> Arc<Context> {
+        if let Some(context) = self.remembered(folder).and_then(|known| known.context) {
+            return context;
+        }
+        let mut contexts = lock(&self.known.contexts);
+        let unknown: Vec<_> = folder.ancestors().take_while(|above| !contexts.contains_key(*above)).collect();
+        for &folder in unknown.iter().rev() {
+            let mut outer = match folder.parent().and_then(|parent| contexts.get(parent)) {
+                Some(outer) => Context::clone(outer),
+                None => Context::new(folder),
+            };
+            if !outer.in_git {
+                // Outside a repository, ignore files above the scanned folder are somebody else's.
+                outer.ignores = Ignores::default();
+                outer.root = root_for(self.files(), folder, &self.known.cwd).into();
+                outer.boundary = folder.into();
+            }
+            let inner = self.enter(&outer, folder, |name| self.files.kind(&folder.join(name)).ok());
+            contexts.insert(folder.to_owned(), Arc::new(inner));
+        }
+        contexts[folder].clone()
+    }
+
+    /// The context inside `folder`, given that of its parent. `kind_of` looks up the folder's entries.
+    pub(super) fn enter(&self, outer: &Context, folder: &Path, kind_of: impl Fn(&str) -> Option<Kind>) -> Context {
+        let is_repository = kind_of(".git").is_some();
+        let mut inner = if is_repository { Context { in_git: true, ..Context::new(folder) } } else { outer.clone() };
+        if self.manifests.mark(self.files(), folder, &kind_of) {
+            inner.plugin = Some(folder.into());
+        }
+        // A skill at the root does not make every other skill of the repository a nested one.
+        if kind_of(SKILL_FILE).is_some() && !is_repository {
+            inner.skills = [Some(folder.into()), inner.skills[0].take()];
+        }
+        // Like git, never follow a symlinked `.gitignore`: it could be a device that has no end.
+        if !self.known.no_ignore && kind_of(".gitignore") == Some(Kind::File) {
+            match inner.ignores.with_file(self.files(), folder) {
+                Ok(ignores) => inner.ignores = ignores,
+                Err(TooLarge) => self.notice(format!(
+                    "{} is over {} KiB, or too complex, so what it ignores is checked too",
+                    relative(&folder.join(".gitignore"), &inner.root),
+                    MAX_IGNORE_BYTES >> 10
+                )),
+            }
+        }
+        inner
+    }
+
+    /// Whether a `.gitignore` matches `path` or a folder above it. A PATH that the user named never is.
+    pub(super) fn is_ignored(&self, path: &Path, is_folder: bool) -> bool {
+        let Some(folder) = path.parent() else { return false };
+        if let Some(context) = self.remembered(folder).and_then(|known| known.context) {
+            return context.ignores.matches(path, is_folder);
+        }
+        let context = self.context(folder);
+        context.ignores.matches(path, is_folder) || (*context.boundary != *folder && self.is_ignored(folder, true))
+    }
+
+    /// Whether a clone will have `path`, which exists and whose folder is free of links.
+    ///
+    /// A file that is neither tracked nor ignored counts, since it is about to be added.
+    pub(crate) fn is_in_clone(&self, path: &Path) -> bool {
+        if !self.is_ignored(path, self.kind(path) == Some(Kind::Folder)) {
+            return true;
+        }
+        let context = self.context(path.parent().unwrap_or(path));
+        if !context.in_git {
+            return false;
+        }
+        match &*self.tracked(&context.root) {
+            Tracked::Those(index) => index.files_at(path).next().is_some(),
+            Tracked::All | Tracked::Unknown => true,
+        }
+    }
+
+    /// Whether a checkout can run `file` as a program. `None` if that cannot be told.
+    pub(crate) fn is_executable(&self, file: &Path) -> Option<bool> {
+        self.files.is_executable(file).or_else(|| {
+            let root = self.files.repository_root(file)?;
+            let Tracked::Those(index) = &*self.tracked(root) else { return None };
+            index.is_executable(file)
+        })
+    }
+
+    pub(super) fn tracked(&self, root: &Path) -> Arc<Tracked> {
+        let ask = || match self.files.index(root) {
+            Ok(Some(index)) => Tracked::Those(index),
+            Ok(None) => Tracked::All,
+            Err(why) => {
+                let root = relative(root, &self.known.cwd);
+                self.notice(format!(
+                    "{root}: git cannot say which ignored files it tracks ({why}), so none is checked; \
+                     --no-ignore checks them all"
+                ));
+                Tracked::Unknown
+            }
+        };
+        self.known.indexes.get(root, || Arc::new(ask()))
+    }
+}

@@ -1,0 +1,68 @@
+//! Each fault once, however many agents find it, with what it costs on each route.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::status::{Resolved, Routes, SkillId};
+use crate::explain::{Wording, describe};
+use crate::installers::{Fault, FaultId, FaultKind, Scope, Support};
+use crate::repository::Tree;
+
+pub(crate) struct Cause<'r> {
+    pub fault: &'r Fault,
+    pub wording: Wording,
+    pub losses: Vec<Loss<'r>>,
+}
+
+pub(crate) struct Loss<'r> {
+    pub route: Resolved<'r>,
+    /// `None` if the fault counts only for its skills.
+    pub scope: Option<Scope>,
+    /// Those that it blocks, and that the route's user should get.
+    pub skills: Vec<SkillId>,
+    /// Whether the repository offers the route for the plugin or the marketplace in which the fault lies.
+    pub is_offered: bool,
+}
+
+pub(crate) fn causes<'r>(tree: &Tree, routes: &'r Routes) -> Vec<Cause<'r>> {
+    let (mut causes, mut by_identity) = (Vec::<Cause<'_>>::new(), HashMap::new());
+    for route in routes.all() {
+        for (id, loss) in losses(route) {
+            let fault = &route.route().faults[id];
+            // A manifest in the wrong place is why its route does not exist.
+            if !route.exists() && fault.problem.kind() != FaultKind::Misplaced {
+                continue;
+            }
+            let index = *by_identity.entry(fault.identity()).or_insert_with(|| {
+                causes.push(Cause { fault, wording: describe(tree, &route.root.boundary, fault), losses: Vec::new() });
+                causes.len() - 1
+            });
+            causes[index].losses.push(loss);
+        }
+    }
+    causes
+}
+
+fn losses(route: Resolved<'_>) -> BTreeMap<FaultId, Loss<'_>> {
+    let mut skills: BTreeMap<FaultId, Vec<SkillId>> = route.scopes.keys().map(|&fault| (fault, Vec::new())).collect();
+    for (&id, delivery) in route.deliveries.iter().filter(|(_, delivery)| delivery.is_meant) {
+        for fault in route.route().blockers(route.found(delivery)) {
+            let lost = skills.entry(fault).or_default();
+            if lost.last() != Some(&id) {
+                lost.push(id);
+            }
+        }
+    }
+    let offered_plugins: HashMap<_, _> =
+        route.plugins.iter().map(|plugin| (&*plugin.root, plugin.is_offered)).collect();
+    let is_route_offered = route.is_offered();
+    let loss = |(fault, skills): (FaultId, Vec<SkillId>)| {
+        let scope = route.scopes.get(&fault).copied();
+        let in_plugin = route.faults[fault].file.ancestors().find_map(|folder| offered_plugins.get(folder).copied());
+        let is_offered = match scope {
+            Some(Scope::Marketplace) => is_route_offered,
+            _ => route.support == Support::Offered || in_plugin == Some(true),
+        };
+        (fault, Loss { route, scope, skills, is_offered })
+    };
+    skills.into_iter().map(loss).collect()
+}

@@ -1,0 +1,131 @@
+//! How many skills each route, and each agent, gets.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::audience::Choice;
+use super::status::{Routes, Skill, SkillId, Status};
+use crate::explain::why_out_of_reach;
+use crate::installers::{EntryPoint, RouteKind, installer_of, with_routes};
+use crate::targets::{Target, Targets};
+
+/// The skills that are meant for a route, by status.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    /// Such as `codex/install`.
+    pub route: String,
+    pub is_offered: bool,
+    pub loads: usize,
+    pub misread: usize,
+    pub skipped: usize,
+    pub shadowed: usize,
+    pub unreached: usize,
+}
+
+impl Tally {
+    pub(crate) fn lost(&self) -> usize {
+        self.skipped + self.shadowed + self.unreached
+    }
+
+    pub(crate) fn total(&self) -> usize {
+        self.loads + self.misread + self.lost()
+    }
+
+    pub(super) fn add(&mut self, status: Status) {
+        *match status {
+            Status::Loads => &mut self.loads,
+            Status::Misread => &mut self.misread,
+            Status::Skipped => &mut self.skipped,
+            Status::Shadowed => &mut self.shadowed,
+            Status::Unreached => &mut self.unreached,
+        } += 1;
+    }
+}
+
+/// How many of a repository's skills one agent gets, by any of its routes.
+pub(crate) struct Reach {
+    pub target: Target,
+    pub gets: usize,
+    /// Copies and variants of one skill count once.
+    pub of: usize,
+    /// Whether those are the published skills. A repository that publishes none has its project skills counted.
+    pub are_published: bool,
+    /// Why the agent has no route to any of them, if it has none.
+    pub no_route: Option<String>,
+    /// The first of them that the run reports on.
+    pub first: Option<SkillId>,
+}
+
+impl Routes {
+    /// One for each existing route into a repository's root that some checked skill is meant for.
+    pub(crate) fn tallies(&self) -> Vec<Tally> {
+        let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
+        for route in self.existing().filter(|route| route.root.is_main) {
+            for (_, delivery) in
+                route.deliveries.iter().filter(|&(&id, _)| self.skills[id].is_checked && route.is_meant_for(id))
+            {
+                let new = || Tally { route: route.id(), is_offered: route.is_offered(), ..Tally::default() };
+                tallies.entry((route.target, route.kind)).or_insert_with(new).add(delivery.status);
+            }
+        }
+        tallies.into_values().collect()
+    }
+
+    /// One for each agent that the checked skills are selected for. The skills of a plugin select every agent that can install.
+    pub(crate) fn reaches(&self) -> Vec<Reach> {
+        let checked: Vec<_> = (0..self.skills.len()).filter(|&id| self.skills[id].is_checked).collect();
+        let published: Vec<_> = checked.iter().copied().filter(|&id| self.is_published(id)).collect();
+        let are_published = !published.is_empty();
+        let counted = if are_published { published } else { checked };
+        let installing = Targets::agents().filter(|target| installer_of(target).is_some());
+        let selected = |skill: &Skill| match skill.audience {
+            audience if audience.choice == Choice::Implied && audience.borrowed.contains(Target::Spec) => {
+                audience.targets | installing
+            }
+            audience => audience.targets,
+        };
+        let all: Targets = counted.iter().map(|&id| selected(&self.skills[id])).collect();
+        let reach = |target| {
+            let is_for_target =
+                |&id: &SkillId| selected(&self.skills[id]).contains(target) && !self.skills[id].opts_out_of(target);
+            self.reach(target, &counted.iter().copied().filter(is_for_target).collect::<Vec<_>>(), are_published)
+        };
+        with_routes(all).iter().map(reach).collect()
+    }
+
+    fn reach(&self, target: Target, skills: &[SkillId], are_published: bool) -> Reach {
+        let routes: Vec<_> = self.existing().filter(|route| route.target == target).collect();
+        // Two plugins may each have a skill of one name, so a name counts as often as some route delivers it.
+        let delivered = |id: SkillId| routes.iter().any(|route| route.status(id).is_delivered());
+        let names: HashSet<_> = routes
+            .iter()
+            .flat_map(|route| route.deliveries.iter())
+            .filter(|(_, it)| it.status.is_delivered())
+            .map(|(&id, _)| &self.skills[id].name)
+            .collect();
+        let is_lost = |id: SkillId| routes.iter().any(|route| route.deliveries.get(&id).is_some_and(|it| it.is_meant));
+        let (mut seen, mut gets, mut of) = (HashSet::new(), 0, 0);
+        for &id in skills {
+            let skill = &self.skills[id];
+            if skill.digest.is_none_or(|digest| seen.insert(digest)) {
+                of += 1;
+                gets += usize::from(delivered(id) || !is_lost(id) && names.contains(&skill.name));
+            }
+        }
+        let has_route =
+            gets > 0 || skills.iter().any(|&id| routes.iter().any(|route| route.deliveries.contains_key(&id)));
+        let kind =
+            if are_published && installer_of(target).is_some() { RouteKind::Install } else { RouteKind::Project };
+        let own = self
+            .all()
+            .filter(|route| route.target == target && route.root.is_main)
+            .min_by_key(|route| route.kind != kind);
+        let no_route = own.filter(|_| !has_route && of > 0).map(|route| match route.entry_point {
+            EntryPoint::Clone if !route.exists() => "there is no `.claude-plugin/marketplace.json`".into(),
+            _ => why_out_of_reach(route.route())
+                .replacen("it is not", "none is", 1)
+                .replacen("it is", "they are", 1)
+                .replace("delivers it", "delivers them"),
+        });
+        Reach { target, gets, of, are_published, no_route, first: skills.first().copied() }
+    }
+}
