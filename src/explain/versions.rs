@@ -36,6 +36,8 @@ fn with_versions(repository: &Repository, root: &InstallRoot, plugin: &Path) -> 
         installers.flat_map(|installer| installer.manifests()).filter(|place| place.is_own).collect();
     // A file at the plugin's root is more often the generated one.
     places.sort_by_key(|place| (!place.path.contains('/'), place.path != "plugin.json"));
+    // Cursor's is mostly added last, as a copy of another.
+    places.sort_by_key(|place| place.path.starts_with(".cursor-plugin"));
     let paths = places.iter().map(|place| place.path).filter(|path| tree.is_agent_manifest(plugin, path));
     let manifests = paths.filter_map(|path| tree.manifest(&root.boundary, plugin, path));
     manifests.filter(|manifest| manifest.text("version").is_some()).collect()

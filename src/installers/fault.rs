@@ -29,6 +29,8 @@ pub(crate) enum Scope {
     Path,
     /// The agent ignores the manifest.
     Manifest,
+    /// The agent's documents differ on whether it costs anything, so it is never an error.
+    Disputed,
     /// The agent carries on.
     Nothing,
 }

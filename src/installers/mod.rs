@@ -31,6 +31,7 @@ mod standard;
 mod claude_code;
 mod codex;
 mod copilot;
+mod cursor;
 mod gemini;
 mod gh_skill;
 mod npx_skills;

@@ -7,7 +7,7 @@ use super::candidates::Searches;
 use super::installer::Installer;
 use super::resolver::{LoadedName, Resolver};
 use super::route::{InstallRoot, Route, RouteKind};
-use super::{claude_code, codex, copilot, gemini, gh_skill, npx_skills, project};
+use super::{claude_code, codex, copilot, cursor, gemini, gh_skill, npx_skills, project};
 use crate::repository::Repository;
 use crate::targets::{Target, Targets};
 
@@ -19,6 +19,7 @@ pub(crate) fn installer_of(target: Target) -> Option<&'static dyn Installer> {
         Target::Copilot => Some(&copilot::Copilot),
         Target::NpxSkills => Some(&npx_skills::NpxSkills),
         Target::GhSkill => Some(&gh_skill::GhSkill),
+        Target::Cursor => Some(&cursor::Cursor),
         _ => None,
     }
 }

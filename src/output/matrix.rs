@@ -45,7 +45,11 @@ pub(crate) fn write_json(matrix: &Matrix, base: &Path, out: &mut dyn Write) -> i
     let offered: Vec<_> =
         matrix.columns.iter().filter(|column| column.tally.is_offered).map(|column| &column.tally.route).collect();
     let skills: Vec<Value> = matrix.rows.iter().map(skill).collect();
-    escape::json(&json!({"version": 1, "offered": offered, "skills": skills}), out)
+    let mut document = json!({"version": 1, "offered": offered, "skills": skills});
+    if let untested @ [_, ..] = &untested_routes(matrix)[..] {
+        document["from_documentation"] = untested.into();
+    }
+    escape::json(&document, out)
 }
 
 pub(crate) fn text(matrix: &Matrix) -> String {
@@ -61,7 +65,7 @@ pub(crate) fn text(matrix: &Matrix) -> String {
         });
         lines.push(padded.collect::<Vec<_>>().join("  ").trim_end().to_owned());
     }
-    lines.extend(empty_routes(matrix).into_iter().chain(cuts(matrix)));
+    lines.extend(empty_routes(matrix).into_iter().chain(cuts(matrix)).chain(untested_note(matrix)));
     let groups = groups(matrix);
     for group in groups.iter().take(MAX_GROUPS) {
         lines.extend([String::new(), group.heading(), format!("  {}", group.reason), format!("  {}", group.names())]);
@@ -75,7 +79,8 @@ pub(crate) fn markdown(matrix: &Matrix) -> String {
     let mut lines = vec![prose(&headline(matrix)), String::new(), format!("| {} |", HEADINGS.join(" | "))];
     lines.push("|---|---|--:|--:|--:|--:|--:|---|".into());
     lines.extend(totals(matrix).map(|row| format!("| `{}` | {} |", row[0], row[1..].join(" | "))));
-    lines.extend(empty_routes(matrix).into_iter().chain(cuts(matrix)).flat_map(|line| [String::new(), line]));
+    let notes = empty_routes(matrix).into_iter().chain(cuts(matrix)).chain(untested_note(matrix));
+    lines.extend(notes.flat_map(|line| [String::new(), line]));
     lines.push(String::new());
     let groups = groups(matrix);
     for group in groups.iter().take(MAX_GROUPS) {
@@ -141,6 +146,16 @@ fn cuts(matrix: &Matrix) -> impl Iterator<Item = String> {
             count(cut, "skill")
         )
     })
+}
+
+fn untested_routes(matrix: &Matrix) -> Vec<&str> {
+    let columns = matrix.columns.iter().filter(|column| Targets::untested().contains(column.target));
+    columns.map(|column| column.tally.route.as_str()).collect()
+}
+
+fn untested_note(matrix: &Matrix) -> Option<String> {
+    let routes = untested_routes(matrix);
+    (!routes.is_empty()).then(|| format!("Modelled from documentation, and not tested: {}.", list(routes, "and")))
 }
 
 fn empty_routes(matrix: &Matrix) -> Option<String> {

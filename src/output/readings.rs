@@ -29,6 +29,8 @@ struct Reading {
     #[serde(skip)]
     as_written: bool,
     loaded: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    from_documentation: bool,
     #[serde(flatten)]
     outcome: Outcome,
 }
@@ -77,7 +79,8 @@ impl Readings {
                 },
             };
             let loaded = matches!(outcome, Outcome::Loaded { .. });
-            Reading { target, as_written: loaded && !skill.outcome().targets().contains(target), loaded, outcome }
+            let as_written = loaded && !skill.outcome().targets().contains(target);
+            Reading { target, as_written, loaded, from_documentation: Targets::untested().contains(target), outcome }
         };
         Self { path, readings: skill.targets.iter().map(read).collect(), unreached: BTreeMap::new() }
     }
@@ -138,12 +141,10 @@ struct Row {
 
 impl Reading {
     fn row(&self) -> Row {
+        let mut notes = String::from(if self.from_documentation { " (by its docs)" } else { "" });
         match &self.outcome {
-            Outcome::Skipped { reason } => {
-                Row { verb: "skips", name: None, text: reason.clone(), notes: String::new() }
-            }
+            Outcome::Skipped { reason } => Row { verb: "skips", name: None, text: reason.clone(), notes },
             Outcome::Loaded { name, description, body_empty, model_visible, untested } => {
-                let mut notes = String::new();
                 if *body_empty == Some(true) {
                     notes += " (empty body)";
                 }

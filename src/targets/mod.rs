@@ -50,6 +50,7 @@ targets! {
     Cline: cline,
     Hermes: hermes,
     Kimi: kimi,
+    Cursor: cursor,
     Adk: adk,
     AgentFramework: agent_framework,
     DeepAgents: deepagents,
@@ -75,3 +76,6 @@ const AGENTS: Targets = Targets::of(&[
     Target::OpenCode,
     Target::NpxSkills,
 ]);
+
+/// The programs and services that could not be run. Whatever lists one of them says that it is modelled from its documentation.
+const FROM_DOCUMENTATION: Targets = Targets::of(&[Target::Cursor, Target::ClaudeUpload]);

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 use std::str::FromStr;
 
 use super::model::{Format, Role};
-use super::{AGENTS, Target};
+use super::{AGENTS, FROM_DOCUMENTATION, Target};
 use crate::text::spelling::nearest;
 use crate::text::words::{capitalised, list, quoted};
 
@@ -37,6 +37,11 @@ impl Targets {
 
     pub(crate) fn agents() -> Self {
         AGENTS
+    }
+
+    /// The targets whose models were not tested against the real thing.
+    pub(crate) fn untested() -> Self {
+        FROM_DOCUMENTATION
     }
 
     /// This group grows: each new loader joins it.

@@ -21,7 +21,7 @@ struct Answer {
 }
 
 fn targets() -> Targets {
-    Targets::everywhere() - Targets::agents()
+    Targets::everywhere() - Targets::agents() - Targets::untested()
 }
 
 /// A case that is newer than a target's file has no reading for that target.

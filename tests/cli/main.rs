@@ -10,6 +10,7 @@ mod comparison;
 mod config;
 mod config_messages;
 mod credentials;
+mod cursor;
 mod definitions;
 mod destinations;
 mod docs;

@@ -23,7 +23,8 @@ cases! { place:
     opencode_has_a_singular_folder(".opencode/skill", &["opencode"]);
     a_package_may_have_an_agent_folder("packages/web/.claude/skills", &["claude-code"]);
     four_agents_share_a_folder(".agents/skills", &["codex", "gemini", "copilot", "opencode"]);
-    another_dot_folder_is_for_the_spec(".cursor/skills", &["spec"]);
+    cursor_has_its_folder(".cursor/skills", &["cursor"]);
+    another_dot_folder_is_for_the_spec(".windsurf/skills", &["spec"]);
     a_dot_folder_without_skills_names_no_reader(".claude/drafts", &["strict"]);
 }
 

@@ -76,14 +76,15 @@ fn format(skill: &Document<'_>, context: &mut LintContext<'_>) {
     if skill.targets.yaml().is_empty() {
         return;
     }
-    let refusing: Targets =
-        skill.violations().iter().filter(|(_, violation)| is_misspelt(violation)).map(|&(target, _)| target).collect();
+    let objecting = skill.violations().iter().filter(|(_, violation)| is_misspelt(violation));
+    let refusing: Targets = objecting.clone().filter(|(_, it)| it.fatal).map(|&(target, _)| target).collect();
     // Others accept the name, and change it.
     let renames = |target| {
         skill.outcome_if_repaired().renames(target)
             && !skill.name().chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
     };
-    let targets = refusing | skill.targets.yaml().filter(renames);
+    let losing = refusing | skill.targets.yaml().filter(renames);
+    let targets = if losing.is_empty() { objecting.map(|&(target, _)| target).collect() } else { losing };
     let Some(value) = skill.field("name").filter(|_| !targets.is_empty()) else { return };
     let first = skill.violations().iter().map(|(_, violation)| violation).find(|violation| is_misspelt(violation));
     context.report(first.map_or(value.span, |violation| violation.shown(skill.text)), || {
@@ -93,9 +94,11 @@ fn format(skill: &Document<'_>, context: &mut LintContext<'_>) {
             (None, slug) if slug.is_empty() => "Choose such a name, and give it to the folder too.".to_owned(),
             (None, slug) => format!("Write {}, and give the folder the same name.", code(&slug)),
         };
-        Diagnostic::new(violations::loss(skill, targets, "name", what), help)
-            .on(targets)
-            .fix(use_folder(skill, value.span))
+        let message = match first.filter(|_| losing.is_empty()) {
+            Some(violation) => violations::advisory(skill, targets, violation),
+            None => violations::loss(skill, targets, "name", what),
+        };
+        Diagnostic::new(message, help).on(targets).warning_if(losing.is_empty()).fix(use_folder(skill, value.span))
     });
 }
 
@@ -132,6 +135,9 @@ fn folder(skill: &Document<'_>, context: &mut LintContext<'_>) {
             let help = better_name(skill).map_or("Rename the folder.".to_owned(), |folder| {
                 format!("Rename the folder, or write `name: {folder}`, which changes the name that users type.")
             });
+            if !violation.fatal {
+                message.clone_from(&diagnostic.message);
+            }
             Diagnostic { message, help, ..diagnostic }.detail(skill.name()).fix(use_folder(skill, violation.span))
         },
     );

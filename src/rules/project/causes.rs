@@ -18,6 +18,11 @@ struct Cost {
 }
 
 impl Cost {
+    fn is_loss(&self) -> bool {
+        let loses_part = self.scope.is_some_and(|scope| scope <= Scope::Part);
+        loses_part || !self.skills.is_empty() && self.scope != Some(Scope::Disputed)
+    }
+
     fn is_refusal(&self) -> bool {
         self.scope.is_some_and(|scope| scope <= Scope::Extension)
     }
@@ -83,8 +88,7 @@ fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(Ski
         Some(lead) => format!("{lead}: {}.", wording.problem),
         None => format!("{}.", capitalised(&wording.problem)),
     };
-    let is_loss = |cost: &Cost| !cost.skills.is_empty() || cost.scope.is_some_and(|scope| scope <= Scope::Part);
-    let is_error = !wording.may_be_deliberate && costs.iter().any(|cost| cost.is_promised && is_loss(cost));
+    let is_error = !wording.may_be_deliberate && costs.iter().any(|cost| cost.is_promised && cost.is_loss());
     let fix = wording
         .fix
         .as_ref()
@@ -127,6 +131,8 @@ fn who_loses_what(project: &Project<'_>, costs: &[Cost], problem: &Problem, is_a
             Some(Scope::Plugin) => ("lose", with_count("the plugin")),
             Some(Scope::Extension) => ("refuse", with_count("the extension")),
             Some(Scope::Manifest) => ("ignore", with_count("this file")),
+            Some(Scope::Disputed) if cost.skills.is_empty() => ("risk", "refusing this file".into()),
+            Some(Scope::Disputed) => ("risk", format!("losing {skills}")),
             _ if is_about_one || matches!(problem, Problem::Misnamed { .. }) => ("skip", "the skill".into()),
             _ if !cost.skills.is_empty() => {
                 let names = list_first(cost.skills.iter().map(|&id| code(&project.skills[id].name)), NAMES_SHOWN);

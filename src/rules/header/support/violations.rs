@@ -6,7 +6,7 @@ use std::fmt::Display;
 use crate::parse::keys::DISABLE_MODEL_INVOCATION;
 use crate::rules::model::*;
 use crate::skill::Effect;
-use crate::targets::model::{FieldViolation, Role};
+use crate::targets::model::{FieldViolation, Role, ViolationKind};
 use crate::text::words::code;
 
 /// Reports each wanted violation once, for all the targets that share it. `advise` adds the help and the fix.
@@ -58,10 +58,16 @@ pub(crate) fn loss(skill: &Document<'_>, targets: Targets, key: &str, cause: imp
     }
 }
 
-fn advisory(skill: &Document<'_>, targets: Targets, violation: &FieldViolation) -> String {
+/// A message for a violation that does not cost `targets` the skill.
+pub(crate) fn advisory(skill: &Document<'_>, targets: Targets, violation: &FieldViolation) -> String {
     let agents = targets.filter(|target| target.role == Role::Loader);
     if !agents.is_empty() {
-        return format!("{} may ignore this key: {violation}.", agents.subject());
+        return match violation.kind {
+            ViolationKind::Spelling(..) | ViolationKind::NotFolder | ViolationKind::TooLong { .. } => {
+                format!("{} this skill with a warning: {violation}.", agents.doing("load"))
+            }
+            _ => format!("{} may ignore this key: {violation}.", agents.subject()),
+        };
     }
     let fields = &skill.intended().fields;
     let refuses = |target: Target| target.yaml().is_some_and(|format| format.refuses_value(fields, &violation.key));
