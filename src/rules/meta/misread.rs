@@ -5,7 +5,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     id: "misread-skill",
     level: DefaultLevel::Error,
     summary: "A selected target does not load the skill as written, and no other rule says why.",
-    explanation: "This is the safety net. Each target's reading is compared with the header as a person reads it, and \
+    explanation: "This is the safety net. Each target's reading is compared with the frontmatter as a person reads it, and \
         a difference that no other finding explains is reported here.",
     basis: basis::LOADERS,
     example: Example::file("---\ndescription: Tidies notes.\n---\nSort them.").target("copilot").folder("_demo"),
@@ -32,12 +32,12 @@ fn check(skill: &Document<'_>, ledger: &Ledger<'_>, context: &mut LintContext<'_
         _ => skill.frame.opener,
     };
     let what = match effect {
-        Effect::Skips(why) => format!("The skill does not load, since {why}"),
-        Effect::Untested => "The header has a rare form of YAML".to_owned(),
-        _ => "This is not read as it is written".to_owned(),
+        Effect::Skips(why) => why.to_string(),
+        Effect::Untested => "the frontmatter has a rare form of YAML".to_owned(),
+        _ => "this is not read as it is written".to_owned(),
     };
     let help = "`skillcomb show` on this file prints what each target makes of it.";
-    context.report(span, || Diagnostic::new(format!("{what}.{outcome}"), help).on(outcome.targets()));
+    context.report(span, || Diagnostic::new(outcome.because(what), help).on(outcome.targets()));
 }
 
 /// The targets whose loss has a cause on record, and those for which that is true only of the header's defects.

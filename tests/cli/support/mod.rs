@@ -1,5 +1,6 @@
 //! Throwaway repositories, runs of the binary in them, and sample text.
 
+pub(crate) mod generated;
 mod repo;
 mod run;
 mod sample;

@@ -4,7 +4,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-use super::{DEMO, Finding, Run, skill};
+use super::{DEMO, Finding, MARKETPLACE, Run, skill};
 
 /// A folder called `repo`, in a temporary folder that is also the home of whatever runs in it.
 pub(crate) struct Repo {
@@ -30,6 +30,14 @@ impl Repo {
     pub(crate) fn demo(text: impl AsRef<[u8]>) -> Self {
         let repo = Self::new();
         repo.write(DEMO, text);
+        repo
+    }
+
+    /// A marketplace for Claude Code with one plugin, `kit`. `more` ends the plugin's entry.
+    pub(crate) fn marketplace(more: &str) -> Self {
+        let entry = format!(r#"{{"name":"kit","description":"d","source":"./kit"{more}}}"#);
+        let repo = Self::new();
+        repo.write(MARKETPLACE, format!(r#"{{"name":"m","owner":{{"name":"o"}},"plugins":[{entry}]}}"#));
         repo
     }
 
@@ -89,6 +97,11 @@ impl Repo {
         self.git(&["add", "--all"]);
         self.git(&["commit", "--quiet", "--allow-empty", "--message=Change"]);
         self
+    }
+
+    /// Whether nothing has changed since the last commit.
+    pub(crate) fn is_clean(&self) -> bool {
+        Run::of(self.isolated("git").args(["status", "--porcelain"])).exits(0).stdout.is_empty()
     }
 
     /// Sees nothing of the CI runner, the git hook or the personal settings that the tests run under.

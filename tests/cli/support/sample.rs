@@ -1,6 +1,7 @@
 use super::{Finding, Repo};
 
 pub(crate) const DEMO: &str = "skills/demo/SKILL.md";
+pub(crate) const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 pub(crate) const FORMATS: [&str; 8] = ["text", "concise", "json", "sarif", "github", "gitlab", "rdjson", "markdown"];
 const DESCRIPTION: &str = "description: Plans a trip. Use before booking.";
 

@@ -1,0 +1,77 @@
+//! With no flags, severity follows harm, and silence is never mistaken for success. `init` records what that run implies.
+
+use crate::support::*;
+
+const SKILL: &str = "kit/skills/demo/SKILL.md";
+
+#[test]
+fn a_loss_is_an_error_on_an_offered_route_and_a_warning_on_a_borrowed_one() {
+    let repo = Repo::marketplace("");
+    assert_eq!(repo.write(SKILL, described("Use when: asked")).finding("").label(), "warning unquoted-colon");
+    assert_eq!(repo.finding("--target agents").label(), "error unquoted-colon");
+    assert_eq!(repo.write("kit/plugin.json", r#"{"name":"kit"}"#).finding("").label(), "error unquoted-colon");
+}
+
+#[test]
+fn what_only_the_specification_minds_is_a_warning_or_off() {
+    let repo = Repo::marketplace("");
+    repo.write(SKILL, header("name: other\ndescription: Plans.\nmetadata:\n  version: 2"));
+    assert_eq!(repo.finding("").label(), "warning name-folder");
+    repo.expect("--target spec", &[&format!("{SKILL}:2 error name-folder"), &format!("{SKILL}:5 warning spec-type")]);
+}
+
+#[test]
+fn a_fault_in_a_copy_is_one_finding_and_both_are_fixed() {
+    let (repo, text) = (Repo::marketplace(""), described("Use when: asked"));
+    let finding = repo.write(SKILL, &text).write(".github/skills/demo/SKILL.md", &text).finding("--target agents");
+    assert_eq!(finding.path, SKILL);
+    assert_has(&finding.help, &[".github/skills/demo/SKILL.md"]);
+    repo.run("--target agents --fix").exits(0);
+}
+
+#[test]
+fn an_agent_that_is_named_and_gets_nothing_is_told_how_to_enable_it() {
+    let repo = Repo::demo(skill("demo"));
+    let finding = repo.finding("--target codex --select no-route");
+    assert_eq!(finding.label(), "warning no-route");
+    assert_has(&finding.advice(), &["npx skills", "skillcomb enable codex"]);
+    repo.expect("--target agents --select no-route", &[]);
+    assert_has(&repo.run("--target agents").stdout, &["Codex gets 0 of 1"]);
+}
+
+#[test]
+fn init_records_the_offered_agents_and_the_rules_that_are_kept() {
+    let repo = Repo::marketplace("");
+    repo.write(SKILL, skill("other")).run("init").exits(0);
+    let config = repo.read("skillcomb.toml");
+    assert_has(&config, &["\ntargets = [\"claude-code\"]", "name-format = \"error\""]);
+    assert_lacks(&config, &["name-folder"]);
+    assert_eq!(repo.finding("").label(), "warning name-folder");
+    assert_eq!(repo.write(SKILL, extra("metadata:\n  version: 2")).finding("").label(), "error spec-type");
+}
+
+#[test]
+fn init_suggests_a_baseline_only_while_errors_remain() {
+    assert_has(&Repo::marketplace("").broken("kit/skills/demo").run("init").stdout, &["--write-baseline"]);
+    assert_lacks(&Repo::marketplace("").skill("kit/skills/demo").run("init").stdout, &["--write-baseline"]);
+}
+
+#[test]
+fn init_excludes_no_published_skill() {
+    let repo = Repo::new();
+    repo.skill("skills/vendor")
+        .skill("skills/demo")
+        .skill("vendor/x")
+        .skill("skills/demo/fixtures/y")
+        .run("init")
+        .exits(0);
+    assert_has(&repo.read("skillcomb.toml"), &["exclude = [\"/vendor\"]"]);
+    repo.broken("skills/vendor").run("").exits(1);
+}
+
+#[test]
+fn new_and_then_init_does_not_choose_strict() {
+    let repo = Repo::new();
+    repo.run("new demo").exits(0);
+    assert_has(&repo.run("init").exits(0).stdout, &["targets = [\"agents\"]"]);
+}
