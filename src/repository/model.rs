@@ -11,9 +11,9 @@ use super::tree::Tree;
 use super::walk::{Failure, WalkOptions};
 use crate::fs::FileSystem;
 
-/// The names of folders that hold test data, examples and other people's code.
+/// The names of folders that hold test data, examples, old copies and other people's code.
 const FIXTURE_FOLDERS: &str = "test tests testdata fixture fixtures mocks e2e evals example examples sample samples \
-    template templates assets references node_modules vendor third_party scaffold";
+    template templates assets references node_modules vendor third_party scaffold backup backups archive archives archived";
 
 pub(crate) struct Repository {
     pub tree: Tree,

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::positions::{Encoding, Positions};
 use super::uri;
-use crate::fs::{Disk, Overlay};
+use crate::fs::{Overlay, working_tree};
 use crate::workspace::Session;
 
 pub(super) struct Documents {
@@ -41,7 +41,7 @@ pub(super) struct Query<'a> {
 
 impl Documents {
     pub(super) fn new() -> Self {
-        let overlay = Arc::new(Overlay::new(Arc::new(Disk)));
+        let overlay = Arc::new(Overlay::new(working_tree()));
         Self { overlay, open: BTreeMap::new(), active: HashMap::new(), encoding: Encoding::default() }
     }
 

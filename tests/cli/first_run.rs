@@ -75,3 +75,19 @@ fn new_and_then_init_does_not_choose_strict() {
     repo.run("new demo").exits(0);
     assert_has(&repo.run("init").exits(0).stdout, &["targets = [\"agents\"]"]);
 }
+
+#[test]
+fn an_old_copy_of_a_plugin_is_checked_only_if_a_marketplace_lists_it() {
+    let repo = Repo::marketplace("");
+    repo.skill("kit/skills/demo").broken("backups/kit/skills/old").write("backups/kit/.claude-plugin/plugin.json", r#"{"name":"kit"}"#);
+    repo.expect("", &[]);
+    repo.write(MARKETPLACE, repo.read(MARKETPLACE).replace("./kit", "./backups/kit")).run("").exits(1);
+}
+
+#[test]
+fn a_link_to_another_plugins_skill_is_a_cross_reference() {
+    let repo = Repo::marketplace("");
+    repo.skill("more/skills/next").write("more/notes.md", "").write(SKILL, body("See [next](../../../more/skills/next/SKILL.md)."));
+    repo.expect("kit", &[]);
+    assert_eq!(repo.write(SKILL, body("See [notes](../../../more/notes.md).")).finding("kit").rule, "undelivered-file");
+}

@@ -99,7 +99,9 @@ fn outside_plugin(file: &Document<'_>, context: &mut LintContext<'_>) {
         return;
     };
     let leaves = |reference: &Reference| {
+        // A link to another skill names it, and an agent that has both finds it by that name.
         reference.path.contains("../")
+            && !reference.path.ends_with("/SKILL.md")
             && file.lookup(reference) == Lookup::Found
             && file.plugin().is_some_and(|plugin| !file.target(reference).starts_with(&plugin.root))
     };

@@ -13,6 +13,8 @@ struct Cost {
     target: Target,
     scope: Option<Scope>,
     skills: Vec<SkillId>,
+    /// How many plugins those skills are in.
+    plugins: usize,
     /// Whether the repository offers the route, or its user named the target.
     is_promised: bool,
 }
@@ -62,7 +64,8 @@ fn cost(project: &Project<'_>, loss: &Loss<'_>, is_included: &dyn Fn(SkillId) ->
         }
     };
     let is_promised = if skills.is_empty() { is_named || loss.is_offered } else { skills.iter().any(is_promised) };
-    Some(Cost { target, scope: loss.scope, skills, is_promised })
+    let plugins: BTreeSet<_> = skills.iter().map(|id| route.found(&route.deliveries[id]).plugin).collect();
+    Some(Cost { target, scope: loss.scope, skills, plugins: plugins.len(), is_promised })
 }
 
 fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(SkillId) -> bool) -> Option<Diagnostic> {
@@ -128,6 +131,7 @@ fn who_loses_what(project: &Project<'_>, costs: &[Cost], problem: &Problem, is_a
             |what: &str| if cost.skills.is_empty() { what.to_owned() } else { format!("{what} ({skills})") };
         let phrase = match cost.scope {
             Some(Scope::Marketplace) => ("refuse", with_count("the whole marketplace")),
+            Some(Scope::Plugin) if cost.plugins > 1 => ("lose", with_count(&count(cost.plugins, "plugin"))),
             Some(Scope::Plugin) => ("lose", with_count("the plugin")),
             Some(Scope::Extension) => ("refuse", with_count("the extension")),
             Some(Scope::Manifest) => ("ignore", with_count("this file")),
