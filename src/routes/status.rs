@@ -169,10 +169,18 @@ fn deliver(
     }
 
     let delivered = best.iter().filter(|(_, (_, delivery))| delivery.status.is_delivered());
-    let by_digest: HashMap<_, _> = delivered.rev().filter_map(|(&id, _)| Some((skills[id].digest?, id))).collect();
+    let mut by_digest = HashMap::new();
+    for (&id, (_, delivery)) in delivered.rev() {
+        let plugins = [None, route.found[delivery.found].plugin];
+        by_digest.extend(plugins.into_iter().filter_map(|plugin| Some(((plugin, skills[id].digest?), id))));
+    }
+    // Users install plugins one by one, so a copy in another plugin makes up for nothing.
+    let is_installed_alone =
+        |&plugin: &usize| route.plugins[plugin].entry.is_some() && route.plugins[plugin].root != route.root.folder;
     let with_copies = |(id, (_, mut delivery)): (SkillId, (usize, Delivery))| {
         if matches!(delivery.status, Status::Shadowed | Status::Unreached) {
-            delivery.copy_of = skills[id].digest.and_then(|digest| by_digest.get(&digest)).copied();
+            let plugin = route.found[delivery.found].plugin.filter(is_installed_alone);
+            delivery.copy_of = skills[id].digest.and_then(|digest| by_digest.get(&(plugin, digest))).copied();
             delivery.is_meant &= delivery.copy_of.is_none();
         }
         (id, delivery)

@@ -79,7 +79,9 @@ fn new_and_then_init_does_not_choose_strict() {
 #[test]
 fn an_old_copy_of_a_plugin_is_checked_only_if_a_marketplace_lists_it() {
     let repo = Repo::marketplace("");
-    repo.skill("kit/skills/demo").broken("backups/kit/skills/old").write("backups/kit/.claude-plugin/plugin.json", r#"{"name":"kit"}"#);
+    repo.skill("kit/skills/demo")
+        .broken("backups/kit/skills/old")
+        .write("backups/kit/.claude-plugin/plugin.json", r#"{"name":"kit"}"#);
     repo.expect("", &[]);
     repo.write(MARKETPLACE, repo.read(MARKETPLACE).replace("./kit", "./backups/kit")).run("").exits(1);
 }
@@ -87,7 +89,20 @@ fn an_old_copy_of_a_plugin_is_checked_only_if_a_marketplace_lists_it() {
 #[test]
 fn a_link_to_another_plugins_skill_is_a_cross_reference() {
     let repo = Repo::marketplace("");
-    repo.skill("more/skills/next").write("more/notes.md", "").write(SKILL, body("See [next](../../../more/skills/next/SKILL.md)."));
+    repo.skill("more/skills/next")
+        .write("more/notes.md", "")
+        .write(SKILL, body("See [next](../../../more/skills/next/SKILL.md)."));
     repo.expect("kit", &[]);
     assert_eq!(repo.write(SKILL, body("See [notes](../../../more/notes.md).")).finding("kit").rule, "undelivered-file");
+}
+
+#[test]
+fn a_copy_in_another_plugin_makes_up_for_no_loss() {
+    let repo = Repo::marketplace(r#"},{"name":"more","description":"d","source":"./more""#);
+    repo.skill("kit/skills/demo")
+        .skill("kit/skills/office/demo")
+        .skill("more/skills/other")
+        .expect("--target claude-code", &[]);
+    repo.skill("more/skills/office/demo")
+        .expect("--target claude-code", &["more/skills/office/demo/SKILL.md:1 error skill-too-deep"]);
 }

@@ -1,4 +1,4 @@
-//! `tests/released` holds a config, and the baseline that commit cc43c79 wrote for some files. Never rewrite them.
+//! `tests/released` holds a config, and baselines that commits cc43c79 and 313ac6d wrote for some files. Never rewrite them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,6 +15,27 @@ fn expand(text: &str) -> Vec<u8> {
     let text = letters.replace_all(text, |found: &Captures<'_>| "a".repeat(found[1].parse().unwrap()));
     let text = text.replace("{150 links}", &links);
     text.split("{byte E9}").map(str::as_bytes).collect::<Vec<_>>().join(&0xE9)
+}
+
+#[test]
+fn a_baseline_of_commit_313ac6d_still_hides_what_manifests_cost() {
+    let repo = Repo::new();
+    let files: BTreeMap<String, String> = serde_json::from_str(include_str!("../released/marketplace.json")).unwrap();
+    files.iter().for_each(|(path, text)| _ = repo.write(path, text));
+    let stored: Value = serde_json::from_str(&repo.read(".skillcomb-baseline.json")).unwrap();
+    let rules: BTreeSet<_> = items(&stored["findings"]).iter().map(|entry| entry["rule"].as_str().unwrap()).collect();
+    let old = |args| -> BTreeSet<_> {
+        repo.findings(args)
+            .into_iter()
+            .map(|finding| finding.rule)
+            .filter(|rule| rules.contains(rule.as_str()))
+            .collect()
+    };
+    assert_eq!(old("--target agents --no-baseline").len(), rules.len());
+    assert_eq!(old("--target agents"), BTreeSet::new());
+    repo.run("--target agents --write-baseline").exits(0);
+    assert_has(&repo.read(".skillcomb-baseline.json"), &["\"version\": 2"]);
+    repo.expect("--target agents", &[]);
 }
 
 #[test]
