@@ -1,6 +1,7 @@
 //! Which skills a repository publishes, and the routes that miss them altogether.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use crate::parse::json::Json;
 use crate::repository::{Location, Repository, is_fixture};
 
 /// Each published skill, with the fault that would also keep it from an installer which takes its places from the manifests.
-type Published = BTreeMap<Arc<Path>, Option<Fault>>;
+type Published<'r> = BTreeMap<&'r OsStr, (&'r Arc<Path>, Option<Fault>)>;
 
 /// Gives each install route a blocked path to every published skill that it has none to. Returns the published skills.
 pub(super) fn add_missing(repository: &Repository, routes: &mut [Route]) -> HashSet<Arc<Path>> {
@@ -19,13 +20,13 @@ pub(super) fn add_missing(repository: &Repository, routes: &mut [Route]) -> Hash
     let installs = routes.iter().filter(|route| is_install(route));
     let delivered: HashSet<_> = installs
         .flat_map(|route| route.found.iter().filter(|skill| !route.is_blocked(skill)))
-        .map(|skill| skill.file.clone())
+        .map(|skill| skill.file.as_os_str().to_owned())
         .collect();
 
     for route in routes.iter_mut().filter(|route| is_install(route)) {
         let may_be_remote = has_remote_plugin(route);
-        for (file, shared) in &published {
-            let is_wanted = || delivered.contains(file) || file.starts_with(&top);
+        for (file, shared) in published.values() {
+            let is_wanted = || delivered.contains(file.as_os_str()) || file.starts_with(&top);
             if !route.reaches(file)
                 && let Some(fault) = why_missing(route, shared.as_ref(), is_wanted(), may_be_remote)
             {
@@ -38,33 +39,34 @@ pub(super) fn add_missing(repository: &Repository, routes: &mut [Route]) -> Hash
     if root.is_main && repository.scanned_above(&root.folder).is_some() {
         add_unreached(repository, &root, routes);
     }
-    published.into_keys().collect()
+    published.into_values().map(|(file, _)| file.clone()).collect()
 }
 
 fn is_install(route: &Route) -> bool {
     route.kind == RouteKind::Install && route.exists()
 }
 
-fn published(repository: &Repository, root: &InstallRoot, routes: &[Route]) -> Published {
+fn published<'r>(repository: &'r Repository, root: &InstallRoot, routes: &[Route]) -> Published<'r> {
     let mut published = Published::new();
     for route in routes.iter().filter(|route| is_install(route) && !route.is_scan()) {
-        for (file, skill) in route.best_paths() {
+        for skill in route.best_paths() {
+            let file = &skill.file;
             let Some(location) = repository.position(file).map(|index| &repository.locations[index]) else { continue };
             let faults = route.blockers(skill).map(|fault| &route.faults[fault]);
             if is_sample(location) || faults.clone().any(|fault| fault.problem.kind() == FaultKind::Intended) {
                 continue;
             }
             let is_shared = |fault: &&Fault| !matches!(fault.problem.kind(), FaultKind::Field | FaultKind::Command);
-            published
-                .entry(file.clone())
-                .or_insert_with(|| faults.clone().rfind(is_shared).or(faults.clone().next_back()).cloned());
+            published.entry(location.file.as_os_str()).or_insert_with(|| {
+                (&location.file, faults.clone().rfind(is_shared).or(faults.clone().next_back()).cloned())
+            });
         }
     }
     let top = root.folder.join("skills");
     for skill in repository.skills_below(&top).filter(|skill| skill.outer_skill.is_none()) {
         let below = skill.folder().strip_prefix(&top).unwrap_or(&top);
         if !below.parent().is_some_and(is_fixture) && !below.iter().any(is_draft) {
-            published.entry(skill.file.clone()).or_default();
+            published.entry(skill.file.as_os_str()).or_insert((&skill.file, None));
         }
     }
     published
@@ -117,7 +119,7 @@ fn forget_variants(route: &mut Route) {
         return;
     }
     let name = |skill: &FoundSkill| skill.file.parent().and_then(Path::file_name).map(ToOwned::to_owned);
-    let (left_out, others): (Vec<_>, Vec<_>) = route.best_paths().into_values().partition(|skill| is_left_out(skill));
+    let (left_out, others): (Vec<_>, Vec<_>) = route.best_paths().partition(|skill| is_left_out(skill));
     let names: HashSet<_> = others.into_iter().map(name).collect();
     let variants =
         left_out.into_iter().filter(|skill| names.contains(&name(skill))).map(|skill| skill.file.clone()).collect();

@@ -1,6 +1,7 @@
 //! What an installer returns: one way in which a user gets skills, what it delivers, and why not the rest.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -82,7 +83,7 @@ pub(crate) struct Route {
     /// What the installer was told of each skill whose frontmatter decided where it went on to look.
     pub assumed_names: Vec<(Arc<Path>, Option<String>)>,
     refusals: Vec<FaultId>,
-    reached: HashSet<Arc<Path>>,
+    reached: foldhash::HashSet<OsString>,
     fault_ids: HashMap<Identity, FaultId>,
     faults_in_file: HashMap<(FaultKind, Arc<Path>), (usize, FaultId)>,
 }
@@ -192,7 +193,7 @@ impl Route {
             omits_repeated_prefix: false,
             assumed_names: Vec::new(),
             refusals: Vec::new(),
-            reached: HashSet::new(),
+            reached: Default::default(),
             fault_ids: HashMap::new(),
             faults_in_file: HashMap::new(),
         }
@@ -259,7 +260,7 @@ impl Route {
     }
 
     pub(crate) fn record(&mut self, skill: FoundSkill) {
-        self.reached.insert(skill.file.clone());
+        self.reached.insert(skill.file.as_os_str().to_owned());
         self.found.push(skill);
     }
 
@@ -280,12 +281,12 @@ impl Route {
     /// Forgets every path to these skills.
     pub(crate) fn forget(&mut self, files: &HashSet<Arc<Path>>) {
         self.found.retain(|skill| !files.contains(&skill.file));
-        self.reached.retain(|file| !files.contains(file));
+        files.iter().for_each(|file| _ = self.reached.remove(file.as_os_str()));
     }
 
     /// Whether the route leads to the skill, or was meant to.
     pub(crate) fn reaches(&self, file: &Path) -> bool {
-        self.reached.contains(file)
+        self.reached.contains(file.as_os_str())
     }
 
     /// The faults for which nothing of a plugin, or of the route, is delivered.
@@ -308,15 +309,15 @@ impl Route {
     }
 
     /// For each skill, the path to it that has the fewest faults.
-    pub(crate) fn best_paths(&self) -> BTreeMap<&Arc<Path>, &FoundSkill> {
+    pub(crate) fn best_paths(&self) -> impl Iterator<Item = &FoundSkill> {
         let mut best = BTreeMap::new();
         for skill in &self.found {
-            let known = best.entry(&skill.file).or_insert(skill);
+            let known = best.entry(skill.file.as_os_str()).or_insert(skill);
             if self.weight(self.blockers(skill)) < self.weight(self.blockers(known)) {
                 *known = skill;
             }
         }
-        best
+        best.into_values()
     }
 
     /// The parts of the project and of each plugin, with the plugin's index. Entries that share their parts count once.

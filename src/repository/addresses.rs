@@ -20,12 +20,13 @@ impl Tree {
     /// at its root.
     pub(crate) fn is_own_address(&self, root: &Path, url: &str) -> bool {
         let Some(address) = plain_address(url) else { return false };
-        let is_declared_in = |path: &&str| {
-            let manifest = self.manifest(root, root, path);
-            let declared = manifest.as_ref().and_then(|it| it.text("repository").or(it.text("repository.url")));
-            declared.and_then(plain_address).as_ref() == Some(&address)
+        let declared_in = |path: &&str| {
+            let manifest = self.manifest(root, root, path)?;
+            plain_address(manifest.text("repository").or(manifest.text("repository.url"))?)
         };
-        self.remotes(root).contains(&address) || self.manifests.paths.iter().any(is_declared_in)
+        let declared =
+            self.declared_addresses.get(root, || self.manifests.paths.iter().filter_map(declared_in).collect());
+        declared.contains(&address) || self.remotes(root).contains(&address)
     }
 }
 

@@ -1,9 +1,10 @@
 //! Answers that are worked out once, by whichever thread asks first.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use foldhash::HashMap;
 
 /// An answer depends only on files that do not change during a run, so the order of the questions does not matter.
 pub(crate) struct Memo<K, V>(RwLock<HashMap<K, Arc<OnceLock<V>>>>);

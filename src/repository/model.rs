@@ -1,9 +1,10 @@
 //! A repository as one run sees it.
 
-use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use foldhash::HashSet;
 
 use super::find;
 use super::location::{Entry, Location};
@@ -32,7 +33,7 @@ impl Repository {
     /// Walks the absolute `paths`, in parallel. `scanned` has their real paths.
     pub(crate) fn walk(tree: Tree, paths: &[PathBuf], scanned: &[PathBuf], options: &WalkOptions<'_>) -> Self {
         let (locations, failures) = find::skills(&tree, paths, options);
-        let mut folders = HashSet::new();
+        let mut folders = HashSet::default();
         for location in locations.iter().filter(|location| location.entry == Entry::Skill) {
             for path in location.places.iter().map(|place| &place.path).chain([&location.file]) {
                 for folder in path.ancestors().skip(1) {
@@ -101,10 +102,11 @@ impl Repository {
 ///
 /// That excuses only a skill which no route delivers, and for which no manifest or skills folder vouches.
 pub(crate) fn is_fixture(path: &Path) -> bool {
+    static NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| FIXTURE_FOLDERS.split(' ').collect());
     path.iter().filter_map(OsStr::to_str).any(|name| {
         let name = name.trim_matches(['_', '.']).to_ascii_lowercase();
-        let name = name.trim_end_matches("-plugin").trim_end_matches("-skill");
-        FIXTURE_FOLDERS.split(' ').any(|known| known == name)
+        let name = name.strip_suffix("-plugin").or(name.strip_suffix("-skill")).unwrap_or(&name);
+        NAMES.contains(name)
             || ["-template", "-templates", "-fixtures", "_fixtures"].iter().any(|end| name.ends_with(end))
     })
 }

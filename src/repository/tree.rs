@@ -22,6 +22,8 @@ pub(crate) struct Tree {
     files: Arc<dyn FileSystem>,
     pub(super) known: Arc<Layout>,
     pub(super) manifests: Manifests,
+    /// For each root, the `repository` of its manifests.
+    pub(super) declared_addresses: Memo<PathBuf, Arc<[String]>>,
 }
 
 /// What depends on the names of files, and not on their text.
@@ -29,7 +31,7 @@ pub(crate) struct Tree {
 pub(super) struct Layout {
     cwd: PathBuf,
     no_ignore: bool,
-    folders: RwLock<HashMap<OsString, Folder>>,
+    folders: RwLock<foldhash::HashMap<OsString, Folder>>,
     /// Of the folders at which a walk starts, and of others that no walk has passed through.
     contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
     notices: Mutex<BTreeSet<String>>,
@@ -84,12 +86,17 @@ impl Tree {
         manifest_paths: &'static [&'static str],
     ) -> Self {
         let known = Arc::new(Layout { cwd: cwd.to_owned(), no_ignore, ..Layout::default() });
-        Self { files, known, manifests: Manifests::new(manifest_paths) }
+        Self { files, known, manifests: Manifests::new(manifest_paths), declared_addresses: Memo::default() }
     }
 
     /// A view of `files`, which differ from these only in the text of the `edited` ones.
     pub(super) fn with_edited_text(&self, files: Arc<dyn FileSystem>, edited: impl Fn(&Path) -> bool) -> Self {
-        Self { files, known: self.known.clone(), manifests: self.manifests.without(edited) }
+        Self {
+            files,
+            known: self.known.clone(),
+            manifests: self.manifests.without(edited),
+            declared_addresses: Memo::default(),
+        }
     }
 
     pub(crate) fn files(&self) -> &dyn FileSystem {
@@ -116,8 +123,8 @@ impl Tree {
 
     /// The entries of a folder whose path is free of links. Empty if it cannot be listed.
     pub(crate) fn listing(&self, folder: &Path) -> Arc<Listing> {
-        if let Some(known) = self.remembered(folder) {
-            return known.listing;
+        if let Some(known) = self.known.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str()) {
+            return known.listing.clone();
         }
         let listing = Arc::new(Listing::read(self.files(), folder).unwrap_or_default());
         self.remember(folder.to_owned(), listing.clone(), None);

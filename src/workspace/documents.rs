@@ -1,8 +1,8 @@
 //! Checks the files outside skills that an agent gets: subagents, commands, manifests, and whatever else a plugin ships.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
-use std::sync::Arc;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -32,7 +32,7 @@ struct Definition {
 }
 
 pub(super) fn check_definitions(checker: &Checker<'_>, routes: &[Route]) -> Vec<Unit> {
-    let mut found: BTreeMap<&Arc<Path>, Definition> = BTreeMap::new();
+    let mut found: BTreeMap<&OsStr, Definition> = BTreeMap::new();
     for route in routes.iter().filter(|route| route.exists() || route.kind == RouteKind::Project) {
         for (plugin, part) in route.all_parts() {
             let kind = match part.kind {
@@ -47,7 +47,7 @@ pub(super) fn check_definitions(checker: &Checker<'_>, routes: &[Route]) -> Vec<
             {
                 continue;
             }
-            let definition = found.entry(&part.file).or_insert_with(|| {
+            let definition = found.entry(part.file.as_os_str()).or_insert_with(|| {
                 let (location, none) = (checker.repository.tree.locate(&part.file, Entry::Other), Targets::NONE);
                 Definition {
                     location,
@@ -154,18 +154,19 @@ pub(super) fn check_shipped<'u>(
         checked.filter(|unit| !unit.audience.is_fixture).map(|unit| own_path(unit).as_os_str()).collect();
     let is_covered = |path: &Path| path.ancestors().any(|above| checked.contains(above.as_os_str()));
 
-    let mut files: BTreeMap<Arc<Path>, (FileKind, Targets)> = BTreeMap::new();
-    let mut roots: BTreeMap<&Path, Targets> = BTreeMap::new();
+    let mut files: BTreeMap<OsString, (FileKind, Targets)> = BTreeMap::new();
+    let mut roots: BTreeMap<&OsStr, Targets> = BTreeMap::new();
     for route in routes.iter().filter(|route| route.exists()) {
         for file in route
             .manifests
             .keys()
             .filter(|file| workspace.is_scanned(file) && !workspace.is_left_out(file) && !is_covered(file))
         {
-            files.entry(file.clone()).or_insert((FileKind::Manifest, Targets::NONE)).1 |= route.target.into();
+            files.entry(file.as_os_str().into()).or_insert((FileKind::Manifest, Targets::NONE)).1 |=
+                route.target.into();
         }
         for plugin in &route.plugins {
-            *roots.entry(&plugin.root).or_default() |= route.target.into();
+            *roots.entry(plugin.root.as_os_str()).or_default() |= route.target.into();
         }
     }
     let above_scanned: HashSet<_> = repository.scanned.iter().flat_map(|path| path.ancestors()).collect();
@@ -175,7 +176,7 @@ pub(super) fn check_shipped<'u>(
         };
         let is_worktree =
             || kind == Kind::Folder && !tree.is_walked(path) && tree.listing(path).kind_of(".git").is_some();
-        let is_inner_plugin = kind == Kind::Folder && roots.contains_key(path);
+        let is_inner_plugin = kind == Kind::Folder && roots.contains_key(path.as_os_str());
         !checked.contains(path.as_os_str())
             && !is_inner_plugin
             && is_given()
@@ -184,7 +185,8 @@ pub(super) fn check_shipped<'u>(
             && !is_worktree()
     };
     if scope.searches_shipped_files {
-        let below = |(root, targets): (&&Path, &Targets)| {
+        let below = |(root, targets): (&&OsStr, &Targets)| {
+            let root = Path::new(root);
             (!is_covered(root)).then(|| (tree.files_below(root, ships), *targets))
         };
         for (paths, targets) in roots.par_iter().filter_map(below).collect::<Vec<_>>() {
@@ -194,7 +196,8 @@ pub(super) fn check_shipped<'u>(
         }
     }
 
-    let check = |(file, (kind, readers)): (Arc<Path>, (FileKind, Targets))| {
+    let check = |(file, (kind, readers)): (OsString, (FileKind, Targets))| {
+        let file = PathBuf::from(file);
         let location = tree.locate(&file, Entry::Other);
         let audience = Audience::of_file(workspace.config.for_skill(&location).0, readers, Targets::NONE);
         let mut unit = Unit { kind, ..checker.unit(&location, audience) };

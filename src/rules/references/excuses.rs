@@ -137,19 +137,23 @@ pub(super) fn is_a_named_skills(file: &Document<'_>, mention: &Mention<'_>) -> b
     let words = section.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c));
     let names: Vec<_> = words.filter(|word| is_name(word) && seen.insert(*word)).take(MAX_NAMES).collect();
     let (root, Some(skills)) = (&file.location.root, file.location.folder().parent()) else { return false };
-    let has = |skills: &Path, skill: &str| {
-        skills.starts_with(root)
-            && file.tree.lookup(root, skills, &format!("{skill}/{}", mention.path)) == Lookup::Found
+    let has_named_skill = |skills: &Path| {
+        let listing = file.tree.listing(skills);
+        let has_path =
+            |name: &&str| file.tree.lookup(root, skills, &format!("{name}/{}", mention.path)) == Lookup::Found;
+        names.iter().filter(|name| listing.kind_of(name).is_some()).any(has_path)
     };
     // Another plugin's skills are in `PLUGINS/NAME/skills`.
-    let plugins = skills.ancestors().nth(2).filter(|folder| folder.starts_with(root));
-    let is_in_plugin = |plugin: &&str| {
-        let Some(plugins) = plugins.filter(|it| file.tree.lookup(root, it, plugin) == Lookup::Found) else {
-            return false;
-        };
-        names.iter().any(|name| has(plugins, &format!("{plugin}/skills/{name}")))
+    let is_in_named_plugin = |plugins: &Path| {
+        let listing = file.tree.listing(plugins);
+        let named = names.iter().filter(|name| listing.kind_of(name).is_some());
+        named
+            .filter_map(|name| file.tree.resolve(root, plugins, &format!("{name}/skills")).ok())
+            .any(|found| has_named_skill(&found.path))
     };
-    has_an_owner(file, mention) || names.iter().any(|name| has(skills, name)) || names.iter().any(is_in_plugin)
+    has_an_owner(file, mention)
+        || skills.starts_with(root) && has_named_skill(skills)
+        || skills.ancestors().nth(2).is_some_and(|plugins| plugins.starts_with(root) && is_in_named_plugin(plugins))
 }
 
 /// As in "`city-maps`'s `references/zones.md`". That skill may be in any plugin, or in another repository.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::deliveries::{Deliveries, Lost};
 use super::edits::{Applied, apply, compatible};
@@ -23,7 +23,8 @@ pub(super) struct Proof<'a> {
     files: &'a Arc<dyn FileSystem>,
     /// The folders and files that some candidate changes something in.
     touched: HashSet<&'a Path>,
-    before: Deliveries,
+    /// Worked out beside the first trial.
+    before: OnceLock<Deliveries>,
     trials: usize,
     /// Each candidate's file that a fix was refused for, with something that the fix would lose.
     pub harmful: BTreeSet<(Arc<Path>, Lost)>,
@@ -47,17 +48,7 @@ impl<'a> Proof<'a> {
             .iter()
             .flat_map(|candidate| candidate.fix.files.iter().map(|change| &change.file).chain([&candidate.file]));
         let touched = changed.flat_map(|file| file.ancestors()).collect();
-        let mut proof = Self {
-            workspace,
-            analysis,
-            files,
-            touched,
-            before: Deliveries::default(),
-            trials: 0,
-            harmful: BTreeSet::new(),
-        };
-        proof.before = Deliveries::of(&proof.analyse(&[], &HashSet::new()).routes);
-        proof
+        Self { workspace, analysis, files, touched, before: OnceLock::new(), trials: 0, harmful: BTreeSet::new() }
     }
 
     /// Analyses the files with `changes` laid over them. Only the skills whose files are `linted` are.
@@ -96,7 +87,10 @@ impl<'a> Proof<'a> {
             .filter(|candidate| is_of_file_rule(candidate))
             .map(|candidate| &*candidate.file)
             .collect();
-        let after = self.analyse(&changes.values().collect::<Vec<_>>(), &linted);
+        let (before, after) = rayon::join(
+            || self.before.get_or_init(|| Deliveries::of(&self.analyse(&[], &HashSet::new()).routes)),
+            || self.analyse(&changes.values().collect::<Vec<_>>(), &linted),
+        );
 
         let original = |file: &Path, span: Span| patches.get(file).map_or(span, |patched| patched.original(span));
         let diagnosed: HashSet<_> =
@@ -115,7 +109,7 @@ impl<'a> Proof<'a> {
         };
         Some(Objections {
             still_fail: candidates.iter().copied().filter(still_fails).collect(),
-            lost: self.before.lost_in(&Deliveries::of(&after.routes)),
+            lost: before.lost_in(&Deliveries::of(&after.routes)),
         })
     }
 
