@@ -4,11 +4,11 @@
 //! linted again (`regression`). Sets are tried before single fixes, since one can need another: with both
 //! `name:demo` and `description: a: b`, to mend either alone may only move a target from one misreading to the next.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Linter, regression, textual};
 use crate::parse::defect::Applicability;
-use crate::rules::{Diagnostic, Fix};
+use crate::rules::{Diagnostic, Fix, Rule};
 use crate::skill::{Document, Source};
 use crate::text::{Edit, Patched, Span};
 
@@ -50,7 +50,7 @@ impl Linter<'_> {
                 break;
             }
             let findings = fixed.as_ref().map_or(0, |fixed| fixed.findings) + chosen.len();
-            fixed = Some(Fixed { source: trials.apply(&chosen), findings });
+            fixed = Some(Fixed { source: trials.apply(&chosen).text.into(), findings });
         }
         fixed
     }
@@ -105,12 +105,14 @@ struct Trials<'a, 's> {
     diagnostics: &'a [Diagnostic],
     verdicts: HashMap<Vec<usize>, bool>,
     max_trials: usize,
+    /// The fixes in the body that were applied, and left their finding in place. No other fix can help those.
+    futile: HashSet<usize>,
 }
 
 impl<'a, 's> Trials<'a, 's> {
     fn new(linter: &'a Linter<'a>, skill: &'a Document<'s>, diagnostics: &'a [Diagnostic]) -> Self {
         let max_trials = (TRIAL_BYTES / cost(skill)).clamp(2, MAX_TRIALS);
-        Self { linter, skill, diagnostics, verdicts: HashMap::new(), max_trials }
+        Self { linter, skill, diagnostics, verdicts: HashMap::new(), max_trials, futile: HashSet::new() }
     }
 
     fn fix(&self, index: usize) -> &'a Fix {
@@ -121,7 +123,7 @@ impl<'a, 's> Trials<'a, 's> {
         let is_wanted = |&index: &usize| {
             self.diagnostics[index].fix.as_ref().is_some_and(|fix| fix.files.is_empty() && (fix.safe || !only_safe))
         };
-        (0..self.diagnostics.len()).filter(is_wanted).collect()
+        (0..self.diagnostics.len()).filter(is_wanted).filter(|index| !self.futile.contains(index)).collect()
     }
 
     /// Two findings may share one fix.
@@ -144,6 +146,8 @@ impl<'a, 's> Trials<'a, 's> {
         }
         if all.is_empty() || self.holds(&all) {
             return all;
+        } else if all.iter().any(|index| self.futile.contains(index)) {
+            return self.choose(only_safe);
         }
         if (3..=8).contains(&all.len()) {
             for left_out in 0..all.len() {
@@ -162,7 +166,7 @@ impl<'a, 's> Trials<'a, 's> {
         chosen
     }
 
-    fn apply(&self, chosen: &[usize]) -> Source {
+    fn apply(&self, chosen: &[usize]) -> Patched {
         let mut fixes: Vec<&[Edit]> = Vec::new();
         for &index in chosen {
             let edits = &self.fix(index).edits[..];
@@ -170,7 +174,7 @@ impl<'a, 's> Trials<'a, 's> {
                 fixes.push(edits);
             }
         }
-        Patched::new(self.skill.text, fixes.into_iter().flatten()).text.into()
+        Patched::new(self.skill.text, fixes.into_iter().flatten())
     }
 
     fn holds(&mut self, chosen: &[usize]) -> bool {
@@ -179,23 +183,38 @@ impl<'a, 's> Trials<'a, 's> {
         } else if self.verdicts.len() >= self.max_trials {
             return false;
         }
-        let source = self.apply(chosen);
+        let mut patched = self.apply(chosen);
+        let source = Source::from(std::mem::take(&mut patched.text));
         let after = self.linter.skill(&source);
         let may_guess = chosen.iter().any(|&index| !self.fix(index).safe);
-        let verdict = !regression::is_worse(self.skill, &after, may_guess) && self.are_gone(chosen, &after);
+        let verdict = !regression::is_worse(self.skill, &after, may_guess) && self.are_gone(chosen, &after, &patched);
         self.verdicts.insert(chosen.to_vec(), verdict);
         verdict
     }
 
     /// Whether each rule has as many findings fewer as it had fixes applied.
-    fn are_gone(&self, chosen: &[usize], after: &Document<'_>) -> bool {
-        let remaining = self.linter.lint(after);
-        let rules: Vec<_> = chosen.iter().map(|&index| self.diagnostics[index].rule.id).collect();
-        rules.iter().all(|&rule| {
+    fn are_gone(&mut self, chosen: &[usize], after: &Document<'_>, patched: &Patched) -> bool {
+        let mut fixes_by_rule: HashMap<&str, (&Rule, usize)> = HashMap::new();
+        for rule in chosen.iter().map(|&index| self.diagnostics[index].rule) {
+            fixes_by_rule.entry(rule.id).or_insert((rule, 0)).1 += 1;
+        }
+        let remaining =
+            self.linter.lint_with(after, &fixes_by_rule.values().map(|&(rule, _)| rule).collect::<Vec<_>>());
+        let are_gone = fixes_by_rule.iter().all(|(&id, &(_, fixes))| {
             let count = |all: &[Diagnostic]| -> usize {
-                all.iter().filter(|found| found.rule.id == rule).map(|found| 1 + found.omitted).sum()
+                all.iter().filter(|found| found.rule.id == id).map(|found| 1 + found.omitted).sum()
             };
-            count(&remaining) + rules.iter().filter(|&&other| other == rule).count() <= count(self.diagnostics)
-        })
+            count(&remaining) + fixes <= count(self.diagnostics)
+        });
+        if !are_gone {
+            let places: HashSet<_> =
+                remaining.iter().map(|found| (found.rule.id, patched.original(found.span).start)).collect();
+            let stays = |diagnostic: &Diagnostic| {
+                diagnostic.span.start > self.skill.frame.body_start
+                    && places.contains(&(diagnostic.rule.id, diagnostic.span.start))
+            };
+            self.futile.extend(chosen.iter().filter(|&&index| stays(&self.diagnostics[index])));
+        }
+        are_gone
     }
 }

@@ -5,7 +5,7 @@ mod regression;
 mod textual;
 
 use crate::finish::{Finish, Finished};
-use crate::rules::{self, Check, Collected, DefaultLevel, Diagnostic, Severity};
+use crate::rules::{self, Check, Collected, DefaultLevel, Diagnostic, Rule, Severity};
 use crate::skill::{Document, Source, Subject};
 use crate::targets::Targets;
 
@@ -35,7 +35,7 @@ impl<'a> Linter<'a> {
     }
 
     pub(crate) fn check(&self, file: &Document<'_>) -> Finished {
-        let mut finished = self.finish.file(file, self.collect(file));
+        let mut finished = self.finish.file(file, self.collect(file, |_| true));
         if file.source_error.is_some() {
             // The text is not the file's own, so writing it back would change more than the fix.
             finished.shown.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
@@ -43,12 +43,21 @@ impl<'a> Linter<'a> {
         finished
     }
 
-    fn collect(&self, file: &Document<'_>) -> Collected {
+    /// What `rules` find in the file. A rule about the findings of others needs those to run too.
+    fn lint_with(&self, file: &Document<'_>, rules: &[&Rule]) -> Vec<Diagnostic> {
+        let needs_all = rules.iter().any(|rule| matches!(rule.check, Check::Meta(_)));
+        let is_wanted = |rule: &Rule| needs_all || rules.iter().any(|wanted| wanted.id == rule.id);
+        let mut shown = self.finish.file(file, self.collect(file, is_wanted)).shown;
+        shown.retain(|diagnostic| is_wanted(diagnostic.rule));
+        shown
+    }
+
+    fn collect(&self, file: &Document<'_>, is_wanted: impl Fn(&Rule) -> bool) -> Collected {
         let (policy, mut collected) = (self.finish.policy, Collected::default());
         let (has_text, is_readable) = (file.has_text(), file.is_readable());
         for &rule in rules::for_kind(file.kind) {
             // The safety net needs an error's cause on record even if the user has switched its rule off.
-            if rule.level != DefaultLevel::Error && !rule.is_on(policy) {
+            if rule.level != DefaultLevel::Error && !rule.is_on(policy) || !is_wanted(rule) {
                 continue;
             }
             let is_within_limits = !file.is_too_large() || matches!(rule.level, DefaultLevel::Security(_));
