@@ -132,7 +132,11 @@ impl<'a, 's> Trials<'a, 's> {
         let ours = &self.fix(index).edits;
         let our_extent = extent(ours);
         let mut others = chosen.iter().map(|&other| &self.fix(other).edits);
-        others.any(|theirs| our_extent.overlaps(extent(theirs)) && theirs != ours)
+        // In the frontmatter, a fix's edits belong together, as two quotes do. In the body, each stands alone.
+        let is_in_body = our_extent.start > self.skill.frame.body_start;
+        let meets =
+            |theirs: &[Edit]| !is_in_body || ours.iter().any(|a| theirs.iter().any(|b| a.span.overlaps(b.span)));
+        others.any(|theirs| our_extent.overlaps(extent(theirs)) && theirs != ours && meets(theirs))
     }
 
     /// All that fit together; else all but one; else as many as hold up when added one by one.
