@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use crate::fs::Kind;
 use crate::installers::{Fault, Problem, Route, RouteKind, Scope, is_draft};
-use crate::parse::frame::Frame;
 use crate::repository::{Lookup, Repository, SKILL_FILE, Tree, is_fixture, is_skill_file};
 use crate::text::Span;
 
@@ -118,7 +117,8 @@ impl<'r> Strays<'r> {
     fn misnamed_file(&self, folder: &Path, may_stand_in: bool) -> Option<PathBuf> {
         let (listing, folder_name) = (self.tree.listing(folder), folder.file_name().filter(|_| may_stand_in));
         let near = listing.iter().filter(|&(name, kind)| kind == Kind::File && is_near_miss(name, folder_name));
-        near.map(|(name, _)| folder.join(name)).find(|file| self.has_description(file))
+        near.map(|(name, _)| folder.join(name))
+            .find(|file| self.tree.has_description(file) && self.tree.is_in_clone(file))
     }
 
     /// The first file of a folder that has the subfolders of a skill, and no SKILL.md anywhere.
@@ -133,12 +133,6 @@ impl<'r> Strays<'r> {
             return None;
         }
         files.into_iter().filter(|file| self.tree.is_in_clone(file)).min()
-    }
-
-    fn has_description(&self, file: &Path) -> bool {
-        let text = self.tree.files().read_text(file, 1).unwrap_or_default();
-        let frontmatter = Frame::locate(&text).header.unwrap_or_default();
-        text.as_str()[frontmatter].lines().any(|line| line.starts_with("description:")) && self.tree.is_in_clone(file)
     }
 }
 

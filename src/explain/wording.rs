@@ -239,6 +239,27 @@ pub(crate) fn describe(tree: &Tree, root: &Path, fault: &Fault) -> Wording {
             format!("this command takes the place of the skill {}", show(skill)),
             "Delete the command, since a skill is a slash command already, or rename one of them.",
         ),
+        InSubmodule { folder, is_declared: true } => say(
+            format!("{} is a submodule, which the install does not fetch", show(folder)),
+            "Commit its files instead, for example with `git subtree`, or give a plugin's entry a remote `source`.",
+        ),
+        InSubmodule { folder, is_declared: false } => say(
+            format!("{} is a git repository of its own, so a clone has it empty", show(folder)),
+            "Move its `.git` away, run `git rm --cached` on the folder, and add its files.",
+        ),
+        InLfs => say(
+            "`.gitattributes` puts SKILL.md in Git LFS, so an install can get a pointer in place of its text",
+            "Change the pattern, and run `git add --renormalize .`.",
+        ),
+        SubagentPassedOver { is_link: true } => say("a subagent that is a symlink is not read", "Copy the file here."),
+        SubagentPassedOver { is_link: false } => {
+            say("subagents in a subfolder are not read", "Move each directly into the `agents` folder.")
+        }
+        SameSubagentName { name, other, is_copy } => {
+            say(format!("the name {} is also that of {}", quoted(name), show(other)), "Rename or remove one of them.")
+                .deliberate_if(*is_copy)
+        }
+        RejectsConfiguration => say("the whole configuration is rejected for a value in this file", ""),
         InLockFile => say(format!("`{LOCK_FILE}` lists it as installed from elsewhere"), ""),
         NoMarketplace { path } => say(
             "no marketplace lists this plugin, and it cannot be installed without one",

@@ -121,7 +121,6 @@ pub(crate) trait FileSystem: Send + Sync {
     /// Whether a plain clone leaves `folder` empty, because git records only another repository's commit for it.
     ///
     /// This costs one listing. Git is asked only about a folder that is empty or holds a repository.
-    #[cfg_attr(not(test), expect(dead_code))]
     fn is_submodule(&self, folder: &Path) -> bool {
         let is_repository = self.kind(&folder.join(".git")).is_ok();
         if !is_repository && !self.list(folder).is_ok_and(|entries| entries.is_empty()) {
@@ -138,7 +137,6 @@ pub(crate) trait FileSystem: Send + Sync {
     }
 
     /// Whether git stores only a Git LFS pointer for `file`, a regular file whose path is free of links.
-    #[cfg_attr(not(test), expect(dead_code))]
     fn is_in_lfs(&self, file: &Path) -> bool {
         git::lfs::is_pointer(self, file) || git::lfs::has_filter(self, file)
     }

@@ -5,8 +5,9 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::clone::is_smudged;
 use crate::fs::Kind;
-use crate::repository::{Memo, Repository, SKILL_FILE, link_as_text};
+use crate::repository::{Memo, Repository, SKILL_FILE, Submodule, link_as_text};
 
 /// Symlinks can make every folder part of every plugin. Real repositories have a few thousand.
 pub(super) const MAX_LINKED_FOLDERS: usize = 500_000;
@@ -18,6 +19,8 @@ pub(super) struct Candidate {
     pub seen_as: Arc<Path>,
     pub trail: Trail,
     pub is_linked_file: bool,
+    pub submodule: Option<Submodule>,
+    pub is_in_lfs: bool,
 }
 
 /// What lies between the searched folder and one below it.
@@ -106,7 +109,14 @@ fn skill_at(repository: &Repository, query: &Query, step: &Step) -> Option<Candi
     let mut trail = step.trail.clone();
     trail.is_ignored = walked.is_none() && (trail.is_ignored || !repository.tree.is_in_clone(&found.path));
     let file = walked.unwrap_or_else(|| found.path.into());
-    Some(Candidate { file, seen_as: step.seen_as.as_path().into(), trail, is_linked_file: found.link.is_some() })
+    Some(Candidate {
+        submodule: file.parent().and_then(|folder| repository.tree.submodule_at(&query.boundary, folder)),
+        is_in_lfs: is_smudged(&repository.tree, &file),
+        file,
+        seen_as: step.seen_as.as_path().into(),
+        trail,
+        is_linked_file: found.link.is_some(),
+    })
 }
 
 fn add_subfolders(repository: &Repository, query: &Query, step: &Step, pending: &mut VecDeque<Step>) {

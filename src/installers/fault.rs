@@ -145,9 +145,25 @@ pub(crate) enum Problem {
         skill: PathBuf,
     },
     InLockFile,
+    InSubmodule {
+        folder: Arc<Path>,
+        is_declared: bool,
+    },
+    InLfs,
     NoMarketplace {
         path: &'static str,
     },
+
+    // Subagents.
+    SubagentPassedOver {
+        is_link: bool,
+    },
+    SameSubagentName {
+        name: String,
+        other: Arc<Path>,
+        is_copy: bool,
+    },
+    RejectsConfiguration,
 
     // What no search meets, which `explain` adds.
     Misnamed {
@@ -211,6 +227,10 @@ pub(crate) enum FaultKind {
     UnlistedSkill,
     Unreached,
     Misplaced,
+    NotCloned,
+    Subagent,
+    /// The rules about the file's frontmatter report it.
+    Frontmatter,
 }
 
 /// Equal for the faults that several agents find in the same text.
@@ -253,6 +273,9 @@ impl Problem {
             BadPath { .. } | PluginRoot { .. } => FaultKind::Path,
             VersionDiffers { .. } => FaultKind::Version,
             GitIgnored { .. } => FaultKind::Ignored,
+            InSubmodule { .. } | InLfs => FaultKind::NotCloned,
+            SubagentPassedOver { .. } | SameSubagentName { .. } => FaultKind::Subagent,
+            RejectsConfiguration => FaultKind::Frontmatter,
             LinkAsText => FaultKind::LinkAsText,
             Misnamed { .. } | NoSkillFile { .. } => FaultKind::NoSkillFile,
             CommandHides { .. } => FaultKind::Command,
@@ -296,6 +319,8 @@ impl Problem {
             }
             ListUnderStandard | ListReplacedByEntry | EntryListIgnored => "ignored list",
             ListReplacesFolder { .. } => "replaces",
+            InSubmodule { .. } => "submodule",
+            InLfs => "lfs",
             LinkedFolders => "links",
             LinksLeaveFolder => "outward links",
             TooMany { .. } => "too many",

@@ -11,6 +11,7 @@
 //! So one run finds every fault, and each fault knows what it costs. The `explain` module puts them into words.
 
 mod candidates;
+mod clone;
 mod fault;
 mod installer;
 mod keys;
@@ -27,6 +28,7 @@ mod schema;
 mod search;
 mod skill_list;
 mod standard;
+mod subagents;
 
 mod claude_code;
 mod codex;
@@ -37,6 +39,7 @@ mod gh_skill;
 mod npx_skills;
 
 pub(crate) use candidates::Searches;
+pub(crate) use clone::{lacking_lfs, lacking_submodule};
 pub(crate) use fault::{Fault, FaultId, FaultKind, PathFault, Problem, Scope};
 pub(crate) use installer::Installer;
 pub(crate) use registry::{installer_of, manifest_paths, resolve_route, with_routes};

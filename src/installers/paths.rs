@@ -5,7 +5,7 @@ use std::path::Path;
 use super::fault::{PathFault, Problem};
 use super::resolver::Resolver;
 use crate::fs::Kind;
-use crate::repository::{Found, SKILL_FILE};
+use crate::repository::{Found, Lookup, SKILL_FILE};
 use crate::text::paths::relative;
 
 /// How an agent wants a path to be written.
@@ -54,6 +54,14 @@ pub(super) fn follow(resolver: &Resolver<'_>, base: &Path, text: &str, style: Pa
     let is_cloned =
         |path: &Path| resolver.repository.has_skills_in(path) || *path == **boundary || resolver.tree.is_in_clone(path);
     let Some(found) = resolver.follow(base, text).filter(|_| !text.starts_with('/')) else {
+        // What a submodule holds is not known until it is checked out.
+        if let Lookup::Missing { folder, .. } = resolver.tree.lookup(boundary, base, text)
+            && resolver.tree.declared_submodules(boundary).contains_key(&folder)
+            && resolver.tree.listing(&folder).iter().next().is_none()
+            && !style.refuses(text)
+        {
+            return Followed { found: Some(Found::folder(&folder)), fault: None };
+        }
         let fault = match text {
             _ if text.contains('*') => PathFault::Pattern,
             _ if leaves_base(text) => PathFault::Leaves,

@@ -7,7 +7,7 @@ use super::candidates::Searches;
 use super::installer::Installer;
 use super::resolver::{LoadedName, Resolver};
 use super::route::{InstallRoot, Route, RouteKind};
-use super::{claude_code, codex, copilot, cursor, gemini, gh_skill, npx_skills, project};
+use super::{claude_code, clone, codex, copilot, cursor, gemini, gh_skill, npx_skills, project, subagents};
 use crate::repository::Repository;
 use crate::targets::{Target, Targets};
 
@@ -50,10 +50,14 @@ pub(crate) fn resolve_route(
 ) -> Option<Route> {
     let mut resolver = Resolver::new(repository, searches, loaded_name, Route::new(target, kind, root.clone()));
     match (kind, installer_of(target)) {
-        (RouteKind::Install, installer) => installer?.install(&mut resolver),
+        (RouteKind::Install, installer) => {
+            installer?.install(&mut resolver);
+            clone::add_submodules(&mut resolver);
+        }
         (RouteKind::Project, _) if target.discovery.project.is_empty() => return None,
         (RouteKind::Project, Some(installer)) => installer.open_project(&mut resolver),
         (RouteKind::Project, None) => project::open(&mut resolver, None),
     }
+    subagents::add_passed_over(&mut resolver);
     Some(resolver.route)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::candidates::Candidate;
+use super::clone;
 use super::fault::{Anchor, Fault, FaultId, FaultKind, Problem};
 use super::resolver::{Resolver, Task};
 use super::route::{FoundSkill, RouteKind};
@@ -104,6 +105,7 @@ pub(super) fn search(resolver: &mut Resolver<'_>, folder: &Found, request: &Requ
                 blocked_by.push(fault);
             }
         }
+        blocked_by.extend(clone::blocker(resolver, candidate.submodule.as_ref(), candidate.is_in_lfs));
         resolver.route.record(FoundSkill {
             file: candidate.file.clone(),
             seen_as: candidate.seen_as.clone(),

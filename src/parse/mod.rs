@@ -4,6 +4,7 @@ pub(crate) mod defect;
 pub(crate) mod forgiving;
 pub(crate) mod frame;
 pub(crate) mod hash;
+pub(crate) mod install_commands;
 pub(crate) mod intended;
 pub(crate) mod json;
 pub(crate) mod keys;

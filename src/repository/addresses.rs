@@ -20,17 +20,23 @@ impl Tree {
     /// at its root.
     pub(crate) fn is_own_address(&self, root: &Path, url: &str) -> bool {
         let Some(address) = plain_address(url) else { return false };
-        let is_declared_in = |path: &&str| {
-            let manifest = self.manifest(root, root, path);
-            let declared = manifest.as_ref().and_then(|it| it.text("repository").or(it.text("repository.url")));
-            declared.and_then(plain_address).as_ref() == Some(&address)
-        };
-        self.remotes(root).contains(&address) || self.manifests.paths.iter().any(is_declared_in)
+        self.remotes(root).contains(&address) || self.declared_addresses(root).contains(&address)
+    }
+
+    /// The addresses from which users get this very checkout: its first remote or, if it has none, what its manifests
+    /// declare. A fork's manifests and its other remotes name the original, whose contents may differ.
+    pub(crate) fn published_addresses(&self, root: &Path) -> Vec<String> {
+        self.remotes(root).first().map_or_else(|| self.declared_addresses(root), |origin| vec![origin.clone()])
+    }
+
+    fn declared_addresses(&self, root: &Path) -> Vec<String> {
+        let manifests = self.manifests.paths.iter().filter_map(|path| self.manifest(root, root, path));
+        manifests.filter_map(|it| plain_address(it.text("repository").or(it.text("repository.url"))?)).collect()
     }
 }
 
 /// `host/owner/name`, without the scheme, user, port or `.git` by which two spellings of one address differ.
-fn plain_address(url: &str) -> Option<String> {
+pub(crate) fn plain_address(url: &str) -> Option<String> {
     let url = url.trim().to_lowercase();
     let (host, path) = match (url.split_once("://"), url.split_once(':')) {
         (Some((_, rest)), _) => rest.split_once('/')?,

@@ -1,6 +1,7 @@
 //! The one model of a repository: its folders, its skills and its manifests. Nothing changes it during a run.
 
 mod addresses;
+mod clone;
 mod context;
 mod find;
 mod ignores;
@@ -17,6 +18,8 @@ mod source;
 mod tree;
 mod walk;
 
+pub(crate) use addresses::plain_address;
+pub(crate) use clone::Submodule;
 pub(crate) use links::link_as_text;
 pub(crate) use listing::SKILL_FILE;
 pub(crate) use location::{Entry, Location, Place, SkillsFolder, is_skill_file};

@@ -16,12 +16,15 @@ use super::manifest::{Manifest, Manifests};
 use super::memo::Memo;
 use crate::fs::git::Index;
 use crate::fs::{FileSystem, Kind};
+use crate::parse::frame::Frame;
+use crate::text::Span;
 use crate::text::paths::relative;
 
 pub(crate) struct Tree {
     files: Arc<dyn FileSystem>,
     pub(super) known: Arc<Layout>,
     pub(super) manifests: Manifests,
+    pub(super) clone_facts: CloneFacts,
 }
 
 /// What depends on the names of files, and not on their text.
@@ -41,6 +44,15 @@ pub(super) struct Layout {
     pub(super) globs: Memo<(PathBuf, String), Option<bool>>,
     /// Several agents meet the same wrong path.
     pub(super) likely_paths: Memo<(PathBuf, String), Option<PathBuf>>,
+}
+
+/// What is known of submodules and Git LFS.
+#[derive(Default)]
+pub(super) struct CloneFacts {
+    /// Whether the `.gitattributes` of a folder, or of one above it, mentions LFS.
+    pub mentions_lfs: Memo<OsString, bool>,
+    pub declared: Memo<OsString, Arc<HashMap<PathBuf, Span>>>,
+    pub is_submodule: Memo<OsString, bool>,
 }
 
 #[derive(Clone)]
@@ -84,12 +96,17 @@ impl Tree {
         manifest_paths: &'static [&'static str],
     ) -> Self {
         let known = Arc::new(Layout { cwd: cwd.to_owned(), no_ignore, ..Layout::default() });
-        Self { files, known, manifests: Manifests::new(manifest_paths) }
+        Self { files, known, manifests: Manifests::new(manifest_paths), clone_facts: CloneFacts::default() }
     }
 
     /// A view of `files`, which differ from these only in the text of the `edited` ones.
     pub(super) fn with_edited_text(&self, files: Arc<dyn FileSystem>, edited: impl Fn(&Path) -> bool) -> Self {
-        Self { files, known: self.known.clone(), manifests: self.manifests.without(edited) }
+        Self {
+            files,
+            known: self.known.clone(),
+            manifests: self.manifests.without(edited),
+            clone_facts: CloneFacts::default(),
+        }
     }
 
     pub(crate) fn files(&self) -> &dyn FileSystem {
@@ -127,6 +144,13 @@ impl Tree {
     /// The JSON file at a path that is free of symlinks.
     pub(crate) fn read_manifest(&self, real_file: &Path) -> Arc<Manifest> {
         self.manifests.read(self.files(), real_file)
+    }
+
+    /// Whether a Markdown file has frontmatter with a description, as a skill or a subagent does.
+    pub(crate) fn has_description(&self, file: &Path) -> bool {
+        let text = self.files.read_text(file, 1).unwrap_or_default();
+        let frontmatter = Frame::locate(&text).header.unwrap_or_default();
+        text.as_str()[frontmatter].lines().any(|line| line.starts_with("description:"))
     }
 
     /// Whether `folder` is a plugin, a marketplace or an extension for some agent.

@@ -81,6 +81,19 @@ impl<'a> Audiences<'a> {
                 *if route.offers(skill) { &mut known.offered } else { &mut known.borrowed } |= route.target.into();
             }
         }
+        for readme in &installs.readmes {
+            let targets = readme.targets();
+            let routes = installs.routes.iter().filter(|route| {
+                route.kind == RouteKind::Install && route.root.folder == readme.root && targets.contains(route.target)
+            });
+            for route in routes {
+                for skill in route.found.iter().filter(|skill| is_meant(installs, route, skill)) {
+                    let known = reached.entry(&skill.file).or_default();
+                    known.is_shipped = true;
+                    known.offered |= route.target.into();
+                }
+            }
+        }
         Self { repository, reached }
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::status::{Resolved, Routes, SkillId};
 use crate::explain::{Wording, describe};
-use crate::installers::{Fault, FaultId, FaultKind, Scope, Support};
+use crate::installers::{Fault, FaultId, FaultKind, RouteKind, Scope, Support};
 use crate::repository::Tree;
 
 pub(crate) struct Cause<'r> {
@@ -28,8 +28,9 @@ pub(crate) fn causes<'r>(tree: &Tree, routes: &'r Routes) -> Vec<Cause<'r>> {
     for route in routes.all() {
         for (id, loss) in losses(route) {
             let fault = &route.route().faults[id];
-            // A manifest in the wrong place is why its route does not exist.
-            if !route.exists() && fault.problem.kind() != FaultKind::Misplaced {
+            // A manifest in the wrong place is why its route does not exist. A project may have subagents and no skills.
+            let counts_anyway = fault.problem.kind() == FaultKind::Misplaced || is_of_project(route, fault);
+            if !route.exists() && !counts_anyway {
                 continue;
             }
             let index = *by_identity.entry(fault.identity()).or_insert_with(|| {
@@ -40,6 +41,11 @@ pub(crate) fn causes<'r>(tree: &Tree, routes: &'r Routes) -> Vec<Cause<'r>> {
         }
     }
     causes
+}
+
+/// Whether the fault is about a subagent in the agent's own project folder.
+fn is_of_project(route: Resolved<'_>, fault: &Fault) -> bool {
+    route.kind == RouteKind::Project && fault.problem.kind() == FaultKind::Subagent
 }
 
 fn losses(route: Resolved<'_>) -> BTreeMap<FaultId, Loss<'_>> {
@@ -60,6 +66,7 @@ fn losses(route: Resolved<'_>) -> BTreeMap<FaultId, Loss<'_>> {
         let in_plugin = route.faults[fault].file.ancestors().find_map(|folder| offered_plugins.get(folder).copied());
         let is_offered = match scope {
             Some(Scope::Marketplace) => is_route_offered,
+            _ if is_of_project(route, &route.faults[fault]) => true,
             _ => route.support == Support::Offered || in_plugin == Some(true),
         };
         (fault, Loss { route, scope, skills, is_offered })

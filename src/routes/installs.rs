@@ -1,16 +1,19 @@
 //! Runs every installer on every root of a repository.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::readme::Readme;
 use super::roots::{inner_roots, main_roots};
 use crate::explain::{Omissions, add_omissions};
-use crate::installers::{InstallRoot, LoadedName, Route, RouteKind, Searches, resolve_route, with_routes};
+use crate::installers::{
+    FaultId, InstallRoot, LoadedName, Problem, Route, RouteKind, Searches, resolve_route, with_routes,
+};
 use crate::repository::{Entry, Location, Repository};
-use crate::targets::Targets;
+use crate::targets::{Target, Targets};
 
 /// Where each agent looks, and what it finds there.
 #[derive(Default)]
@@ -18,6 +21,8 @@ pub(crate) struct Installs {
     pub routes: Vec<Route>,
     /// The files of the skills that the repository means its users to install.
     pub published: HashSet<Arc<Path>>,
+    /// Those with install commands, one for each repository.
+    pub readmes: Vec<Readme>,
 }
 
 impl Installs {
@@ -46,13 +51,42 @@ impl Installs {
             .chain(inner.iter().map(|(root, kind)| (root, std::slice::from_ref(kind))))
         {
             if kinds != [RouteKind::Install] || !listed.contains(&*root.folder) {
-                let (routes, Omissions { published, plugins }) = resolve(root, kinds);
+                let (mut routes, Omissions { published, plugins }) = resolve(root, kinds);
+                if root.is_main
+                    && !is_vendored(repository, root)
+                    && let Some(readme) = Readme::read(repository, root, &routes)
+                {
+                    readme.offer(&mut routes);
+                    installs.readmes.push(readme);
+                }
                 installs.routes.extend(routes);
                 installs.published.extend(published);
                 listed.extend(plugins);
             }
         }
+        installs.forget_inside_submodules();
         installs
+    }
+
+    /// A submodule is a repository with routes of its own. They do not make up for what the outer one's users lose.
+    fn forget_inside_submodules(&mut self) {
+        let mut lost: HashMap<(Target, Arc<Path>), HashSet<Arc<Path>>> = HashMap::new();
+        for route in &self.routes {
+            let submodule = |&id: &FaultId| match &route.faults[id].problem {
+                Problem::InSubmodule { folder, .. } => Some(folder),
+                _ => None,
+            };
+            for skill in &route.found {
+                if let Some(folder) = skill.blocked_by.iter().find_map(submodule) {
+                    lost.entry((route.target, folder.clone())).or_default().insert(skill.file.clone());
+                }
+            }
+        }
+        for route in self.routes.iter_mut().filter(|route| route.kind == RouteKind::Install) {
+            if let Some(files) = lost.get(&(route.target, route.root.folder.clone())) {
+                route.forget(files);
+            }
+        }
     }
 
     /// The skills that an agent meets and the walk did not: they are ignored, excluded, or outside the run's paths.
@@ -68,4 +102,10 @@ impl Installs {
             .iter()
             .all(|route| route.assumed_names.iter().all(|(file, name)| loaded_name(file, route.target) == *name))
     }
+}
+
+/// Whether the root is another repository inside the one that the run was given.
+fn is_vendored(repository: &Repository, root: &InstallRoot) -> bool {
+    !repository.scanned.iter().any(|path| path.starts_with(&root.folder))
+        && repository.tree.files().is_submodule(&root.folder)
 }

@@ -77,10 +77,13 @@ impl Routes {
         let are_published = !published.is_empty();
         let counted = if are_published { published } else { checked };
         let installing = Targets::agents().filter(|target| installer_of(target).is_some());
+        let has_plugins = self.existing().any(|route| !route.plugins.is_empty());
+        let is_plugins = |skill: &Skill| {
+            (has_plugins || skill.location.places.iter().any(|place| place.plugin.is_some()))
+                && skill.audience.borrowed.contains(Target::Spec)
+        };
         let selected = |skill: &Skill| match skill.audience {
-            audience if audience.choice == Choice::Implied && audience.borrowed.contains(Target::Spec) => {
-                audience.targets | installing
-            }
+            audience if audience.choice == Choice::Implied && is_plugins(skill) => audience.targets | installing,
             audience => audience.targets,
         };
         let all: Targets = counted.iter().map(|&id| selected(&self.skills[id])).collect();

@@ -19,7 +19,7 @@ use super::unit::Unit;
 use crate::fs::FileSystem;
 use crate::installers::{assumed_name, installer_of, manifest_paths};
 use crate::repository::{Failure, Location, Repository, Tree, WalkOptions};
-use crate::routes::{Audience, Audiences, Installs, Routes, Skill, SkillSummary};
+use crate::routes::{Audience, Audiences, Installs, Routes, Skill, SkillSummary, add_definition_faults};
 use crate::skill::Plugins;
 use crate::targets::{Target, Targets};
 
@@ -80,6 +80,8 @@ impl Workspace {
         if !installs.agrees_with(&loaded_name) {
             installs = Installs::resolve(&repository, targets, &loaded_name);
         }
+        let definitions = documents.iter().filter_map(|unit| Some((&*unit.location.file, unit.definition.as_ref()?)));
+        add_definition_faults(&mut installs.routes, &definitions.collect());
         let unwalked =
             skills[walked..].iter().map(|skill| (skill.location.file.clone(), skill.summary.clone())).collect();
         let routes = Routes::new(installs, skills);

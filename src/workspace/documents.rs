@@ -13,7 +13,7 @@ use crate::fs::Kind;
 use crate::installers::{PartKind, Route, RouteKind, Support};
 use crate::lint::Linter;
 use crate::repository::{Entry, Location, Place, Source};
-use crate::routes::Audience;
+use crate::routes::{Audience, DefinitionSummary};
 use crate::skill::{FileKind, Subject};
 use crate::targets::Targets;
 use crate::targets::definitions::PROJECT_FOLDERS;
@@ -95,17 +95,14 @@ fn check_definition(checker: &Checker<'_>, definition: &Definition) -> Option<Un
         return None;
     }
     let mut unit = Unit { kind: definition.kind, ..checker.unit(location, audience) };
-    // A comparison needs to know what the file is. A report on other files does not.
-    let is_linted = (checker.scope.is_linted)(location);
-    if is_linted || checker.scope.reads_all && checker.scope.earlier.is_none() {
-        check_with(checker, location, &mut unit, is_linted, |unit| {
-            let source = Source::read(checker.repository.tree.files(), &location.file)?;
-            if is_documentation(definition, &source.text) {
-                unit.kind = FileKind::Bundled;
-            }
-            Ok(Some(source))
-        });
-    }
+    // Even a file that is not linted may take another's name, or cost its agent the whole configuration.
+    check_with(checker, location, &mut unit, (checker.scope.is_linted)(location), |unit| {
+        let source = Source::read(checker.repository.tree.files(), &location.file)?;
+        if is_documentation(definition, &source.text) {
+            unit.kind = FileKind::Bundled;
+        }
+        Ok(Some(source))
+    });
     Some(unit)
 }
 
@@ -127,10 +124,12 @@ fn check_with(
     read: impl FnOnce(&mut Unit) -> std::io::Result<Option<Source>>,
 ) {
     let done = guarded(|| {
-        if let Some(source) = read(unit)?.filter(|_| is_linted) {
+        if let Some(source) = read(unit)? {
             let (_, policy) = checker.workspace.config.for_skill(location);
             let subject = Subject { kind: unit.kind, ..checker.subject(location, unit.audience) };
-            checker.check_file(&Linter { subject, finish: checker.workspace.finish(&policy) }, &source, unit);
+            let linter = Linter { subject, finish: checker.workspace.finish(&policy) };
+            let file = if is_linted { checker.check_file(&linter, &source, unit) } else { linter.skill(&source) };
+            unit.definition = (unit.is_definition() && file.is_readable()).then(|| DefinitionSummary::new(&file));
         }
         Ok(())
     });

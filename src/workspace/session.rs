@@ -15,6 +15,7 @@ use super::unit::Unit;
 use crate::fs::FileSystem;
 use crate::report::Finding;
 use crate::repository::{Entry, Location, SKILL_FILE, Source, Tree};
+use crate::routes::is_readme;
 use crate::skill::{Document, FileKind, Subject};
 
 pub(crate) struct Session {
@@ -73,8 +74,8 @@ impl Session {
                 self.refresh(file);
             }
             // A manifest says whom every skill is for, and a subagent's name is used by skills.
-            self.pending
-                .extend((is_checked || file.extension().is_some_and(|it| it == "json")).then(|| file.to_owned()));
+            let shapes_routes = is_readme(file) || file.extension().is_some_and(|it| it == "json");
+            self.pending.extend((is_checked || shapes_routes).then(|| file.to_owned()));
             return is_checked;
         };
         let (old, scope) = (&self.analysis.units[index], Scope::unreported());
@@ -95,6 +96,7 @@ impl Session {
             self.refresh(file);
         } else if has_new_frontmatter
             || file.ends_with("openai.yaml")
+            || is_readme(file)
             || file.extension().is_some_and(|it| it == "json")
         {
             self.pending.insert(file.to_owned());

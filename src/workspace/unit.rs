@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::report::Finding;
 use crate::repository::{Failure, Location, Source};
-use crate::routes::{Audience, SkillSummary};
+use crate::routes::{Audience, DefinitionSummary, SkillSummary};
 use crate::rules::{Fingerprint, Fix, Rule};
 use crate::skill::FileKind;
 use crate::text::Span;
@@ -22,6 +22,8 @@ pub(crate) struct Unit {
     pub left_out: bool,
     /// `None` for what only looks like a skill, such as a dangling symlink or a loose Markdown file.
     pub summary: Option<Arc<SkillSummary>>,
+    /// For a subagent or a command.
+    pub definition: Option<DefinitionSummary>,
     /// The text up to the body, in which a project rule's finding is shown.
     pub head: Arc<Source>,
     /// The paths outside the skill that its SKILL.md names as Markdown.
@@ -58,6 +60,7 @@ impl Unit {
             is_reported: true,
             left_out: false,
             summary: None,
+            definition: None,
             head: Arc::default(),
             reached_outside: Vec::new(),
             findings: Vec::new(),

@@ -14,8 +14,12 @@ use crate::text::BOM;
 pub(in crate::fs) fn is_pointer<F: FileSystem + ?Sized>(files: &F, file: &Path) -> bool {
     const MAX_POINTER_BYTES: u64 = 1024;
     let Ok(Contents::Bytes(bytes)) = files.read(file, MAX_POINTER_BYTES) else { return false };
+    is_lfs_pointer(&bytes)
+}
+
+pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
     bytes.starts_with(b"version https://git-lfs.github.com/spec/")
-        && memchr::memmem::find(&bytes, b"\noid sha256:").is_some()
+        && memchr::memmem::find(bytes, b"\noid sha256:").is_some()
 }
 
 /// Whether the repository's `.gitattributes` files give `file` the attribute `filter=lfs`.

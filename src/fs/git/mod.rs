@@ -16,6 +16,7 @@ pub(super) use blobs::Blobs;
 pub(crate) use command::Error;
 pub(crate) use diff::{Base, Diff, changed_lines};
 pub(crate) use index::Index;
+pub(crate) use lfs::is_lfs_pointer;
 pub(crate) use patterns::Patterns;
 pub(crate) use questions::{is_untracked, remote_urls};
 pub(super) use settings::{Settings, git_folder};

@@ -2,6 +2,7 @@
 
 use super::support::defects::{self, words};
 use super::support::faults;
+use crate::fs::git::is_lfs_pointer;
 use crate::parse::defect::Cause;
 use crate::parse::strict::FaultKind;
 use crate::rules::model::*;
@@ -42,6 +43,11 @@ fn missing(skill: &Document<'_>, context: &mut LintContext<'_>) {
         Cause::NoHeader if skill.text[defect.span].starts_with(['—', '–']) => words(
             "the file starts with a typographic dash, not `---`",
             "Type three hyphens above and below the frontmatter.",
+            "",
+        ),
+        Cause::NoHeader if is_lfs_pointer(skill.text.as_bytes()) => words(
+            "the file is a Git LFS pointer, which is also what an install gets",
+            "Take it out of Git LFS: change `.gitattributes`, and commit the text itself.",
             "",
         ),
         Cause::NoHeader => {

@@ -1,6 +1,7 @@
 //! Rules about what works in the author's checkout, and will not run or arrive after an install.
 
 mod needs;
+mod uncloned;
 
 family! {
     scripts,

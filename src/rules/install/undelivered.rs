@@ -12,7 +12,8 @@ pub(super) const RULES: &[Rule] = &[Rule {
     level: DefaultLevel::Error,
     summary: "The skill needs a file that is here, and that a clone or an install will lack.",
     explanation: "Git leaves out a file that it ignores, and a symlink to an absolute path or out of the repository \
-        leads nowhere on another machine. A plugin is installed without what lies outside its folder. Codex installs a \
+        leads nowhere on another machine. An install may lack submodules and files in Git LFS. \
+        A plugin is installed without what lies outside its folder. Codex installs a \
         plugin without its symlinks, and `npx skills` copies no file called `metadata.json`. It is an error \
         where the skill links to the file or runs it, and otherwise a warning.",
     basis: "What the real installers were seen to copy, and public reports of skills that worked for their author alone.",
@@ -23,6 +24,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
         }
         symlinks(file, context);
         ignored(file, context);
+        super::uncloned::check(file, context);
         outside_plugin(file, context);
         dropped_by_name(file, context);
     }),
@@ -156,7 +158,7 @@ fn dropped_by_name(file: &Document<'_>, context: &mut LintContext<'_>) {
 }
 
 /// The links that `is_wanted` picks. The Markdown is parsed only if there may be one.
-fn links(file: &Document<'_>, is_wanted: &dyn Fn(&Reference) -> bool) -> Vec<(Span, Reference)> {
+pub(super) fn links(file: &Document<'_>, is_wanted: &dyn Fn(&Reference) -> bool) -> Vec<(Span, Reference)> {
     let wanted = |destination: &str| Reference::parse(destination).filter(is_wanted);
     if possible_destinations(file.body()).all(|typed| typed.is_some_and(|typed| wanted(typed).is_none())) {
         return Vec::new();

@@ -10,6 +10,7 @@ pub(super) const RULES: &[Rule] = &[
     UNDELIVERED_SKILL,
     COMMAND_HIDES_SKILL,
     IGNORED_SKILL,
+    UNCLONED_SKILL,
     UNLISTED_PLUGIN,
     UNLISTED_SKILL,
     UNREACHED_SKILLS,
@@ -74,6 +75,21 @@ const IGNORED_SKILL: Rule = Rule {
         plugin!("skills/demo/SKILL.md\nskills/build/SKILL.md\n.gitignore = /build/"),
     ),
     check: Check::Project(|project| report(project, FaultKind::Ignored)),
+};
+
+const UNCLONED_SKILL: Rule = Rule {
+    id: "uncloned-skill",
+    level: DefaultLevel::Error,
+    summary: "A published skill or plugin is in a submodule or in Git LFS, which an agent's clone lacks.",
+    explanation: "Only Claude Code fetches submodules. Claude Code and `npx skills` install the pointer of a file in Git LFS, \
+        and the other agents do so for a user who has no git-lfs. A submodule that is not checked out counts if it is \
+        a marketplace's plugin, or lies directly in a folder of skills.",
+    basis: BASIS,
+    example: Example::tree(
+        plugin!("skills/demo/SKILL.md\n.git/HEAD = ref: refs/heads/main\n.gitattributes = *.md filter=lfs"),
+        plugin!("skills/demo/SKILL.md\n.git/HEAD = ref: refs/heads/main\n.gitattributes = *.mp4 filter=lfs"),
+    ),
+    check: Check::Project(|project| report(project, FaultKind::NotCloned)),
 };
 
 const UNLISTED_PLUGIN: Rule = Rule {

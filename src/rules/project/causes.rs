@@ -133,6 +133,7 @@ fn who_loses_what(project: &Project<'_>, costs: &[Cost], problem: &Problem, is_a
             Some(Scope::Manifest) => ("ignore", with_count("this file")),
             Some(Scope::Disputed) if cost.skills.is_empty() => ("risk", "refusing this file".into()),
             Some(Scope::Disputed) => ("risk", format!("losing {skills}")),
+            _ if matches!(problem, Problem::SameSubagentName { .. }) => ("keep", "only one of two subagents".into()),
             _ if is_about_one || matches!(problem, Problem::Misnamed { .. }) => ("skip", "the skill".into()),
             _ if !cost.skills.is_empty() => {
                 let names = list_first(cost.skills.iter().map(|&id| code(&project.skills[id].name)), NAMES_SHOWN);

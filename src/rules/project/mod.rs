@@ -5,6 +5,8 @@ pub(super) mod unrouted;
 
 family! {
     no_route,
+    install_command,
+    subagents,
     duplicate_name,
     listing_budget,
     version_not_bumped,
