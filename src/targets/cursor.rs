@@ -4,6 +4,8 @@
 
 use super::model::discovery::Top;
 use super::model::*;
+use crate::parse::frame::Frame;
+use crate::parse::intended::Intended;
 use crate::parse::keys::DISABLE_MODEL_INVOCATION;
 
 pub(super) static MODEL: TargetModel = TargetModel {
@@ -30,7 +32,7 @@ pub(super) static MODEL: TargetModel = TargetModel {
         ],
         rejects_unknown_keys: false,
         needs_utf8: false,
-        read: YamlFormat::read_plainly,
+        read,
     }),
     discovery: Discovery {
         homes: &["cursor"],
@@ -45,6 +47,22 @@ pub(super) static MODEL: TargetModel = TargetModel {
 };
 
 const SEARCH: Search = Search { top: Top::Loads, nested: true, ..Search::ANY_DEPTH };
+
+/// Its YAML library is not known, and Cursor's own plugins have invalid YAML. So that is taken to be read as it was meant.
+fn read(format: &YamlFormat, input: &Input<'_>) -> Reading {
+    let parsed = input.parses.get(format.fence.split(input.text)?.header);
+    let is_refused = |(feature, _): &(_, _)| format.dialect.refuses.contains(feature);
+    if parsed.as_ref().is_ok_and(|document| !document.features.iter().any(is_refused)) {
+        return format.read_plainly(input);
+    }
+    let frame = Frame::locate(input.text);
+    let intended = Intended::read(input.text, &frame, &input.parses.get(&input.text[frame.header.unwrap_or_default()]));
+    if !intended.complete {
+        return Err("the frontmatter is not valid YAML".into());
+    }
+    format.admit(&intended.fields, input)?;
+    Ok(format.name_and_description(&intended.fields, input))
+}
 
 fn name(name: &str, folder: Option<&str>) -> Option<ViolationKind> {
     ascii_name(name.trim(), folder).or_else(|| name_is_exactly_folder(name, folder))

@@ -97,6 +97,8 @@ cases! { reports:
         "cursor", header("name: «tidy\ndescription: Plans a trip."), "warning name-folder", &["with a warning"]);
     a_long_description_only_draws_a_warning(
         "cursor", described(&format!("«{}", "Plan. ".repeat(200))), "warning field-length", &["with a warning"]);
+    invalid_yaml_whose_meaning_is_plain_is_a_warning(
+        "cursor", described("Use when«: asked."), "warning unquoted-colon", &["invalid YAML"]);
     a_description_is_required(
         "cursor", format!("«{}", header("name: demo")), "error missing-field", &["Cursor (by its docs)"]);
 }
