@@ -16,6 +16,8 @@ use super::manifest::{Manifest, Manifests};
 use super::memo::Memo;
 use crate::fs::git::Index;
 use crate::fs::{FileSystem, Kind};
+use crate::parse::frame::Frame;
+use crate::text::Span;
 use crate::text::paths::relative;
 
 pub(crate) struct Tree {
@@ -24,6 +26,7 @@ pub(crate) struct Tree {
     pub(super) manifests: Manifests,
     /// For each root, the `repository` of its manifests.
     pub(super) declared_addresses: Memo<PathBuf, Arc<[String]>>,
+    pub(super) clone_facts: CloneFacts,
 }
 
 /// What depends on the names of files, and not on their text.
@@ -43,6 +46,15 @@ pub(super) struct Layout {
     pub(super) globs: Memo<(PathBuf, String), Option<bool>>,
     /// Several agents meet the same wrong path.
     pub(super) likely_paths: Memo<(PathBuf, String), Option<PathBuf>>,
+}
+
+/// What is known of submodules and Git LFS.
+#[derive(Default)]
+pub(super) struct CloneFacts {
+    /// Whether the `.gitattributes` of a folder, or of one above it, mentions LFS.
+    pub mentions_lfs: Memo<OsString, bool>,
+    pub declared: Memo<OsString, Arc<HashMap<PathBuf, Span>>>,
+    pub is_submodule: Memo<OsString, bool>,
 }
 
 #[derive(Clone)]
@@ -86,7 +98,7 @@ impl Tree {
         manifest_paths: &'static [&'static str],
     ) -> Self {
         let known = Arc::new(Layout { cwd: cwd.to_owned(), no_ignore, ..Layout::default() });
-        Self { files, known, manifests: Manifests::new(manifest_paths), declared_addresses: Memo::default() }
+        Self { files, known, manifests: Manifests::new(manifest_paths), declared_addresses: Memo::default(), clone_facts: CloneFacts::default() }
     }
 
     /// A view of `files`, which differ from these only in the text of the `edited` ones.
@@ -96,6 +108,7 @@ impl Tree {
             known: self.known.clone(),
             manifests: self.manifests.without(edited),
             declared_addresses: Memo::default(),
+            clone_facts: CloneFacts::default(),
         }
     }
 
@@ -134,6 +147,13 @@ impl Tree {
     /// The JSON file at a path that is free of symlinks.
     pub(crate) fn read_manifest(&self, real_file: &Path) -> Arc<Manifest> {
         self.manifests.read(self.files(), real_file)
+    }
+
+    /// Whether a Markdown file has frontmatter with a description, as a skill or a subagent does.
+    pub(crate) fn has_description(&self, file: &Path) -> bool {
+        let text = self.files.read_text(file, 1).unwrap_or_default();
+        let frontmatter = Frame::locate(&text).header.unwrap_or_default();
+        text.as_str()[frontmatter].lines().any(|line| line.starts_with("description:"))
     }
 
     /// Whether `folder` is a plugin, a marketplace or an extension for some agent.
