@@ -12,6 +12,7 @@ mod catalogue;
 mod cli;
 mod config;
 mod disk;
+mod drift;
 mod explain;
 mod finish;
 mod fs;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use regex::{Regex, RegexBuilder};
 use serde::de::{Error, MapAccess, Visitor};
@@ -39,6 +40,40 @@ pub(crate) struct House {
     pub patterns: BTreeMap<String, Pattern>,
     /// For each key, the values that it, or each of its items, may have.
     pub allowed_values: BTreeMap<String, Vec<String>>,
+    /// The same for each plugin's manifest.
+    pub plugin: Conventions,
+    /// The same for each entry of a marketplace.
+    pub entry: Conventions,
+}
+
+/// Your own conventions for an object in a manifest. A key may be a dotted path, such as `author.name`.
+#[derive(Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Conventions {
+    /// Keys that it must have.
+    pub required_keys: Vec<String>,
+    /// For each key, a regular expression that its value, or each of its items, must match.
+    #[serde(deserialize_with = "patterns")]
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, String>"))]
+    pub patterns: BTreeMap<String, Pattern>,
+    /// For each key, the values that it, or each of its items, may have.
+    pub allowed_values: BTreeMap<String, Vec<String>>,
+}
+
+/// Each skill under `from` has an identical copy under `to`. All three paths are free of symlinks.
+pub(crate) struct Copies {
+    /// The root of the repository, which holds the other two.
+    pub root: PathBuf,
+    pub from: PathBuf,
+    pub to: PathBuf,
+}
+
+impl Copies {
+    /// Where the source of `copy` is, or would be. `None` if it is not under `to`.
+    pub(crate) fn source_of(&self, copy: &Path) -> Option<PathBuf> {
+        Some(self.from.join(copy.strip_prefix(&self.to).ok()?))
+    }
 }
 
 /// Size budgets.

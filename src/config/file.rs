@@ -36,6 +36,8 @@ pub(crate) struct File {
     pub rules: BTreeMap<RuleId, Level>,
     pub budgets: Budgets,
     pub house: House,
+    /// Folders of skills that are copies of others. `--fix` refreshes them.
+    pub copies: Vec<WrittenCopies>,
     /// Other settings for some paths. Of several that match, the last wins.
     pub overrides: Vec<Override>,
 }
@@ -56,6 +58,18 @@ pub(crate) struct Override {
     pub budgets: Option<Budgets>,
     /// Replaces `house`.
     pub house: Option<House>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Copies"))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct WrittenCopies {
+    /// The folder of the skills that you edit, or of one skill, relative to this file.
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub from: toml::Spanned<String>,
+    /// The folder that holds an identical copy of each, relative to this file.
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub to: toml::Spanned<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -118,14 +132,20 @@ pub(crate) struct Mistake {
     pub message: String,
 }
 
+impl Mistake {
+    pub(super) fn at(text: &str, offset: usize, message: &str) -> Self {
+        let at = LineIndex::new(text, offset).region(Span::at(offset, 0)).start;
+        Self { line: at.line, column: at.column, message: visible(&redact(message)).into_owned() }
+    }
+}
+
 impl File {
     pub(crate) fn parse(text: &str) -> Result<Self, Mistake> {
         toml::from_str(text).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let offset = floor_boundary(text, span.start);
             let message = in_our_terms(error.message(), line_at(text, offset).text, text.get(span).unwrap_or(""));
-            let at = LineIndex::new(text, offset).region(Span::at(offset, 0)).start;
-            Mistake { line: at.line, column: at.column, message: visible(&redact(&message)).into_owned() }
+            Mistake::at(text, offset, &message)
         })
     }
 }
@@ -139,8 +159,8 @@ fn in_our_terms(message: &str, line: &str, value: &str) -> String {
         let words =
             if key == "fail-on" { r#""error", "warning" or "never""# } else { r#""off", "warning" or "error""# };
         format!("expected {words}, not {}", code(value))
-    } else if key == "overrides" && is_table {
-        "expected a list of tables; write `[[overrides]]`, with two brackets".to_owned()
+    } else if ["overrides", "copies"].contains(&key) && is_table {
+        format!("expected a list of tables; write `[[{key}]]`, with two brackets")
     } else if let Some(path) = dotted_key(line, value).filter(|_| is_table) {
         format!("a key with a dot needs quotes here; write {}", code(&format!("\"{path}\" = ...")))
     } else if message.starts_with("invalid type: string") && message.ends_with("expected a sequence") {

@@ -1,5 +1,6 @@
 //! Finds and reads `skillcomb.toml`, and says what applies to each skill.
 
+mod copies;
 mod file;
 mod overrides;
 
@@ -8,10 +9,11 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(crate) use copies::first_overlap;
 pub(crate) use file::{FailOn, File, Mistake};
 
 use crate::fs::{FileSystem, Kind};
-use crate::policy::{Level, Policy};
+use crate::policy::{Copies, Level, Policy};
 use crate::repository::Location;
 use crate::rules;
 use crate::targets::{Target, Targets};
@@ -49,6 +51,7 @@ pub(crate) struct Config {
     has_chosen_targets: bool,
     /// Without any override.
     pub policy: Policy,
+    pub copies: Vec<Copies>,
     overrides: Overrides,
 }
 
@@ -87,7 +90,7 @@ impl Config {
         let unreadable = |source| ConfigError::Unreadable { shown: shown.clone(), source };
         let text = files.read_text(path, MAX_MEBIBYTES).map_err(unreadable)?;
         let folder = files.canonicalize(path.parent().unwrap_or(cwd)).map_err(unreadable)?;
-        let config = Self::parse(&text, &folder).map_err(|mistake| ConfigError::Invalid { shown, mistake })?;
+        let config = Self::parse(files, &text, &folder).map_err(|mistake| ConfigError::Invalid { shown, mistake })?;
         Ok(Self { path: path.file_name().map(|name| folder.join(name)), ..config })
     }
 
@@ -112,7 +115,7 @@ impl Config {
         self.targets | self.warning_targets | self.overrides.targets()
     }
 
-    pub(crate) fn parse(text: &str, folder: &Path) -> Result<Self, Mistake> {
+    fn parse(files: &dyn FileSystem, text: &str, folder: &Path) -> Result<Self, Mistake> {
         let file = File::parse(text)?;
         let of_whole_file = |message| Mistake { line: 1, column: 1, message };
         let levels = file.rules.iter().map(|(id, &level)| (id.0, level)).collect();
@@ -126,8 +129,14 @@ impl Config {
             warning_targets: file.warning_targets.iter().map(|name| name.0).collect(),
             has_chosen_targets: false,
             policy: Policy { levels, house: file.house, budgets: file.budgets, ..Policy::default() },
+            copies: copies::resolve(files, &file.copies, folder, text)?,
             overrides: Overrides::new(file.overrides, folder).map_err(of_whole_file)?,
         })
+    }
+
+    /// Where the source of a declared copy is, or would be. `None` for a path that is under no `to`.
+    pub(crate) fn source_of(&self, copy: &Path) -> Option<PathBuf> {
+        self.copies.iter().find_map(|copies| copies.source_of(copy))
     }
 
     /// What is accepted, and probably does not do what was meant. `saw_all` says that every skill has been checked.

@@ -3,13 +3,17 @@
 //! An installer knows only what its agent meets. This module adds what the author meant the agent to meet, and puts each
 //! fault into words.
 
+mod gone;
+mod listing;
 mod misplaced;
 mod omissions;
 mod published;
 mod strays;
+mod suggested;
 mod unlisted;
 mod versions;
 mod wording;
 
+pub(crate) use listing::add_listing_fix;
 pub(crate) use omissions::{Omissions, add_omissions};
 pub(crate) use wording::{Wording, describe, why_out_of_reach};

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::suggested::Suggested;
+use super::{gone, versions};
 use crate::installers::{EntryPoint, Fault, PathFault, Problem, Route};
 use crate::parse::json::Json;
 use crate::repository::{LOCK_FILE, MAX_MANIFEST_MEBIBYTES, Manifest, SKILL_FILE, SourceError, Tree};
@@ -18,20 +20,13 @@ pub(crate) struct Wording {
     pub may_be_deliberate: bool,
 }
 
-pub(crate) struct Suggested {
-    pub title: &'static str,
-    pub edits: Vec<Edit>,
-    /// False if it guesses at what the author wants.
-    pub is_safe: bool,
-}
-
 fn say(problem: impl Into<String>, help: impl Into<String>) -> Wording {
     Wording { problem: problem.into(), help: help.into(), fix: None, may_be_deliberate: false }
 }
 
 impl Wording {
     fn fix(self, title: &'static str, is_safe: bool, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { fix: Some(Suggested { title, edits: edits.into_iter().collect(), is_safe }), ..self }
+        Self { fix: Some(Suggested::edits(title, is_safe, edits)), ..self }
     }
 
     fn deliberate_if(self, may_be_deliberate: bool) -> Self {
@@ -126,16 +121,27 @@ pub(crate) fn describe(tree: &Tree, root: &Path, fault: &Fault) -> Wording {
             "Add an entry for it, or remove the dependency.",
         ),
         SkillsNotPaths => say("`skills` must be a path or a list of paths", "Correct the value, or remove the key."),
-        VersionDiffers { manifest, version } => say(
-            format!(
+        VersionDiffers { manifest, version, .. } => {
+            let problem = format!(
                 "users are shown one version and get another: it is {} here, and {} in {}",
                 quoted(&value()),
                 quoted(version),
                 show(manifest)
-            ),
-            "Use one version in both. An entry needs none if the plugin's manifest has one.",
-        ),
-        BadPath { fault, meant, is_source, .. } => bad_path(*fault, &value(), span, meant.as_deref(), *is_source),
+            );
+            let (help, fix) = versions::remedy(tree, fault);
+            Wording { fix, ..say(problem, help) }
+        }
+        BadPath { fault, meant, is_source, .. } => {
+            let is_missing = *fault == PathFault::Missing && !value().contains('$');
+            match is_missing.then(|| gone::removal(&manifest(), span, meant.as_deref(), *is_source)).flatten() {
+                Some(fix) => {
+                    let what = if *is_source { "the entry" } else { "this item" };
+                    let help = format!("If it has moved, write its new path. If it is gone, remove {what}.");
+                    Wording { fix: Some(fix), ..say(format!("{} does not exist", code(&value())), help) }
+                }
+                None => bad_path(*fault, &value(), span, meant.as_deref(), *is_source),
+            }
+        }
         PluginRoot { is_joined, meant } => say(
             match is_joined {
                 true => {

@@ -77,6 +77,7 @@ pub(crate) enum Problem {
     VersionDiffers {
         manifest: Arc<Path>,
         version: String,
+        fix: VersionFix,
     },
 
     // Its paths. `meant` is the likely path, as the manifest would spell it.
@@ -174,6 +175,17 @@ pub(crate) enum Problem {
     MisplacedManifest {
         meant: &'static str,
     },
+}
+
+/// Which of two versions that disagree should change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum VersionFix {
+    /// The other is the source of this one.
+    Follow,
+    GuessThis,
+    GuessOther,
+    /// The plugin's own manifests have to agree first.
+    None,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

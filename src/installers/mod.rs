@@ -37,7 +37,7 @@ mod gh_skill;
 mod npx_skills;
 
 pub(crate) use candidates::Searches;
-pub(crate) use fault::{Fault, FaultId, FaultKind, PathFault, Problem, Scope};
+pub(crate) use fault::{Fault, FaultId, FaultKind, PathFault, Problem, Scope, VersionFix};
 pub(crate) use installer::Installer;
 pub(crate) use registry::{installer_of, manifest_paths, resolve_route, with_routes};
 pub(crate) use resolver::{LoadedName, assumed_name};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::status::{Resolved, Routes, SkillId};
-use crate::explain::{Wording, describe};
+use crate::explain::{Wording, add_listing_fix, describe};
 use crate::installers::{Fault, FaultId, FaultKind, Scope, Support};
 use crate::repository::Tree;
 
@@ -37,6 +37,12 @@ pub(crate) fn causes<'r>(tree: &Tree, routes: &'r Routes) -> Vec<Cause<'r>> {
                 causes.len() - 1
             });
             causes[index].losses.push(loss);
+        }
+    }
+    for cause in causes.iter_mut().filter(|cause| cause.wording.fix.is_none()) {
+        if matches!(cause.fault.problem.kind(), FaultKind::UnlistedPlugin | FaultKind::UnlistedSkill) {
+            let lost = cause.losses.iter().flat_map(|loss| &loss.skills).map(|&id| routes.skills[id].location.folder());
+            add_listing_fix(&mut cause.wording, tree, &cause.losses[0].route, cause.fault, &lost.collect());
         }
     }
     causes

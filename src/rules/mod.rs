@@ -11,6 +11,7 @@ macro_rules! family {
 mod body;
 mod files;
 mod header;
+mod in_step;
 mod install;
 mod keys;
 mod manifest;
@@ -22,6 +23,7 @@ mod safety;
 
 use std::sync::LazyLock;
 
+pub(crate) use in_step::{FOLLOWING_A_SOURCE, STALE_COPY};
 pub(crate) use model::{
     Check, Collected, DefaultLevel, Diagnostic, Fingerprint, Fix, Fragment, Ledger, Project, Related, Rule, Severity,
     Unreleased, Visibility,
@@ -43,6 +45,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Rule> + Clone {
         install::FAMILY,
         manifest::FAMILY,
         project::FAMILY,
+        in_step::FAMILY,
         meta::FAMILY,
     ];
     families.into_iter().flatten().copied().flatten()

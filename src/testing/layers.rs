@@ -15,6 +15,7 @@ const LAYERS: &[&str] = &[
     "finish",
     "report",
     "rules",
+    "drift",
     "policy",
     "routes",
     "explain",

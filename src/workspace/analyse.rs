@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::analysis::{Analysis, Scope};
 use super::checker::Checker;
 use super::documents::{check_definitions, check_shipped};
+use super::drift::marked_files;
 use super::guard::guarded;
 use super::project::check_project;
 use super::settings::Workspace;
@@ -83,8 +84,20 @@ impl Workspace {
         let unwalked =
             skills[walked..].iter().map(|skill| (skill.location.file.clone(), skill.summary.clone())).collect();
         let routes = Routes::new(installs, skills);
-        let (project, diagnosed) = check_project(&checker, &routes, &units);
-        Analysis { repository, plugins, units, documents, project, routes, unwalked, diagnosed, may_be_empty: false }
+        let marked = marked_files(&checker, &units, &documents);
+        let (project, diagnosed) = check_project(&checker, &routes, &units, &marked);
+        Analysis {
+            repository,
+            plugins,
+            units,
+            documents,
+            project,
+            routes,
+            unwalked,
+            marked,
+            diagnosed,
+            may_be_empty: false,
+        }
     }
 
     /// The agents whose routes say what is published, and those that some skill may be checked for.

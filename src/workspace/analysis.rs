@@ -40,6 +40,13 @@ pub(super) struct Scope<'a> {
     pub progress: &'a AtomicUsize,
 }
 
+impl Scope<'_> {
+    /// Whether to compare copies and catalogues with their sources. The statuses alone do not need that.
+    pub(super) fn looks_for_drift(&self) -> bool {
+        self.searches_shipped_files || self.is_reported || self.earlier.is_some()
+    }
+}
+
 impl Scope<'static> {
     /// Lints everything, and works out no fix.
     pub(super) fn unreported() -> Self {
@@ -76,6 +83,8 @@ pub(crate) struct Analysis {
     pub routes: Routes,
     /// The summaries of the skills that an agent meets and the walk did not.
     pub(super) unwalked: HashMap<Arc<Path>, Arc<SkillSummary>>,
+    /// The Markdown files that may have a catalogue.
+    pub(super) marked: Vec<Arc<Path>>,
     /// All that the project rules found, hidden or not.
     pub(super) diagnosed: Vec<Diagnosed>,
     /// Whether finding no skill is a pass.

@@ -10,9 +10,9 @@ use crate::finish::Finished;
 use crate::lint::{Fixed, Linter, may_rename};
 use crate::parse::MAX_FILE_BYTES;
 use crate::report::Finding;
-use crate::repository::{Location, LockFile, MAX_SEARCHED_BYTES, Repository, Source};
+use crate::repository::{Entry, Location, LockFile, MAX_SEARCHED_BYTES, Repository, Source};
 use crate::routes::Audience;
-use crate::rules::{Check, Fix};
+use crate::rules::{Check, Diagnostic, Fix, STALE_COPY};
 use crate::skill::{Document, Plugins, Subject};
 use crate::text::paths::relative;
 use crate::text::{Edit, Span};
@@ -53,6 +53,7 @@ impl<'a> Checker<'a> {
             );
             self.repository.tree.notice(notice);
         }
+        unit.note_markers(linter.subject.path, &source.text);
         let document = linter.skill(source);
         if self.lint(linter, &document, unit) {
             self.propose(linter, source, unit, |_| true);
@@ -76,15 +77,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn add_findings(&self, file: &Document<'_>, finished: Finished, unit: &mut Unit) {
-        let Finished { mut shown, baselined, suppressed, unlisted_fixes } = finished;
+        let Finished { mut shown, baselined, suppressed, mut unlisted_fixes } = finished;
         unit.baselined += baselined;
         unit.suppressed += suppressed;
         let has_fix = shown.iter().any(|diagnostic| diagnostic.fix.is_some());
-        if has_fix
-            && !((self.shows_fixes() || self.scope.may_fix.is_some()) && self.is_authors(file.location, file.path))
-        {
-            shown.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
-        } else if has_fix {
+        let wants_fixes = self.shows_fixes() || self.scope.may_fix.is_some();
+        if has_fix && !(wants_fixes && self.is_authors(file.location, file.path)) {
+            // The config itself asks for a copy to be refreshed.
+            let is_refused = |diagnostic: &&mut Diagnostic| !wants_fixes || diagnostic.rule.id != STALE_COPY;
+            shown.iter_mut().chain(&mut unlisted_fixes).filter(is_refused).for_each(|it| it.fix = None);
+        }
+        if has_fix {
             let mut text = None;
             for diagnostic in shown.iter().chain(&unlisted_fixes) {
                 let Some(fix) = &diagnostic.fix else { continue };
@@ -147,6 +150,10 @@ impl<'a> Checker<'a> {
     /// the run was given a path inside that.
     fn is_authors(&self, location: &Location, file: &Path) -> bool {
         let (tree, given) = (&self.repository.tree, self.repository.scanned_above(file));
+        // A declared copy is fixed through its source.
+        if location.entry == Entry::Skill && self.workspace.config.source_of(file).is_some() {
+            return false;
+        }
         let is_named = |folder: &Path| given.is_some_and(|given| given.starts_with(folder));
         let is_inner_repository = || {
             location.in_git

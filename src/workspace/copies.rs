@@ -1,12 +1,71 @@
 //! A fault that is repeated in a copy of a skill is one finding.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::analysis::Analysis;
 use super::unit::Unit;
-use crate::rules::Check;
+use crate::config::Config;
+use crate::report::Finding;
+use crate::repository::{MAX_SEARCHED_BYTES, SKILL_FILE};
+use crate::rules::{Check, STALE_COPY};
 use crate::text::paths::relative;
 use crate::text::words::code;
+
+/// Of several copies of a skill, the least is most likely the source. Generated ones lie in a hidden folder, or deeper.
+pub(crate) fn source_rank(file: &Path, root: &Path) -> (bool, usize) {
+    let path = relative(file, root);
+    (path.starts_with('.') || path.contains("/."), path.matches('/').count())
+}
+
+/// Reports the faults of each declared copy in its source, which is the file to change.
+pub(super) fn move_to_sources(analysis: &mut Analysis, config: &Config, root: &Path) {
+    let Analysis { repository, units, project, .. } = analysis;
+    let findings = project.iter().flat_map(|unit| &unit.findings);
+    let stale: HashSet<_> = findings.filter(|it| it.rule.id == STALE_COPY).map(|it| &*it.filed_under).collect();
+    let read = |file: &Path| repository.tree.files().read(file, MAX_SEARCHED_BYTES).ok();
+    for index in 0..units.len() {
+        let location = &units[index].location;
+        let Some(source) = config.source_of(&location.file).filter(|_| !units[index].findings.is_empty()) else {
+            continue;
+        };
+        let source_unit = repository.position(&source);
+        let is_stale = location.folder().ancestors().any(|folder| stale.contains(&*folder.join(SKILL_FILE)));
+        let mut sources = HashMap::new();
+        for finding in std::mem::take(&mut units[index].findings) {
+            let same_text = || {
+                config.source_of(&finding.file).filter(|it| read(it).is_some_and(|it| Some(it) == read(&finding.file)))
+            };
+            match (source_unit, sources.entry(finding.file.clone()).or_insert_with(same_text)) {
+                (Some(unit), Some(file)) => add_to_source(&mut units[unit], file, finding, root),
+                // The text at fault is about to be replaced, but a credential ships until it is.
+                (_, None) if is_stale && !finding.rule.is_about_safety() => {}
+                _ => units[index].findings.push(finding),
+            }
+        }
+    }
+}
+
+/// `file` is the source's, and has the same text as the file of the copy's `finding`.
+fn add_to_source(source: &mut Unit, file: &Path, finding: Finding, root: &Path) {
+    let is_same = |own: &&mut Finding| {
+        own.rule.id == finding.rule.id && own.region.start == finding.region.start && *own.file == *file
+    };
+    let in_source = |finding: Finding| Finding {
+        help: format!("{} It is found in the copy, {}.", finding.help, code(&relative(&finding.file, root))),
+        file: file.into(),
+        ..finding
+    };
+    match source.findings.iter_mut().find(is_same) {
+        None => source.findings.push(in_source(finding)),
+        // The copy may be for an agent that minds more.
+        Some(own) if finding.severity < own.severity => {
+            let (targets, fixable, suggestion) = (own.targets | finding.targets, own.fixable, own.suggestion.take());
+            *own = Finding { targets, fixable, suggestion, ..in_source(finding) };
+        }
+        Some(own) => own.targets |= finding.targets,
+    }
+}
 
 /// Keeps each repeated finding on the copy that the author most likely edits, and gives it the targets of all.
 pub(super) fn merge_repeats(units: &mut [Unit], root: &Path) {
@@ -17,11 +76,7 @@ pub(super) fn merge_repeats(units: &mut [Unit], root: &Path) {
         }
     }
     for mut copies in by_digest.into_values().filter(|copies| copies.len() > 1) {
-        // Generated copies mostly lie in a hidden folder, or deeper than their source.
-        copies.sort_by_cached_key(|&index| {
-            let path = relative(&units[index].location.file, root);
-            (!units[index].changed, path.starts_with('.') || path.contains("/."), path.matches('/').count())
-        });
+        copies.sort_by_cached_key(|&index| (!units[index].changed, source_rank(&units[index].location.file, root)));
         let (mut firsts, mut repeats) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for index in copies {
             let (folder, mut kept) = (units[index].location.folder().to_owned(), 0);

@@ -12,6 +12,7 @@ mod checker;
 mod comparison;
 mod copies;
 mod documents;
+mod drift;
 mod fix;
 mod guard;
 mod narrowing;
@@ -27,6 +28,7 @@ mod skills;
 mod unit;
 
 pub(crate) use analysis::Analysis;
+pub(crate) use copies::source_rank;
 pub(crate) use guard::{guarded, silence_panics};
 pub(crate) use options::{BaselineUse, Error, Fixing, Options, Selection};
 pub(crate) use session::Session;

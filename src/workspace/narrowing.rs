@@ -17,6 +17,7 @@ use crate::config;
 use crate::fs::{FileSystem, git};
 use crate::report::{ChangeRank, Finding};
 use crate::repository::{Location, SKILL_FILE};
+use crate::rules::FOLLOWING_A_SOURCE;
 use crate::skill::FileKind;
 
 /// Git is asked for the changed lines of at most this many files. In the others, every line ranks alike.
@@ -54,6 +55,9 @@ impl Workspace {
         rank(changes, &mut analysis, !is_hook);
         if narrows {
             self.keep_what_is_new(changes, only_touched, &mut analysis);
+        }
+        if whole.may_fix.is_some() {
+            allow_fixes_that_follow(&mut analysis);
         }
         // Deleting the last skill is a pass.
         analysis.may_be_empty = is_hook || narrows && ours.files.iter().any(|file| file.ends_with(SKILL_FILE));
@@ -141,6 +145,18 @@ impl Workspace {
             ..Scope::unreported()
         };
         Ok(self.analyse(self.walk(changes.base_files()?), &scope))
+    }
+}
+
+/// A change to a source leaves its copy, its catalogue or its entry behind. The fix for that may write the unchanged file.
+fn allow_fixes_that_follow(analysis: &mut Analysis) {
+    for unit in &mut analysis.project {
+        let following = unit.findings.iter().filter(|finding| FOLLOWING_A_SOURCE.contains(&finding.rule.id));
+        let reported: HashSet<_> = following.map(|finding| finding.fingerprint).collect();
+        for candidate in &mut unit.candidates {
+            candidate.may_apply |=
+                candidate.shown_with.is_some_and(|(.., fingerprint)| reported.contains(&fingerprint));
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::analysis::Diagnosed;
 use super::checker::Checker;
+use super::drift::find_drift;
 use super::guard::guarded;
 use super::releases::unreleased;
 use super::unit::Unit;
@@ -21,9 +22,14 @@ use crate::skill::{Document, FileKind, Subject};
 use crate::targets::Targets;
 
 /// Returns a unit for each file with findings, and the file, rule and span of each diagnostic. `units` are those of the walk.
-pub(super) fn check_project(checker: &Checker<'_>, routes: &Routes, units: &[Unit]) -> (Vec<Unit>, Vec<Diagnosed>) {
+pub(super) fn check_project(
+    checker: &Checker<'_>,
+    routes: &Routes,
+    units: &[Unit],
+    marked: &[Arc<Path>],
+) -> (Vec<Unit>, Vec<Diagnosed>) {
     let check = || {
-        let by_file = diagnose(checker, routes, units);
+        let by_file = diagnose(checker, routes, units, marked);
         let diagnosed = by_file.values().flatten().map(|it| (it.file.clone(), it.rule.id, it.span)).collect();
         let finish =
             |(file, diagnostics): (Arc<Path>, _)| finish(checker, &file, unit_of(checker, units, &file), diagnostics);
@@ -43,10 +49,16 @@ fn unit_of<'u>(checker: &Checker<'_>, units: &'u [Unit], file: &Path) -> Option<
     checker.repository.position(file).map(|index| &units[index])
 }
 
-fn diagnose(checker: &Checker<'_>, routes: &Routes, units: &[Unit]) -> BTreeMap<Arc<Path>, Vec<Diagnostic>> {
+fn diagnose(
+    checker: &Checker<'_>,
+    routes: &Routes,
+    units: &[Unit],
+    marked: &[Arc<Path>],
+) -> BTreeMap<Arc<Path>, Vec<Diagnostic>> {
     let Checker { workspace, repository, scope, .. } = *checker;
     let causes = causes(&repository.tree, routes);
     let unreleased = scope.since.map(|changes| unreleased(checker, routes, changes)).unwrap_or_default();
+    let drift = find_drift(checker, routes, units, marked);
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for rule in rules::all() {
         let Check::Project(check) = rule.check else { continue };
@@ -56,6 +68,8 @@ fn diagnose(checker: &Checker<'_>, routes: &Routes, units: &[Unit]) -> BTreeMap<
             skills: &routes.skills,
             causes: &causes,
             unreleased: &unreleased,
+            drift: &drift,
+            policy_for: &|file| workspace.config.for_skill(&repository.tree.locate(file, Entry::Other)).1,
             named_targets: workspace.config.targets,
             named_alone: workspace.config.named_alone,
             level_for: &|id| level(checker, units, &routes.skills[id], rule),
@@ -64,7 +78,13 @@ fn diagnose(checker: &Checker<'_>, routes: &Routes, units: &[Unit]) -> BTreeMap<
             by_file.entry(diagnostic.file.clone()).or_default().push(diagnostic.of(rule));
         }
     }
-    by_file.retain(|file, _| unit_of(checker, units, file).is_some() || !workspace.is_left_out(file));
+    by_file.retain(|file, diagnostics| {
+        // A copy that is excluded from the other rules is still compared with its source.
+        if unit_of(checker, units, file).is_none() && workspace.is_left_out(file) {
+            diagnostics.retain(|diagnostic| diagnostic.rule.id == rules::STALE_COPY);
+        }
+        !diagnostics.is_empty()
+    });
     by_file
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::analysis::Analysis;
-use super::copies::merge_repeats;
+use super::copies::{merge_repeats, move_to_sources};
 use super::options::{BaselineUse, Options, Selection};
 use super::settings::Workspace;
 use super::unit::Unit;
@@ -30,6 +30,7 @@ impl Workspace {
         }
         // A baseline needs an entry for each copy.
         if self.options.baseline != BaselineUse::Write {
+            move_to_sources(&mut analysis, &self.config, &self.root);
             merge_repeats(&mut analysis.units, &self.root);
         }
         let mut choices = HashSet::new();

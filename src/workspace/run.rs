@@ -8,7 +8,7 @@ use super::analysis::{Analysis, Scope};
 use super::fix::{drop_unproven_fixes, fix_until_done, write_each};
 use super::options::{Error, Selection};
 use super::settings::Workspace;
-use crate::fs::{FileChange, FileSystem, Overlay};
+use crate::fs::{Content, FileChange, FileSystem, Overlay};
 use crate::report::{Fixed, Report};
 use crate::repository::Location;
 
@@ -37,11 +37,10 @@ impl Workspace {
             if fixing.write {
                 failures = write_each(self, &**original, &mut outcome.changes);
                 // The report is that of the files as they now are.
-                if !failures.is_empty() {
-                    files = Arc::new(Overlay::with_changes(
-                        original.clone(),
-                        outcome.changes.iter().map(|(change, _)| change),
-                    ));
+                let written = outcome.changes.iter().map(|(change, _)| change);
+                if !failures.is_empty() || written.clone().any(|change| self.needs_staging(change)) {
+                    let seen = written.filter(|change| !self.needs_staging(change));
+                    files = Arc::new(Overlay::with_changes(original.clone(), seen));
                     analysis = analyse(&files);
                 } else if let Some(after) = outcome.after {
                     (files, analysis) = after;
@@ -56,6 +55,13 @@ impl Workspace {
         let mut report = self.report(analysis, failures);
         notices.append(&mut report.notices);
         Ok(Report { notices, fixed, ..report })
+    }
+
+    /// Whether a hook has added a file to a copy. The commit lacks it, and pre-commit does not notice an untracked file.
+    fn needs_staging(&self, change: &FileChange) -> bool {
+        matches!(self.options.selection, Selection::Commit { .. })
+            && change.old == Content::Absent
+            && self.config.source_of(&change.file).is_some()
     }
 
     /// Lints one file, and its skill. The other skills leave only their summaries, for the project rules.

@@ -13,6 +13,7 @@ use super::shared_pages::check_page;
 use super::skills::check_skill;
 use super::unit::Unit;
 use crate::fs::FileSystem;
+use crate::parse::markers::{is_markdown, may_have_markers};
 use crate::report::Finding;
 use crate::repository::{Entry, Location, SKILL_FILE, Source, Tree};
 use crate::skill::{Document, FileKind, Subject};
@@ -67,6 +68,9 @@ impl Session {
 
     /// Takes in the new text of a file that was there already. Returns whether other files may have other findings now.
     pub(crate) fn edited(&mut self, file: &Path) -> bool {
+        if self.may_drift(file) {
+            self.pending.insert(file.to_owned());
+        }
         let Some(index) = self.owner(file).filter(|_| self.document(file).is_none()) else {
             let is_checked = self.checks(file);
             if is_checked {
@@ -102,6 +106,13 @@ impl Session {
         shows_at_once || has_other_files
     }
 
+    /// Whether it is a declared copy or the source of one, or may have a catalogue now.
+    fn may_drift(&self, file: &Path) -> bool {
+        let has_markers = || Source::read(self.tree().files(), file).is_ok_and(|source| may_have_markers(&source.text));
+        self.workspace.config.copies.iter().any(|copies| file.starts_with(&copies.from) || file.starts_with(&copies.to))
+            || is_markdown(file) && (self.is_in_project(file) || has_markers())
+    }
+
     /// Analyses `files` with only `file` and its skill linted. The other skills lend their summaries.
     fn analyse_around(&self, file: &Path, files: &Arc<dyn FileSystem>, scope: &Scope<'_>) -> Analysis {
         let holds = |location: &Location| {
@@ -127,11 +138,12 @@ impl Session {
 
     /// Runs the project rules again, and lints `file` if it is no skill's.
     fn refresh(&mut self, file: &Path) {
-        let Analysis { repository, plugins, documents, project, routes, .. } =
+        let Analysis { repository, plugins, documents, project, routes, marked, .. } =
             self.analyse_around(file, &self.workspace.files, &Scope::unreported());
         self.analysis.documents.retain(|unit| *unit.location.file != *file);
         self.analysis.documents.extend(documents.into_iter().filter(|unit| *unit.location.file == *file));
         let analysis = &mut self.analysis;
+        analysis.marked = marked;
         (analysis.repository, analysis.plugins, analysis.project, analysis.routes) =
             (repository, plugins, project, routes);
     }

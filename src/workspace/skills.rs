@@ -40,6 +40,7 @@ pub(super) fn check_skill(checker: &Checker<'_>, location: &Location, audience: 
                 false => SkillSummary::new(&skill, Targets::NONE),
             }));
         }
+        unit.note_markers(&location.file, &source.text);
         if skill.is_readable() {
             unit.head = skill.head().into();
             if !audience.is_fixture && (is_linted || scope.is_reported) {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::parse::markers::{is_markdown, may_have_markers};
 use crate::report::Finding;
 use crate::repository::{Failure, Location, Source};
 use crate::routes::{Audience, SkillSummary};
@@ -26,6 +27,8 @@ pub(crate) struct Unit {
     pub head: Arc<Source>,
     /// The paths outside the skill that its SKILL.md names as Markdown.
     pub reached_outside: Vec<PathBuf>,
+    /// Those of its files that were read, and may have a catalogue.
+    pub marked: Vec<Arc<Path>>,
     pub findings: Vec<Finding>,
     pub baselined: usize,
     pub suppressed: usize,
@@ -60,6 +63,7 @@ impl Unit {
             summary: None,
             head: Arc::default(),
             reached_outside: Vec::new(),
+            marked: Vec::new(),
             findings: Vec::new(),
             baselined: 0,
             suppressed: 0,
@@ -72,6 +76,13 @@ impl Unit {
         matches!(self.kind, FileKind::Subagent | FileKind::Command)
     }
 
+    /// Remembers a file that may have a catalogue, so that none has to be read again to find them.
+    pub(super) fn note_markers(&mut self, file: &Arc<Path>, text: &str) {
+        if is_markdown(file) && may_have_markers(text) {
+            self.marked.push(file.clone());
+        }
+    }
+
     pub(super) fn fail(&mut self, file: &Path, why: impl ToString) {
         self.failures.push(Failure::new(file, why));
     }
@@ -80,6 +91,7 @@ impl Unit {
     pub(super) fn absorb(&mut self, mut part: Self) {
         self.baselined += part.baselined;
         self.suppressed += part.suppressed;
+        self.marked.append(&mut part.marked);
         self.findings.append(&mut part.findings);
         self.candidates.append(&mut part.candidates);
         self.failures.append(&mut part.failures);

@@ -236,6 +236,27 @@ fn it_outlives_bad_messages_a_broken_config_and_a_deleted_file() {
 }
 
 #[test]
+fn a_stale_copy_or_catalogue_has_a_quick_fix_and_goes_as_it_is_typed() {
+    let (repo, markers) = (repo(), "<!-- skillcomb: catalogue -->\n<!-- skillcomb: end -->\n");
+    repo.config("targets = ['agents']\n[[copies]]\nfrom = 'skills'\nto = 'copies'")
+        .skill("skills/demo")
+        .skill("copies/demo");
+    repo.write("skills/demo/a.txt", "New.").write("copies/demo/a.txt", "Old.").write("README.md", markers).commit();
+    let files = [
+        ("copies/demo/a.txt", "stale-copy", "Refresh the copy", "New."),
+        ("README.md", "stale-catalogue", "Rewrite the catalogue", ""),
+    ];
+    let mut editor = Editor::start(&repo, json!({}));
+    for (path, rule, title, sound) in files {
+        editor.open(path, &repo.read(path));
+        assert_eq!(editor.rules(path), [rule]);
+        assert_has(&editor.actions(path, "quickfix").to_string(), &[title]);
+        editor.change(path, json!({"text": sound}));
+        assert_eq!(editor.rules(path), [""; 0]);
+    }
+}
+
+#[test]
 fn subagents_manifests_and_references_are_checked_as_they_are_typed() {
     let repo = repo();
     repo.write(DEMO, body("[a](a.md)")).write("skills/demo/a.md", "");

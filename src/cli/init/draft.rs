@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use super::copies::Proposal;
+
 /// Some folders, and the targets of their skills.
 pub(super) struct Group {
     /// Anchored globs. Empty for the whole repository.
@@ -18,6 +20,7 @@ pub(super) struct Draft {
     pub fixtures: Vec<String>,
     /// The rules of the specification that no skill breaks.
     pub kept_rules: Vec<&'static str>,
+    pub copies: Vec<Proposal>,
 }
 
 impl Draft {
@@ -59,6 +62,21 @@ impl Draft {
         }
         for group in self.groups.iter().filter(|group| !group.paths.is_empty()) {
             _ = write!(text, "\n[[overrides]]\npaths = {}\ntargets = {}\n", globs(&group.paths), array(&group.targets));
+        }
+        for Proposal { from, to, is_in_step } in &self.copies {
+            let [from, to] = [from, to].map(|path| serde_json::Value::from(path.as_str()));
+            _ = match is_in_step {
+                true => write!(
+                    text,
+                    "\n# `skillcomb --fix` refreshes these copies. Check that `from` is what you edit.\n\
+                     [[copies]]\nfrom = {from}\nto = {to}\n"
+                ),
+                false => write!(
+                    text,
+                    "\n# These look like copies, but some files differ. To have `skillcomb --fix` make them identical:\n\
+                     # [[copies]]\n# from = {from}\n# to = {to}\n"
+                ),
+            };
         }
         text
     }

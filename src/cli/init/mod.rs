@@ -1,5 +1,6 @@
 //! `skillcomb init`. The config is tried in memory, and what it records must not add an error or hide one.
 
+mod copies;
 mod draft;
 mod survey;
 
@@ -52,6 +53,11 @@ pub(super) fn run(named: Options, cwd: &Path) -> Done {
     let mut after = try_out(&draft)?;
     if draft.records_offers() && !has_same_offered_errors(&before, &after) {
         draft.leave_offers_implied();
+        after = try_out(&draft)?;
+    }
+
+    draft.copies = copies::propose(&analysis, root);
+    if draft.copies.iter().any(|proposal| proposal.is_in_step) {
         after = try_out(&draft)?;
     }
 

@@ -3,6 +3,7 @@
 mod blobs;
 mod command;
 mod diff;
+mod history;
 mod index;
 pub(super) mod lfs;
 mod patterns;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 pub(super) use blobs::Blobs;
 pub(crate) use command::Error;
 pub(crate) use diff::{Base, Diff, changed_lines};
+pub(crate) use history::History;
 pub(crate) use index::Index;
 pub(crate) use patterns::Patterns;
 pub(crate) use questions::{is_untracked, remote_urls};

@@ -70,7 +70,8 @@ const VERSION_MISMATCH: Rule = Rule {
     level: DefaultLevel::Warning,
     summary: "Two manifests give one plugin different versions.",
     explanation: "An agent updates an installed plugin when the version that it reads changes. If a release raises only one \
-        of them, some users keep the old skills, or are shown the wrong version.",
+        of them, some users keep the old skills, or are shown the wrong version. `--fix` gives a marketplace entry its \
+        plugin's own version. Between a plugin's own manifests, taking the highest is an unsafe fix.",
     basis: "Claude Code's documentation, and public reports of installs that never update.",
     example: Example::tree(
         ".claude-plugin/plugin.json = {\"name\": \"kit\", \"version\": \"1.1.0\"}\n\

@@ -1,7 +1,9 @@
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::policy::Level;
+use crate::drift::Drift;
+use crate::policy::{Level, Policy};
 use crate::repository::Repository;
 use crate::routes::{Cause, Routes, Skill, SkillId};
 use crate::targets::{Target, Targets};
@@ -17,6 +19,10 @@ pub(crate) struct Project<'a> {
     pub causes: &'a [Cause<'a>],
     /// Empty unless the run has a base.
     pub unreleased: &'a [Unreleased],
+    /// The copies and catalogues that differ from their sources.
+    pub drift: &'a Drift,
+    /// The settings for a file that is no skill's.
+    pub policy_for: &'a dyn Fn(&Path) -> Cow<'a, Policy>,
     /// Those that `--target` or the top of the config names. Empty if places choose them.
     pub named_targets: Targets,
     /// Those of them that are named by themselves, and not through a group.

@@ -89,10 +89,11 @@ fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(Ski
         None => format!("{}.", capitalised(&wording.problem)),
     };
     let is_error = !wording.may_be_deliberate && costs.iter().any(|cost| cost.is_promised && cost.is_loss());
-    let fix = wording
-        .fix
-        .as_ref()
-        .map(|fix| Fix { safe: fix.is_safe, ..Fix::safe_edits(fix.title, fix.edits.iter().cloned()) });
+    let fix = wording.fix.as_ref().map(|fix| Fix {
+        safe: fix.is_safe,
+        files: fix.files.clone(),
+        ..Fix::safe_edits(fix.title, fix.edits.iter().cloned())
+    });
     let targets: Targets = costs.iter().map(|cost| cost.target).collect();
     let mut diagnostic = Diagnostic::new(message, &wording.help).on(targets).warning_if(!is_error).fix(fix);
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::deliveries::{Deliveries, Lost};
 use super::edits::{Applied, apply, compatible};
-use crate::fs::{FileChange, FileSystem, Overlay};
+use crate::fs::{Content, FileChange, FileSystem, Overlay};
 use crate::repository::{Entry, Location};
 use crate::rules::Check;
 use crate::text::Span;
@@ -113,10 +113,14 @@ impl<'a> Proof<'a> {
                     || is_of_file_rule(candidate) && found.contains(&(&*candidate.file, fingerprint))
             })
         };
-        Some(Objections {
-            still_fail: candidates.iter().copied().filter(still_fails).collect(),
-            lost: self.before.lost_in(&Deliveries::of(&after.routes)),
-        })
+        // The author has taken a left-over copy away already, by removing its source.
+        let is_left_over = |file: &Path| {
+            changes.get(file).is_some_and(|change| change.new == Content::Absent)
+                && self.workspace.config.source_of(file).is_some()
+        };
+        let mut lost = self.before.lost_in(&Deliveries::of(&after.routes));
+        lost.retain(|lost| !is_left_over(&lost.file));
+        Some(Objections { still_fail: candidates.iter().copied().filter(still_fails).collect(), lost })
     }
 
     /// As many of the compatible `candidates` as hold up together. All are tried at once first, since one can need another.
