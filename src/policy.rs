@@ -53,6 +53,8 @@ pub(crate) struct House {
 pub(crate) struct Conventions {
     /// Keys that it must have.
     pub required_keys: Vec<String>,
+    /// Keys whose values must be those of the plugin's main manifest.
+    pub matching_keys: Vec<String>,
     /// For each key, a regular expression that its value, or each of its items, must match.
     #[serde(deserialize_with = "patterns")]
     #[cfg_attr(test, schemars(with = "BTreeMap<String, String>"))]

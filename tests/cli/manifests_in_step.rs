@@ -147,3 +147,20 @@ fn house_conventions_apply_to_manifests_and_entries() {
     std::fs::remove_file(repo.path(PLUGIN)).unwrap();
     repo.expect("--select manifest-convention", &[&error(MARKETPLACE, 6), &error(MARKETPLACE, 8)]);
 }
+
+#[test]
+fn the_keys_that_the_config_lists_follow_the_main_manifest() {
+    let repo = repo();
+    let manifest =
+        |license: &str, words: &str| format!(r#"{{"name": "a", "license": "{license}", "keywords": {words}}}"#);
+    let entry = |words: &str| format!(r#"{{"name": "a", "source": "./plugins/a", "keywords": {words}}}"#);
+    repo.write(PLUGIN, manifest("MIT", r#"["x", "y"]"#)).write(CODEX_PLUGIN, manifest("ISC", r#"[ "x","y" ]"#));
+    repo.write(MARKETPLACE, marketplace(&[entry("[]")])).expect("", &[]);
+
+    repo.config("[house.plugin]\nmatching-keys = ['license', 'keywords', 'author']\n[house.entry]\nmatching-keys = ['keywords']");
+    let error = |file, line| format!("{file}:{line} error value-mismatch");
+    repo.expect("--fix", &[&error(MARKETPLACE, 5), &error(CODEX_PLUGIN, 1)]);
+    repo.expect("--fix --unsafe-fixes", &[]);
+    assert_eq!(repo.read(CODEX_PLUGIN), manifest("MIT", r#"[ "x","y" ]"#));
+    assert_eq!(repo.read(MARKETPLACE), marketplace(&[entry(r#"["x", "y"]"#)]));
+}
