@@ -44,6 +44,8 @@ pub(super) fn run(name: &str, root: Option<&Path>, named: Options, cwd: &Path) -
     let others = Others { tree: analysis.tree(), locations: skills.map(|skill| skill.location.clone()).collect() };
 
     let folder = home(&others.locations, &start, root.is_some(), &top).join(name);
+    // A declared copy is made from its source.
+    let folder = workspace.config.source_of(&folder).unwrap_or(folder);
     disk::refuse_planted_link(&folder, &top).map_err(|error| format!("{}: {error}", relative(&folder, cwd)))?;
     let file = files.real_path(&folder).join(SKILL_FILE);
     refuse_taken(name, &folder, &others, cwd)?;

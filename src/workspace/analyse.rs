@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::analysis::{Analysis, Scope};
 use super::checker::Checker;
+use super::copies::audience_with_copies;
 use super::documents::{check_definitions, check_shipped};
 use super::drift::marked_files;
 use super::guard::guarded;
@@ -49,9 +50,11 @@ impl Workspace {
         let checker = Checker { workspace: self, repository: &repository, plugins: &plugins, scope };
 
         let audiences = Audiences::new(&repository, &installs);
-        let audience = |location: &Location| {
+        let audience_by_place = |location: &Location| {
             audiences.of(location, self.config.for_skill(location).0, self.config.warning_targets)
         };
+        let audience =
+            |location: &Location| audience_with_copies(location, &repository, &self.config, &audience_by_place);
         let check = |location| {
             let unit = check_skill(&checker, location, audience(location));
             scope.progress.fetch_add(1, Relaxed);

@@ -7,7 +7,8 @@ use super::analysis::Analysis;
 use super::unit::Unit;
 use crate::config::Config;
 use crate::report::Finding;
-use crate::repository::{MAX_SEARCHED_BYTES, SKILL_FILE};
+use crate::repository::{Entry, Location, MAX_SEARCHED_BYTES, Repository, SKILL_FILE};
+use crate::routes::{Audience, Choice};
 use crate::rules::{Check, STALE_COPY};
 use crate::text::paths::relative;
 use crate::text::words::code;
@@ -18,11 +19,39 @@ pub(crate) fn source_rank(file: &Path, root: &Path) -> (bool, usize) {
     (path.starts_with('.') || path.contains("/."), path.matches('/').count())
 }
 
+/// A source whose own place implies no agent is written for the agents that get its declared copies.
+pub(super) fn audience_with_copies(
+    skill: &Location,
+    repository: &Repository,
+    config: &Config,
+    by_place: &dyn Fn(&Location) -> Audience,
+) -> Audience {
+    let own = by_place(skill);
+    let copies = config.copies.iter().filter(|_| own.choice == Choice::Fallback);
+    let files = copies.filter_map(|copies| Some(copies.to.join(skill.file.strip_prefix(&copies.from).ok()?)));
+    let audiences = files.map(|file| match repository.position(&file) {
+        Some(index) => by_place(&repository.locations[index]),
+        None => by_place(&repository.tree.locate(&file, Entry::Skill)),
+    });
+    audiences.filter(|copy| copy.choice != Choice::Fallback).reduce(Audience::union).unwrap_or(own)
+}
+
 /// Reports the faults of each declared copy in its source, which is the file to change.
 pub(super) fn move_to_sources(analysis: &mut Analysis, config: &Config, root: &Path) {
     let Analysis { repository, units, project, .. } = analysis;
     let findings = project.iter().flat_map(|unit| &unit.findings);
-    let stale: HashSet<_> = findings.filter(|it| it.rule.id == STALE_COPY).map(|it| &*it.filed_under).collect();
+    let stale: HashSet<_> = findings.filter(|it| it.rule.id == STALE_COPY).map(|it| it.filed_under.clone()).collect();
+    // A stale copy has its source's name and other text, which is no second fault.
+    let is_stale_copy_of =
+        |copy: &Path, source: &Path| stale.contains(copy) && config.source_of(copy).is_some_and(|it| it == source);
+    for unit in project {
+        unit.findings.retain(|finding| {
+            let other = finding.related.as_ref().filter(|_| finding.rule.id == "duplicate-name");
+            !other.is_some_and(|other| {
+                is_stale_copy_of(&finding.file, &other.file) || is_stale_copy_of(&other.file, &finding.file)
+            })
+        });
+    }
     let read = |file: &Path| repository.tree.files().read(file, MAX_SEARCHED_BYTES).ok();
     for index in 0..units.len() {
         let location = &units[index].location;

@@ -127,6 +127,24 @@ fn a_fault_that_only_the_copy_shows_is_reported_in_the_source() {
 }
 
 #[test]
+fn a_source_is_checked_for_the_agents_of_its_copies_and_takes_new_skills() {
+    let repo = Repo::new();
+    repo.config("[[copies]]\nfrom = 'src'\nto = '.agents/skills'").skill("src/demo");
+    repo.expect("", &["src/demo/SKILL.md:1 error stale-copy"]);
+    repo.expect("--fix", &[]);
+    repo.run("new tidy");
+    assert!(repo.path("src/tidy/SKILL.md").exists() && !repo.path(".agents/skills/tidy").exists());
+}
+
+#[test]
+fn a_stale_copy_is_no_clash_of_names() {
+    let repo = Repo::new();
+    repo.config("[[copies]]\nfrom = '.claude/skills'\nto = '.agents/skills'").skill(".claude/skills/demo");
+    repo.write(".agents/skills/demo/SKILL.md", body("Old."));
+    assert_eq!(repo.finding("--target agents").rule, "stale-copy");
+}
+
+#[test]
 fn a_refresh_that_would_break_the_copy_is_held_back() {
     let repo = repo();
     repo.broken("skills/demo");
