@@ -9,7 +9,9 @@ use rayon::prelude::*;
 
 use super::analysis::{Analysis, Scope};
 use super::checker::Checker;
+use super::copies::audience_with_copies;
 use super::documents::{check_definitions, check_shipped};
+use super::drift::marked_files;
 use super::guard::guarded;
 use super::project::check_project;
 use super::settings::Workspace;
@@ -48,9 +50,11 @@ impl Workspace {
         let checker = Checker { workspace: self, repository: &repository, plugins: &plugins, scope };
 
         let audiences = Audiences::new(&repository, &installs);
-        let audience = |location: &Location| {
+        let audience_by_place = |location: &Location| {
             audiences.of(location, self.config.for_skill(location).0, self.config.warning_targets)
         };
+        let audience =
+            |location: &Location| audience_with_copies(location, &repository, &self.config, &audience_by_place);
         let check = |location| {
             let unit = check_skill(&checker, location, audience(location));
             scope.progress.fetch_add(1, Relaxed);
@@ -85,8 +89,20 @@ impl Workspace {
         let unwalked =
             skills[walked..].iter().map(|skill| (skill.location.file.clone(), skill.summary.clone())).collect();
         let routes = Routes::new(installs, skills);
-        let (project, diagnosed) = check_project(&checker, &routes, &units);
-        Analysis { repository, plugins, units, documents, project, routes, unwalked, diagnosed, may_be_empty: false }
+        let marked = marked_files(&checker, &units, &documents);
+        let (project, diagnosed) = check_project(&checker, &routes, &units, &marked);
+        Analysis {
+            repository,
+            plugins,
+            units,
+            documents,
+            project,
+            routes,
+            unwalked,
+            marked,
+            diagnosed,
+            may_be_empty: false,
+        }
     }
 
     /// The agents whose routes say what is published, and those that some skill may be checked for.
