@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from cases import Json
-from visit import LOADERS, NODE, URL, Failed, Visit
+from visit import LOADERS, NODE, URL, Failed, Visit, marketplace
 
 CLAUDE = LOADERS / "claude/node_modules/@anthropic-ai/claude-code-linux-x64/claude"
 CODEX = LOADERS / "codex/node_modules/@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex"
@@ -37,7 +37,7 @@ def claude_code(visit: Visit) -> None:
             market = plugin("marketplace", "add", URL)["marketplace"]
             entries = json.loads((visit.tree / ".claude-plugin/marketplace.json").read_bytes())["plugins"]
             names = [p["name"] for p in entries if isinstance(p, dict) and isinstance(p.get("name"), str)]
-            visit.install_all(names, lambda name: plugin("install", f"{name}@{market}"))
+            visit.install_all("claude-code", names, lambda name: plugin("install", f"{name}@{market}"))
         else:
             flags, visit.answer["via"] = ["--plugin-dir", str(visit.tree)], "plugin-dir"
     stream = ["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
@@ -80,7 +80,7 @@ def codex(visit: Visit) -> None:
         names = [
             p["name"] for p in visit.run(CODEX, "plugin", "list", "-m", market, "--available", "--json")["available"]
         ]
-        visit.install_all(names, lambda name: visit.run(CODEX, "plugin", "add", f"{name}@{market}", "--json"))
+        visit.install_all("codex", names, lambda name: visit.run(CODEX, "plugin", "add", f"{name}@{market}", "--json"))
     with visit.talk(CODEX, "app-server") as send:
         send(
             {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "ask", "version": "0"}}},
@@ -103,12 +103,10 @@ def copilot(visit: Visit) -> None:
                 raise Failed(reply["error"]["message"].split("with message: ")[-1])
             return reply["result"]
 
-        if visit.install and any(
-            (visit.tree / d / "marketplace.json").exists() for d in (".", ".plugin", ".github/plugin", ".claude-plugin")
-        ):
+        if visit.install and marketplace(visit.tree, "copilot"):
             market = call("plugins.marketplaces.add", source=URL)["name"]
             names = [p["name"] for p in call("plugins.marketplaces.browse", name=market)["plugins"]]
-            visit.install_all(names, lambda name: call("plugins.install", source=f"{name}@{market}"))
+            visit.install_all("copilot", names, lambda name: call("plugins.install", source=f"{name}@{market}"))
         elif visit.install:
             visit.answer["via"] = "direct"
             call("plugins.install", source=URL)

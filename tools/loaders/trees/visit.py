@@ -38,6 +38,12 @@ QUIET = [
     "COPILOT_MODEL=none",
     "COPILOT_PROVIDER_BASE_URL=http://127.0.0.1:9",
 ]
+# Where each agent looks for a marketplace. It reads the first that exists, and no other.
+MARKETPLACES = {
+    "claude-code": [".claude-plugin"],
+    "codex": [".agents/plugins", ".claude-plugin", ".cursor-plugin"],
+    "copilot": [".", ".plugin", ".github/plugin", ".claude-plugin"],
+}
 
 
 class Failed(Exception):
@@ -46,6 +52,23 @@ class Failed(Exception):
 
 def is_remote(source: Json) -> bool:
     return isinstance(source, dict) and source.get("source", "local") != "local" and source.get("url") != "./"
+
+
+def marketplace(tree: Path, agent: str) -> Path | None:
+    """The marketplace file that the agent reads."""
+    files = (tree / folder / "marketplace.json" for folder in MARKETPLACES[agent])
+    return next((file for file in files if file.exists()), None)
+
+
+def remote_plugins(tree: Path, agent: str) -> set[str]:
+    """The names of the plugins that the agent's marketplace takes from somewhere else."""
+    remote = set()
+    if file := marketplace(tree, agent):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            for entry in json.loads(file.read_bytes())["plugins"]:
+                if isinstance(entry, dict) and isinstance(entry.get("name"), str) and is_remote(entry.get("source")):
+                    remote.add(entry["name"])
+    return remote
 
 
 class Visit:
@@ -124,13 +147,9 @@ class Visit:
         kind = kind or ("skills" if not path or path.lower().endswith("skill.md") else "commands")
         self.answer[kind].append({"name": name, "path": path})
 
-    def install_all(self, names: list[str], install: Callable[[str], object]) -> None:
+    def install_all(self, agent: str, names: list[str], install: Callable[[str], object]) -> None:
         """Installs each plugin that the repository itself holds. No other kind of source is tried."""
-        remote = set()
-        for file in self.tree.rglob("*marketplace.json"):
-            with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-                entries = json.loads(file.read_bytes())["plugins"]
-                remote |= {p["name"] for p in entries if is_remote(p.get("source"))}
+        remote = remote_plugins(self.tree, agent)
         self.answer.update(via="marketplace", plugins=dict.fromkeys(names, "remote"))
         for name in (n for n in self.answer["plugins"] if n not in remote):
             self.answer["plugins"][name] = "installed"
