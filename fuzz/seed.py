@@ -16,7 +16,17 @@ MANIFESTS = {
     "e": {"name": "notes", "plugins": LOCAL_PLUGINS},
     "bcdghij": PLUGIN,
 }
-TREES = ("k\0l\0p\0r", "m\0y\0t\0r", "k\0Q../one/skills\0U../one/skills/a\0X../skills\0v\0W../../one")
+HANDLER = {"type": "command", "command": 'bash "${CLAUDE_PLUGIN_ROOT}/SKILL.md" a', "timeout": 5}
+SERVER = {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/a.js", "${user_config.a}"], "env": {"A": "b"}}
+PARTS = "\0".join(
+    [
+        "{" + json.dumps({"hooks": {"PreToolUse": [{"matcher": "Bash|Edit", "hooks": [HANDLER]}]}}),
+        "|" + json.dumps({"mcpServers": {"a": SERVER, "b": {"type": "http", "url": "https://example.com"}}}),
+        "}" + json.dumps({"a": SERVER | {"extensionToLanguage": {".a": "a"}}}),
+        '~description = "a"\nprompt = """b"""',
+    ]
+)
+TREES = (f"k\0{PARTS}", "k\0l\0p\0r", "m\0y\0t\0r", "k\0Q../one/skills\0U../one/skills/a\0X../skills\0v\0W../../one")
 
 
 def repositories() -> list[str]:

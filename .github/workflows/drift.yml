@@ -56,9 +56,9 @@ jobs:
           } >>"$GITHUB_STEP_SUMMARY"
 
   trees:
-    name: Install whole repositories with the newest agents
+    name: Install whole repositories and changed plugins with the newest agents
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 75
     permissions:
       contents: read
     steps:

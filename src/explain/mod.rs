@@ -3,13 +3,19 @@
 //! An installer knows only what its agent meets. This module adds what the author meant the agent to meet, and puts each
 //! fault into words.
 
+mod configs;
+mod keys;
+mod launch;
 mod misplaced;
 mod omissions;
 mod published;
+mod sentence;
 mod strays;
 mod unlisted;
 mod versions;
 mod wording;
 
+pub(crate) use configs::part_loss;
 pub(crate) use omissions::{Omissions, add_omissions};
-pub(crate) use wording::{Wording, describe, why_out_of_reach};
+pub(crate) use sentence::Wording;
+pub(crate) use wording::{describe, why_out_of_reach};

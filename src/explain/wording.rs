@@ -2,42 +2,15 @@
 
 use std::path::Path;
 
+use super::configs;
+use super::keys::{describe_command, missing_key, refused_value};
+use super::sentence::{Wording, say};
 use crate::installers::{EntryPoint, Fault, PathFault, Problem, Route};
 use crate::parse::json::Json;
 use crate::repository::{LOCK_FILE, MAX_MANIFEST_MEBIBYTES, Manifest, SKILL_FILE, SourceError, Tree};
 use crate::text::paths::relative;
-use crate::text::words::{code, list, list_first, quoted, shorten};
+use crate::text::words::{code, list, list_first, quoted};
 use crate::text::{Edit, Span};
-
-pub(crate) struct Wording {
-    /// A clause that follows "Codex loses the plugin: ", without a full stop.
-    pub problem: String,
-    pub help: String,
-    pub fix: Option<Suggested>,
-    /// Whether the author may well have meant it, which makes it a warning.
-    pub may_be_deliberate: bool,
-}
-
-pub(crate) struct Suggested {
-    pub title: &'static str,
-    pub edits: Vec<Edit>,
-    /// False if it guesses at what the author wants.
-    pub is_safe: bool,
-}
-
-fn say(problem: impl Into<String>, help: impl Into<String>) -> Wording {
-    Wording { problem: problem.into(), help: help.into(), fix: None, may_be_deliberate: false }
-}
-
-impl Wording {
-    fn fix(self, title: &'static str, is_safe: bool, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { fix: Some(Suggested { title, edits: edits.into_iter().collect(), is_safe }), ..self }
-    }
-
-    fn deliberate_if(self, may_be_deliberate: bool) -> Self {
-        Self { may_be_deliberate, ..self }
-    }
-}
 
 /// Why a route does not reach a skill at all.
 pub(crate) fn why_out_of_reach(route: &Route) -> String {
@@ -62,36 +35,41 @@ pub(crate) fn describe(tree: &Tree, root: &Path, fault: &Fault) -> Wording {
     let show = |path: &Path| code(&relative(path, root));
     let manifest = || tree.read_manifest(file);
     let value = || manifest().value_at(span).and_then(Json::as_str).unwrap_or_default().to_owned();
+    let key = || code(manifest().source.text.as_str()[span].trim_matches('"'));
     let skill = |seen_as: &Path| {
         if file.parent() == Some(seen_as) { "this skill".to_owned() } else { show(&seen_as.join(SKILL_FILE)) }
     };
     const COPY_THERE: &str = "Move or copy the skills there.";
     const ADD_TO_SKILLS: &str = "Move each that is meant to be installed into `skills/`.";
     match &fault.problem {
-        ByteOrderMark => say("the manifest starts with a byte order mark", "Save it as UTF-8 without one.").fix(
+        ByteOrderMark => say("the file starts with a byte order mark", "Save it as UTF-8 without one.").fix(
             "Remove the byte order mark",
             true,
             [Edit::delete(span)],
         ),
         NotJson => not_json(&manifest()),
-        MissingKey(key) => {
-            let name = key.name().rsplit('.').next().unwrap_or_default();
-            let help = (key.shape.instead)("")
-                .map_or(format!("Add `\"{name}\"`."), |value| format!("Add `\"{name}\": {value}`."));
-            say(format!("`{}` is missing", key.name()), help)
+        MissingKey(key) => missing_key(&manifest(), span, key),
+        RefusedValue(key) => refused_value(&manifest(), span, key),
+        UnknownKey { meant: Some(meant) } => say(
+            format!("the key {} is not allowed here", key()),
+            format!("Did you mean `{meant}`?"),
+        )
+        .fix("Correct the key", false, [Edit::replace(span, format!("\"{meant}\""))]),
+        UnknownKey { meant: None } => say(format!("the key {} is not allowed here", key()), "Remove it."),
+        RefusedName(demand) => say(format!("the name {} {demand}", key()), "Rename it."),
+        NotObject(what) => say(format!("{what} must be an object"), "Put its keys between `{` and `}`."),
+        ForeignSource => say(
+            "it does not install from this kind of `source`",
+            "Claude Code, Codex and Copilot all take a `url` or a `git-subdir` source.",
+        ),
+        ForeignDependency(name) => say(
+            format!("it depends on a plugin of another marketplace, {}", quoted(name)),
+            "List that marketplace under `allowCrossMarketplaceDependenciesOn` in this one, or remove the dependency.",
+        ),
+        Config(_, problem) => {
+            configs::describe(&manifest(), span, problem, |inner| describe(tree, root, &inner.clone().at(file, span)))
         }
-        RefusedValue(key) => {
-            let problem = match value() {
-                text if text.is_empty() || key.is_switch => format!("`{}` {}", key.name(), key.shape.demand),
-                text => format!("`{}` is {}, and {}", key.name(), quoted(&text), key.shape.demand),
-            };
-            let help = match (key.shape.instead)(&manifest().source.text.as_str()[span]) {
-                Some(instead) => format!("Write {}.", code(&shorten(&instead))),
-                None if key.required => "Correct the value.".into(),
-                None => "Correct the value, or remove the key.".into(),
-            };
-            say(problem, help)
-        }
+        TomlCommand(fault) => describe_command(fault, span),
         RepeatedKey(key) => say(format!("`{key}` is there twice"), "Remove one of them."),
         ReservedName => say(
             format!("the name {} is reserved", quoted(&value())),
@@ -352,6 +330,7 @@ fn bad_path(fault: PathFault, text: &str, span: Span, meant: Option<&str>, is_so
             )
         }
         (PathFault::IsFile, None) => say(problem("is a file, where a folder is wanted"), "Name a folder."),
+        (PathFault::IsFolder, _) => say(problem("is a folder, where a file is wanted"), "Name the `.json` file in it."),
         (PathFault::GitIgnored, _) => say(
             problem("is ignored by git, so a clone does not have it"),
             "Change `.gitignore`, or add it with `git add --force`.",

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use super::fault::{FaultId, PathFault, Problem, Scope};
 use super::installer::{Installer, ManifestPath};
-use super::keys::opening;
+use super::keys::{check_keys, opening};
 use super::paths::{self, PathStyle, written};
 use super::resolver::Resolver;
 use super::route::{EntryPoint, Route, Support};
+use super::schema::Key;
 use crate::parse::json::Json;
-use crate::repository::{Found, Manifest, is_fixture};
+use crate::repository::{Found, Manifest, Tree, is_fixture};
 
 pub(super) struct Marketplace {
     pub manifest: Arc<Manifest>,
@@ -80,9 +81,15 @@ impl Marketplace {
         }
     }
 
-    /// The `owner`, as it is written.
-    pub(super) fn owner(&self) -> &str {
-        self.manifest.get("owner").map_or("", |owner| &self.manifest.source.text.as_str()[owner.span])
+    /// Whether the repository belongs to this organisation on GitHub. Agents go by the URL that they clone, so the
+    /// marketplace's `owner` counts only where git knows no remote.
+    pub(super) fn belongs_to(&self, tree: &Tree, route: &Route, organisation: &str, vendor: &str) -> bool {
+        let remotes = tree.remotes(&route.root.boundary);
+        if remotes.is_empty() {
+            let owner = self.manifest.text("owner.name").unwrap_or_default().to_ascii_lowercase();
+            return owner.split([' ', ',']).next() == Some(vendor);
+        }
+        remotes.iter().any(|remote| remote.starts_with(&format!("github.com/{organisation}/")))
     }
 
     /// A fault if the entry's name is among the `earlier` ones, which it then joins.
@@ -108,6 +115,24 @@ impl Marketplace {
     ) -> Option<FaultId> {
         let written = entry.get("source").filter(|_| matches!(source, Source::Unknown))?;
         Some(route.add_fault(Problem::UnknownSource.at(&self.manifest.file, opening(written)), scope))
+    }
+
+    /// The faults of a remote `source`. `kinds` has each kind that the agent knows, with the keys of the entry for it.
+    pub(super) fn check_remote(
+        &self,
+        route: &mut Route,
+        entry: &Json,
+        kinds: &[(&str, &[Key])],
+        scope: Scope,
+    ) -> Vec<FaultId> {
+        const KINDS_OF_ANY_AGENT: [&str; 6] = ["github", "url", "git-subdir", "npm", "archive", "command"];
+        let (Some(source), Some(kind)) = (entry.get("source"), entry.text("source.source")) else { return Vec::new() };
+        let problem = match kinds.iter().find(|(known, _)| *known == kind) {
+            Some((_, keys)) => return check_keys(route, &self.manifest, entry, keys, scope),
+            None if KINDS_OF_ANY_AGENT.contains(&kind) => Problem::ForeignSource,
+            None => Problem::UnknownSource,
+        };
+        vec![route.add_fault(problem.at(&self.manifest.file, opening(source)), scope)]
     }
 
     /// Finds the entry's plugin. `None` if it lies in another repository, or nowhere that can be told.

@@ -11,7 +11,9 @@
 //! So one run finds every fault, and each fault knows what it costs. The `explain` module puts them into words.
 
 mod candidates;
+mod configs;
 mod fault;
+mod formats;
 mod installer;
 mod keys;
 mod marketplace;
@@ -37,9 +39,12 @@ mod gh_skill;
 mod npx_skills;
 
 pub(crate) use candidates::Searches;
-pub(crate) use fault::{Fault, FaultId, FaultKind, PathFault, Problem, Scope};
+pub(crate) use fault::{
+    ConfigKind, ConfigProblem, Fault, FaultId, FaultKind, LaunchFailure, PathFault, Problem, Scope,
+};
 pub(crate) use installer::Installer;
 pub(crate) use registry::{installer_of, manifest_paths, resolve_route, with_routes};
 pub(crate) use resolver::{LoadedName, assumed_name};
 pub(crate) use route::{EntryPoint, FoundSkill, InstallRoot, Part, PartKind, Plugin, Route, RouteKind, Support};
+pub(crate) use schema::{Certainty, Key};
 pub(crate) use search::is_draft;

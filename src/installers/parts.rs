@@ -96,7 +96,7 @@ impl<'p> Parts<'p> {
         }
     }
 
-    /// Adds what `value`, the value of the key for `kind` in a manifest or an entry, names or holds.
+    /// Adds what `value`, the value of the key for `kind` in a manifest or an entry, names.
     pub(super) fn add_declared(
         &mut self,
         resolver: &mut Resolver<'_>,
@@ -106,13 +106,7 @@ impl<'p> Parts<'p> {
     ) {
         for item in value.one_or_many() {
             match item.as_str() {
-                Some(path) if kind.is_json() => self.add_at(resolver, kind, path),
                 Some(path) => self.add_checked(resolver, kind, manifest, item, path),
-                None if kind.is_json() && item.is_object() => self.found.push(Part {
-                    source: Some(manifest.clone()),
-                    inline: Some(item.span),
-                    ..part(kind, &manifest.file, &manifest.file, kind.key())
-                }),
                 // Commands may be a map from each name to its settings.
                 None => {
                     for path in item.members().iter().filter_map(|member| member.value.text("source")) {
@@ -219,6 +213,15 @@ fn below(resolver: &Resolver<'_>, start: &Found, seen_as: &Path, kind: PartKind,
         Some(part(kind, &real.path, &seen_as.join(&name), &name))
     };
     tree.files_below(&start.path, keep).iter().filter_map(|file| of_file(file)).collect()
+}
+
+/// Hooks or servers that are written inside a manifest.
+pub(super) fn inline(kind: PartKind, manifest: &Arc<Manifest>, value: &Json) -> Part {
+    Part {
+        source: Some(manifest.clone()),
+        inline: Some(value.span),
+        ..part(kind, &manifest.file, &manifest.file, kind.key())
+    }
 }
 
 fn part(kind: PartKind, file: &Path, seen_as: &Path, name: &str) -> Part {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::candidates::{Candidates, MAX_LINKED_FOLDERS, Query, Searches};
-use super::route::Route;
+use super::fault::FaultId;
+use super::route::{PartKind, Route};
 use crate::fs::Kind;
 use crate::repository::{Found, Manifest, Repository, Tree};
 use crate::targets::Target;
@@ -35,6 +36,8 @@ pub(crate) struct Resolver<'a> {
     loaded_name: LoadedName<'a>,
     /// The least weight of blockers with which each task was done.
     visited: HashMap<(Task, PathBuf), usize>,
+    /// What blocks each file of hooks or servers that was read, by its kind, its plugin's folder and its path.
+    pub(super) configs: HashMap<(PartKind, PathBuf, Arc<Path>), Vec<FaultId>>,
     linked_folders: usize,
 }
 
@@ -52,6 +55,7 @@ impl<'a> Resolver<'a> {
             searches,
             loaded_name,
             visited: HashMap::new(),
+            configs: HashMap::new(),
             linked_folders: 0,
         }
     }

@@ -46,27 +46,39 @@ pub(crate) struct Shape {
     pub accepts: fn(&Json) -> bool,
     /// What to write, given the value's text in the file. That is empty if the key is missing.
     pub instead: fn(&str) -> Option<String>,
+    pub certainty: Certainty,
+}
+
+/// How sure it is that the author meant what `instead` gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Certainty {
+    /// It is only shown.
+    Example,
+    /// It is an unsafe fix.
+    Guess,
+    /// It is a safe fix.
+    Certain,
 }
 
 impl Shape {
     pub(crate) const TEXT: Self = Self::new("must be a string", |json| json.as_str().is_some())
-        .instead(|old| old.starts_with(|c: char| c.is_ascii_digit()).then(|| format!("\"{old}\"")));
+        .fixed_by(|old| old.starts_with(|c: char| c.is_ascii_digit()).then(|| format!("\"{old}\"")));
     pub(crate) const FILLED_TEXT: Self =
         Self::new("must be a string that is not empty", |json| json.as_str().is_some_and(|text| !text.is_empty()));
-    pub(crate) const URL: Self = Self::new("must be a URL with a scheme, such as `https://`", is_url);
     pub(crate) const BOOLEAN: Self =
-        Self::new("must be `true` or `false`, without quotes", |json| matches!(json.value, Value::Boolean(_)));
+        Self::new("must be `true` or `false`, without quotes", |json| matches!(json.value, Value::Boolean(_)))
+            .fixed_by(|old| ["\"true\"", "\"false\""].contains(&old).then(|| old.trim_matches('"').to_owned()));
     pub(crate) const OBJECT: Self = Self::new("must be an object", Json::is_object);
     pub(crate) const PERSON: Self = Self::OBJECT
         .instead(|old| Some(format!("{{\"name\": {}}}", if old.starts_with('"') { old } else { "\"NAME\"" })));
     pub(crate) const LIST: Self = Self::new("must be a list", |json| json.as_list().is_some());
     pub(crate) const TEXTS: Self = Self::new("must be a list of strings", |json| json.as_list().is_some_and(are_texts))
-        .instead(|old| old.starts_with('"').then(|| format!("[{old}]")));
+        .guessed_by(|old| (old.starts_with('"') && !old.contains([' ', ','])).then(|| format!("[{old}]")));
     pub(crate) const PATHS: Self = Self::new("must be a path or a list of paths", |json| are_texts(json.one_or_many()));
     pub(crate) const ANYTHING: Self = Self::new("", |_| true);
 
     pub(crate) const fn new(demand: &'static str, accepts: fn(&Json) -> bool) -> Self {
-        Self { demand, accepts, instead: |_| None }
+        Self { demand, accepts, instead: |_| None, certainty: Certainty::Example }
     }
 
     /// For a name. Lower-case words joined by hyphens suit every target.
@@ -78,19 +90,20 @@ impl Shape {
     }
 
     pub(crate) const fn instead(self, instead: fn(&str) -> Option<String>) -> Self {
-        Self { instead, ..self }
+        Self { instead, certainty: Certainty::Example, ..self }
+    }
+
+    pub(crate) const fn guessed_by(self, instead: fn(&str) -> Option<String>) -> Self {
+        Self { instead, certainty: Certainty::Guess, ..self }
+    }
+
+    pub(crate) const fn fixed_by(self, instead: fn(&str) -> Option<String>) -> Self {
+        Self { instead, certainty: Certainty::Certain, ..self }
     }
 }
 
 fn are_texts(items: &[Json]) -> bool {
     items.iter().all(|item| item.as_str().is_some())
-}
-
-fn is_url(json: &Json) -> bool {
-    let Some((scheme, rest)) = json.as_str().and_then(|text| text.trim().split_once(':')) else { return false };
-    scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-        && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-        && !rest.trim_matches('/').is_empty()
 }
 
 /// Whether `json` is a string, not empty, of ASCII letters, digits and `others`.

@@ -38,3 +38,6 @@ fn is_standard_author(author: &Json) -> bool {
     let is_known = |key: &str| ["name", "email", "url"].contains(&key);
     author.members().iter().all(|member| is_known(&member.key) && member.value.as_str().is_some())
 }
+
+/// Under the standard, a plugin's MCP servers are in this file, which has no leading dot.
+pub(super) const MCP_FILE: &str = "mcp.json";

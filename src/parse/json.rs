@@ -31,7 +31,8 @@ pub(crate) struct Json {
 pub(crate) enum Value {
     Null,
     Boolean(bool),
-    Number,
+    /// `None` for one that JSON has no syntax for, or that is past the range of a float.
+    Number(Option<serde_json::Number>),
     Text(String),
     List(Vec<Json>),
     /// Sorted by key. Those of a repeated key are all there, in file order.
@@ -118,7 +119,7 @@ fn convert(node: ast::Value<'_>, offset: usize) -> Json {
     let value = match node {
         ast::Value::NullKeyword(_) => Value::Null,
         ast::Value::BooleanLit(boolean) => Value::Boolean(boolean.value),
-        ast::Value::NumberLit(_) => Value::Number,
+        ast::Value::NumberLit(number) => Value::Number(number.value.parse().ok()),
         ast::Value::StringLit(text) => Value::Text(text.value.into_owned()),
         ast::Value::Array(list) => Value::List(list.elements.into_iter().map(|item| convert(item, offset)).collect()),
         ast::Value::Object(object) => {
@@ -134,6 +135,13 @@ impl Json {
     pub(crate) fn as_str(&self) -> Option<&str> {
         match &self.value {
             Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_number(&self) -> Option<f64> {
+        match &self.value {
+            Value::Number(number) => number.as_ref()?.as_f64(),
             _ => None,
         }
     }
@@ -167,6 +175,11 @@ impl Json {
             Value::Object(members) => members,
             _ => &[],
         }
+    }
+
+    /// The members that count, since a repeated key replaces the earlier ones.
+    pub(crate) fn last_members(&self) -> impl Iterator<Item = &Member> {
+        self.members().chunk_by(|a, b| a.key == b.key).filter_map(<[Member]>::last)
     }
 
     /// Of a repeated key, the last.

@@ -52,6 +52,12 @@ impl<'a> Mention<'a> {
         is_plain.then_some(Self { span, base, path })
     }
 
+    /// A word of a command, which is a relative path even if it has no `/`.
+    pub(crate) fn of_argument(word: &'a str) -> Option<Self> {
+        let span = Span::default();
+        if word.contains('/') { Self::parse(word, span) } else { Some(Self { span, base: Base::Relative, path: word }) }
+    }
+
     pub(crate) fn variable(&self) -> Option<&'a str> {
         match self.base {
             Base::Variable { name, .. } => Some(name),

@@ -14,6 +14,7 @@ pub(crate) mod prose;
 pub(crate) mod shell;
 pub(crate) mod strict;
 pub(crate) mod suppression;
+pub(crate) mod toml_command;
 pub(crate) mod yaml;
 
 /// The largest SKILL.md that is read.

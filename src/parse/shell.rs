@@ -23,6 +23,18 @@ impl<'a> Simple<'a> {
         self.words.first().map_or("", |word| unquote(word))
     }
 
+    pub(crate) fn unquoted_words(&self) -> impl Iterator<Item = &'a str> {
+        self.words.iter().map(|word| unquote(word))
+    }
+
+    /// Whether the argument at `index` must name a file that exists: an input of `cat`, or a script for a wrapper.
+    pub(crate) fn reads(&self, index: usize) -> bool {
+        let is_output = self.words[index - 1].ends_with('>') || self.words[index - 1].starts_with('-');
+        !is_output
+            && (self.program() == "cat"
+                || index <= 2 && self.script().is_some() && interpreter_for(unquote(self.words[index])).is_some())
+    }
+
     /// The script that it runs, and the interpreter unless the script is itself the program.
     pub(crate) fn script(&self) -> Option<(&'a str, Option<&'a str>)> {
         let mut words = self.words.iter().map(|word| unquote(word));
@@ -42,6 +54,24 @@ impl<'a> Simple<'a> {
         }
         None
     }
+}
+
+/// The steps of a command line, or none if it has a fallback, a test or a `cd`, since any file may then be absent.
+pub(crate) fn unguarded(line: &str) -> Vec<Simple<'_>> {
+    let steps = split(line);
+    let is_guard =
+        |step: &Simple<'_>| step.after == "||" || ["if", "test", "[", "[[", "cd", "for"].contains(&step.program());
+    if steps.iter().any(is_guard) { Vec::new() } else { steps }
+}
+
+/// Whether a path leads into a folder that a package manager fills.
+pub(crate) fn is_installed_path(path: &str) -> bool {
+    path.split('/').any(|folder| ["node_modules", ".venv", "venv"].contains(&folder))
+}
+
+/// Whether a path leads into a folder that a build fills.
+pub(crate) fn is_built_path(path: &str) -> bool {
+    path.split('/').any(|folder| ["target", "dist", "build"].contains(&folder))
 }
 
 pub(crate) fn is_interpreter(program: &str) -> bool {

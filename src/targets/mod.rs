@@ -1,6 +1,7 @@
 //! The targets of SKILL.md. Each is one file: mostly data, over the shared parts in `model`.
 
 pub(crate) mod definitions;
+pub(crate) mod hook_events;
 pub(crate) mod model;
 mod set;
 pub(crate) mod subagents;

@@ -119,6 +119,10 @@ const PLACES: &[&str] = &[
     ".agents/skills",
     "SKILL.md",
     ".gitignore",
+    "one/hooks/hooks.json",
+    "one/.mcp.json",
+    "one/.lsp.json",
+    "commands/a.toml",
 ];
 
 /// Any repository of manifests, skills and links is checked without a panic, and to no active output.

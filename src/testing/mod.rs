@@ -14,6 +14,8 @@ mod libraries;
 #[cfg(test)]
 mod mutants;
 #[cfg(test)]
+mod parts;
+#[cfg(test)]
 mod properties;
 #[cfg(test)]
 mod quirks;

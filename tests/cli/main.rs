@@ -35,6 +35,7 @@ mod messages;
 mod misreading;
 mod new;
 mod outputs;
+mod parts;
 mod references;
 mod released;
 mod routes;

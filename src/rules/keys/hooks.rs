@@ -30,13 +30,7 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let matchers = events.entries().iter().flat_map(|(_, matchers)| matchers.items());
     let hooks = matchers.filter_map(|matcher| matcher.get("hooks")).flat_map(Node::items);
     for node in hooks.filter_map(|hook| hook.get("command")) {
-        let commands = shell::split(node.as_str().unwrap_or_default());
-        let is_guarded = |command: &shell::Simple<'_>| {
-            command.after == "||" || ["if", "test", "[", "[[", "cd", "for"].contains(&command.program())
-        };
-        if commands.iter().any(is_guarded) {
-            continue;
-        }
+        let commands = shell::unguarded(node.as_str().unwrap_or_default());
         for (script, interpreter) in commands.iter().filter_map(shell::Simple::script) {
             let Some((message, help)) = fault(skill, script, interpreter.is_none()) else { continue };
             let typed = skill.text[node.span].matches(script).next();
@@ -51,8 +45,7 @@ fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
 
 /// Why `script` does not start, and what to do.
 fn fault(skill: &Document<'_>, script: &str, is_direct: bool) -> Option<(String, String)> {
-    let bare = Mention { span: Span::default(), base: Base::Relative, path: script };
-    let mention = if script.contains('/') { Mention::parse(script, Span::default())? } else { bare };
+    let mention = Mention::of_argument(script)?;
     let (root, folder) = (&skill.location.root, skill.location.folder());
     let hook_root = skill.plugin().map_or(folder, |plugin| &plugin.root);
     let has = |folder: &Path| skill.tree.lookup(root, folder, mention.path) == Lookup::Found;
@@ -79,10 +72,7 @@ fn fault(skill: &Document<'_>, script: &str, is_direct: bool) -> Option<(String,
     match skill.tree.lookup(root, start, mention.path) {
         Lookup::Missing { .. } | Lookup::WrongCase(_) => {
             // A hook may run what the project builds or installs.
-            let is_built = mention
-                .path
-                .split('/')
-                .any(|part| ["node_modules", ".venv", "target", "dist", "build"].contains(&part));
+            let is_built = shell::is_built_path(mention.path) || shell::is_installed_path(mention.path);
             let help = if has(folder) { through_root() } else { "Add the script, or correct the path.".to_owned() };
             (!is_built).then(|| (format!("{} does not exist", code(mention.path)), help))
         }

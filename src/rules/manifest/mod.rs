@@ -2,6 +2,7 @@
 
 family! {
     contents,
+    parts,
     openai_yaml,
     delivery,
 }

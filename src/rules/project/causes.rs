@@ -1,9 +1,10 @@
 //! Turns each fault that the installers found into one finding, which says who loses what.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use crate::explain::part_loss;
 use crate::installers::{FaultKind, Problem, Scope};
-use crate::routes::{Cause, Choice, Loss};
+use crate::routes::{Cause, Choice, Loss, Resolved};
 use crate::rules::model::*;
 use crate::text::paths::relative;
 use crate::text::words::{capitalised, code, count, list_first};
@@ -19,7 +20,7 @@ struct Cost {
 
 impl Cost {
     fn is_loss(&self) -> bool {
-        let loses_part = self.scope.is_some_and(|scope| scope <= Scope::Part);
+        let loses_part = self.scope.is_some_and(|scope| scope <= Scope::Item);
         loses_part || !self.skills.is_empty() && self.scope != Some(Scope::Disputed)
     }
 
@@ -29,10 +30,15 @@ impl Cost {
 }
 
 pub(in crate::rules) fn report(project: &Project<'_>, kind: FaultKind) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
+    let (mut diagnostics, mut warned) = (Vec::new(), HashSet::new());
     for cause in project.causes.iter().filter(|cause| cause.fault.problem.kind() == kind) {
         if cause.fault.span.is_some() {
-            diagnostics.extend(diagnostic(project, cause, &|_| true));
+            // An agent that only borrows some hooks or servers loses them once, however often a fault is repeated.
+            let loses_all = matches!(cause.fault.problem, Problem::Config(..))
+                && cause.losses.iter().all(|loss| loss.scope == Some(Scope::Part));
+            let is_new =
+                |it: &Diagnostic| !(loses_all && it.downgraded) || warned.insert((it.file.clone(), it.message.clone()));
+            diagnostics.extend(diagnostic(project, cause, &|_| true).filter(is_new));
             continue;
         }
         // The finding stands on one of the lost skills, whose exceptions must not cover the others.
@@ -67,7 +73,10 @@ fn cost(project: &Project<'_>, loss: &Loss<'_>, is_included: &dyn Fn(SkillId) ->
 
 fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(SkillId) -> bool) -> Option<Diagnostic> {
     let (fault, wording) = (cause.fault, &cause.wording);
-    let costs: Vec<_> = cause.losses.iter().filter_map(|loss| cost(project, loss, is_included)).collect();
+    let mut costs: Vec<_> = cause.losses.iter().filter_map(|loss| cost(project, loss, is_included)).collect();
+    if fault.problem.is_missing_feature() {
+        costs.retain(|cost| !cost.skills.is_empty() || expects_feature(project, cause, cost));
+    }
     let lost: BTreeSet<_> = costs.iter().flat_map(|cost| &cost.skills).copied().collect();
     let lost: Vec<_> = lost.into_iter().map(|id| &project.skills[id]).collect();
     let checked: Vec<_> = lost.iter().copied().filter(|skill| skill.is_checked).collect();
@@ -118,6 +127,16 @@ fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(Ski
     Some(diagnostic.at(&shown.location.file, shown.opener))
 }
 
+/// It is no mistake to use a feature of one agent that another lacks, unless the author counts on that other agent.
+fn expects_feature(project: &Project<'_>, cause: &Cause<'_>, cost: &Cost) -> bool {
+    let is_served = |route: Resolved<'_>| {
+        let reads_file = route.is_offered() && route.manifests.contains_key(&cause.fault.file);
+        reads_file && cause.losses.iter().all(|loss| loss.route.target != route.target)
+    };
+    let is_for_another = || cause.wording.may_be_deliberate && project.routes.all().any(is_served);
+    project.named_targets.contains(cost.target) || cost.is_promised && !is_for_another()
+}
+
 /// A clause for each group of targets that do the same. `None` if the fault costs nothing.
 fn who_loses_what(project: &Project<'_>, costs: &[Cost], problem: &Problem, is_about_one: bool) -> Option<String> {
     const NAMES_SHOWN: usize = 3;
@@ -138,7 +157,9 @@ fn who_loses_what(project: &Project<'_>, costs: &[Cost], problem: &Problem, is_a
                 let names = list_first(cost.skills.iter().map(|&id| code(&project.skills[id].name)), NAMES_SHOWN);
                 ("lose", format!("{skills} ({names})"))
             }
-            Some(Scope::Part | Scope::Path) => ("get", "nothing from this path".into()),
+            Some(scope @ (Scope::Part | Scope::Item | Scope::Path)) => {
+                part_loss(problem, scope).unwrap_or_else(|| ("get", "nothing from this path".into()))
+            }
             Some(Scope::Nothing) | None => continue,
         };
         match groups.iter_mut().find(|(same, _)| *same == phrase) {

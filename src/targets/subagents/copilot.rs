@@ -3,6 +3,7 @@
 use super::{first_refused, has_only_text, is_list};
 use crate::parse::keys::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
 use crate::parse::yaml::Node;
+use crate::targets::hook_events;
 use crate::targets::model::*;
 
 pub(crate) const FIELDS: &[Field] = &[
@@ -23,25 +24,6 @@ pub(crate) const FIELDS: &[Field] = &[
     Field::new("hooks", Wanted::Map).inspect(|hooks| unknown_event(hooks).or_else(|| broken_hook(hooks))),
 ];
 
-/// Each may also start with a small letter.
-const EVENTS: &[&str] = &[
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "PermissionRequest",
-    "Notification",
-    "SubagentStart",
-    "SubagentStop",
-    "PreCompact",
-    "SessionStart",
-    "SessionEnd",
-    "ErrorOccurred",
-    "PreMcpToolCall",
-];
-/// These have only one spelling.
-const OTHER_EVENTS: &[&str] =
-    &["Stop", "UserPromptSubmit", "agentStop", "userPromptSubmitted", "userPromptTransformed"];
-
 fn empty_list(value: &Node) -> Option<Objection> {
     let objection = Objection { span: value.span, what: "is an empty list", help: "Name a model, or remove the key." };
     (is_list(value) && value.items().is_empty()).then_some(objection)
@@ -61,10 +43,7 @@ fn broken_server(servers: &Node) -> Option<Objection> {
 }
 
 fn unknown_event(hooks: &Node) -> Option<Objection> {
-    let is_unknown = |event: &str, _: &Node| {
-        let is_spelling = |known: &&str| known.eq_ignore_ascii_case(event) && known[1..] == event[1..];
-        !EVENTS.iter().any(is_spelling) && !OTHER_EVENTS.contains(&event)
-    };
+    let is_unknown = |event: &str, _: &Node| !hook_events::COPILOT.contains(&event);
     let help = "Use an event that Copilot has, such as `PreToolUse`, `PostToolUse` or `Stop`, or remove the hook.";
     first_refused(hooks, is_unknown, "has an event that Copilot does not know", help)
 }

@@ -1,21 +1,27 @@
 //! Copilot CLI: `copilot plugin marketplace add` and `copilot plugin install` for each entry, or else an install from the URL.
 
+mod hooks;
+mod keys;
+mod placed;
+mod servers;
+
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fault::{FaultId, Problem, Scope};
-use super::installer::{Installer, ManifestPath};
-use super::keys::{check_keys, check_plain_json};
-use super::marketplace::{Entry, Marketplace, Source};
-use super::parts::{Depth, Parts};
-use super::paths::PathStyle;
-use super::plugin::{self, PluginFolder};
-use super::resolver::{Resolver, Task};
-use super::route::{EntryPoint, PartKind, Support};
-use super::schema::{Key, Shape, is_one_of, is_source_of_kind, is_spelt_with};
-use super::skill_list::{SkillList, search_plugin, search_root_skill};
-use super::standard::{SCHEMA_1_0, SCHEMA_1_1, STANDARD_KEYS, known_schema};
+use self::keys::{ENTRY_KEYS, MARKETPLACE_KEYS, PLUGIN_ROOT, REMOTE_SOURCES, SCHEMA};
+use crate::installers::fault::{FaultId, Problem, Scope};
+use crate::installers::installer::{Installer, ManifestPath};
+use crate::installers::keys::{check_keys, check_plain_json};
+use crate::installers::marketplace::{Entry, Marketplace, Source};
+use crate::installers::parts::{Depth, Parts};
+use crate::installers::paths::PathStyle;
+use crate::installers::plugin::{self, PluginFolder};
+use crate::installers::resolver::{Resolver, Task};
+use crate::installers::route::{EntryPoint, PartKind, Support};
+use crate::installers::schema::{Shape, is_source_of_kind};
+use crate::installers::skill_list::{SkillList, search_plugin, search_root_skill};
+use crate::installers::standard::STANDARD_KEYS;
 use crate::parse::json::Json;
 use crate::repository::{Manifest, SKILL_FILE};
 use crate::targets::copilot::SEARCH;
@@ -71,13 +77,14 @@ impl Installer for Copilot {
 }
 
 fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
-    let (manifest, route) = (&marketplace.manifest, &mut resolver.route);
+    let (manifest, tree, route) = (&marketplace.manifest, resolver.tree, &mut resolver.route);
     check_plain_json(route, manifest, Scope::Marketplace);
     let Some(top) = manifest.object() else { return };
     check_keys(route, manifest, top, MARKETPLACE_KEYS, Scope::Marketplace);
     // Both come with Copilot, from GitHub's own repositories.
-    let is_reserved = |name: &str| ["copilot-plugins", "awesome-copilot"].contains(&name);
-    marketplace.check_name(route, |name| is_reserved(name) && !marketplace.owner().contains("\"GitHub\""));
+    let is_official = manifest.text("name").is_some_and(|name| ["copilot-plugins", "awesome-copilot"].contains(&name));
+    let is_refused = is_official && !marketplace.belongs_to(tree, route, "github", "github");
+    marketplace.check_name(route, |_| is_refused);
 
     let (mut earlier_names, mut folders) = (HashSet::new(), HashMap::new());
     for json in marketplace.entries(route, Scope::Marketplace) {
@@ -85,7 +92,11 @@ fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
         check_keys(route, manifest, json, ENTRY_KEYS, Scope::Marketplace);
         marketplace.check_unique(route, json, &mut earlier_names, Scope::Marketplace);
         marketplace.check_source(route, json, source, Scope::Marketplace);
-        let Some(entry) = marketplace.locate(resolver, json, source, PathStyle::ANY, |_| true) else { continue };
+        if matches!(source, Source::Remote) {
+            marketplace.check_remote(route, json, REMOTE_SOURCES, Scope::Marketplace);
+        }
+        let Some(mut entry) = marketplace.locate(resolver, json, source, PathStyle::ANY, |_| true) else { continue };
+        entry.blocked_by.extend(check_keys(&mut resolver.route, manifest, top, &[PLUGIN_ROOT], Scope::Plugin));
         let folder = folders.entry(entry.root.clone()).or_insert_with(|| read_folder(resolver, &entry.root, true));
         install_plugin(resolver, folder, Some(&entry));
     }
@@ -115,6 +126,9 @@ fn read_folder(resolver: &mut Resolver<'_>, root: &Arc<Path>, is_listed: bool) -
         let faults =
             check_plain_json(&mut resolver.route, &manifest, if is_listed { Scope::Manifest } else { Scope::Plugin });
         if let Some(&fault) = faults.first().filter(|_| is_listed) {
+            if placed::places_any(&manifest) {
+                resolver.route.set_scope(fault, Scope::Part);
+            }
             ignored.get_or_insert((manifest, fault));
             continue;
         }
@@ -138,10 +152,7 @@ fn read_folder(resolver: &mut Resolver<'_>, root: &Arc<Path>, is_listed: bool) -
     for kind in [PartKind::Subagent, PartKind::Command].into_iter().filter(|_| !is_lone_skill) {
         parts.add_declared_or_usual(resolver, kind, manifest);
     }
-    for kind in [PartKind::Hooks, PartKind::McpServers, PartKind::LspServers] {
-        parts.add_declared_or_usual(resolver, kind, manifest);
-    }
-    parts.add_at(resolver, PartKind::Hooks, "hooks.json");
+    placed::add_configs(resolver, &mut parts, &folder);
     (PluginFolder { parts: parts.finish(), ..folder }, ignored)
 }
 
@@ -178,6 +189,9 @@ fn install_plugin(resolver: &mut Resolver<'_>, (folder, ignored): &Folder, entry
     let root = &*folder.root;
     let name = entry.and_then(|entry| entry.json.text("name")).or(folder.text("name"));
     let request = folder.install(resolver, entry, name, SEARCH);
+    if let Some(entry) = entry {
+        placed::add_entry_servers(resolver, folder, entry);
+    }
     let entry_list = entry.and_then(|entry| read_list(resolver, root, &entry.marketplace.manifest, entry.json));
     let refused = entry_list.iter().flat_map(|list| &list.paths).filter(|path| path.is_malformed || path.is_file);
     for fault in refused.filter_map(|path| path.fault) {
@@ -201,44 +215,3 @@ fn install_plugin(resolver: &mut Resolver<'_>, (folder, ignored): &Folder, entry
         list.search_ignored(resolver, root, &request, *fault);
     }
 }
-
-const SCHEMA: Key = known_schema(|json| is_one_of(json, &[SCHEMA_1_0, SCHEMA_1_1]));
-
-const MARKETPLACE_KEYS: &[Key] = &[
-    Key::new("name", NAME).required(),
-    Key::new("owner", Shape::PERSON).required(),
-    Key::new("owner.name", Shape::TEXT).required(),
-    Key::new("owner.email", Shape::TEXT),
-    Key::new("plugins", Shape::LIST).required(),
-    Key::new("metadata", Shape::OBJECT),
-    Key::new("metadata.version", Shape::TEXT),
-    Key::new("metadata.description", Shape::TEXT),
-    Key::new("metadata.pluginRoot", Shape::TEXT),
-];
-
-/// An entry that fails one of these costs the whole marketplace.
-const ENTRY_KEYS: &[Key] = &[
-    Key::new("name", NAME).required(),
-    Key::new("source", Shape::ANYTHING).required(),
-    Key::new("description", Shape::TEXT),
-    Key::new("version", Shape::TEXT),
-    Key::new("author", Shape::PERSON),
-    Key::new("author.name", Shape::TEXT).required(),
-    Key::new("author.email", Shape::TEXT),
-    Key::new("homepage", Shape::URL),
-    Key::new("repository", Shape::TEXT),
-    Key::new("license", Shape::TEXT),
-    Key::new("keywords", Shape::TEXTS),
-    Key::new("category", Shape::TEXT),
-    Key::new("tags", Shape::TEXTS),
-    Key::new("strict", Shape::BOOLEAN),
-    Key::new("skills", COMPONENTS),
-    Key::new("commands", COMPONENTS),
-    Key::new("agents", COMPONENTS),
-];
-
-const NAME: Shape = Shape::name("must be at most 64 letters, digits, `.` and `-`", |json| {
-    is_spelt_with(json, ".-") && json.as_str().is_some_and(|name| name.len() <= 64)
-});
-const COMPONENTS: Shape =
-    Shape::new(Shape::PATHS.demand, |json| (Shape::PATHS.accepts)(json.get("paths").unwrap_or(json)));

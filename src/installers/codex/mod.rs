@@ -1,22 +1,29 @@
 //! Codex: `codex plugin marketplace add`, and then `codex plugin add` for each entry.
 
+mod hooks;
+mod keys;
+mod placed;
+mod servers;
+
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fault::{FaultId, Problem, Scope};
-use super::installer::{Installer, ManifestPath};
-use super::keys::{check_keys, check_plain_json, check_repeats, opening};
-use super::marketplace::{Entry, Marketplace, Source};
-use super::parts::{Depth, Parts};
-use super::paths::PathStyle;
-use super::plugin::{self, PluginFolder};
-use super::project;
-use super::resolver::Resolver;
-use super::route::{EntryPoint, PartKind, Support};
-use super::schema::{Key, Shape, is_one_of, is_source_of_kind, is_spelt_with};
-use super::skill_list::{SkillList, search_plugin};
-use super::standard::{SCHEMA_1_0, STANDARD_KEYS, known_schema};
+use self::keys::{
+    ENTRY_KEYS, FATAL_ENTRY_KEYS, MANIFEST_KEYS, MARKETPLACE_KEYS, OFFICIAL_NAMES, REMOTE_SOURCES, SCHEMA, respelt_keys,
+};
+use crate::installers::fault::{FaultId, Problem, Scope};
+use crate::installers::installer::{Installer, ManifestPath};
+use crate::installers::keys::{add_faults, check_keys, check_plain_json, check_repeats, opening};
+use crate::installers::marketplace::{Entry, Marketplace, Source};
+use crate::installers::paths::PathStyle;
+use crate::installers::plugin::{self, PluginFolder};
+use crate::installers::project;
+use crate::installers::resolver::Resolver;
+use crate::installers::route::{EntryPoint, Support};
+use crate::installers::schema::{is_one_of, is_source_of_kind};
+use crate::installers::skill_list::{SkillList, search_plugin};
+use crate::installers::standard::STANDARD_KEYS;
 use crate::parse::json::Json;
 use crate::repository::Manifest;
 use crate::targets::codex::SEARCH;
@@ -73,12 +80,14 @@ impl Installer for Codex {
 }
 
 fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
-    let (manifest, route) = (&marketplace.manifest, &mut resolver.route);
+    let (manifest, tree, route) = (&marketplace.manifest, resolver.tree, &mut resolver.route);
     check_plain_json(route, manifest, Scope::Marketplace);
     let Some(top) = manifest.object() else { return };
     check_keys(route, manifest, top, MARKETPLACE_KEYS, Scope::Marketplace);
     check_repeats(route, manifest, top, MARKETPLACE_KEYS, Scope::Marketplace);
-    marketplace.check_name(route, |name| name == "openai-curated");
+    let is_official = manifest.text("name").is_some_and(|name| OFFICIAL_NAMES.contains(&name));
+    let is_refused = is_official && !marketplace.belongs_to(tree, route, "openai", "openai");
+    marketplace.check_name(route, |_| is_refused);
 
     let style = PathStyle { needs_dot: marketplace.path != CURSOR_MARKETPLACE, ..PATHS };
     let (mut earlier_names, mut folders) = (HashSet::new(), HashMap::new());
@@ -86,11 +95,11 @@ fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
         let (source, route) = (read_source(json), &mut resolver.route);
         check_keys(route, manifest, json, FATAL_ENTRY_KEYS, Scope::Marketplace);
         check_repeats(route, manifest, json, FATAL_ENTRY_KEYS, Scope::Marketplace);
-        let mut faults = Vec::new();
-        if !matches!(source, Source::Remote) {
-            faults = check_keys(route, manifest, json, ENTRY_KEYS, Scope::Plugin);
-            faults.extend(marketplace.check_unique(route, json, &mut earlier_names, Scope::Plugin));
-            faults.extend(marketplace.check_source(route, json, source, Scope::Plugin));
+        let mut faults = check_keys(route, manifest, json, ENTRY_KEYS, Scope::Plugin);
+        faults.extend(marketplace.check_unique(route, json, &mut earlier_names, Scope::Plugin));
+        faults.extend(marketplace.check_source(route, json, source, Scope::Plugin));
+        if matches!(source, Source::Remote) {
+            faults.extend(marketplace.check_remote(route, json, REMOTE_SOURCES, Scope::Plugin));
         }
         let Some(mut entry) = marketplace.locate(resolver, json, source, style, |_| false) else { continue };
         entry.blocked_by.splice(..0, faults);
@@ -155,17 +164,18 @@ fn read_folder(resolver: &mut Resolver<'_>, root: &Arc<Path>) -> PluginFolder {
             } else {
                 folder.blocked_by.extend(check_keys(route, &manifest, top, MANIFEST_KEYS, Scope::Plugin));
                 folder.blocked_by.extend(check_repeats(route, &manifest, top, MANIFEST_KEYS, Scope::Plugin));
+                folder.blocked_by.extend(add_faults(route, &manifest, respelt_keys(top), Scope::Plugin));
             }
             folder.skills = read_list(resolver, root, &manifest, top);
         }
         folder.is_offered |= folder.is_standard && resolver.cloned(root, ".codex-plugin").is_some();
         folder.manifest = Some(manifest);
     }
-    let mut parts = Parts::new(root, Depth::Flat, PathStyle::ANY);
-    for kind in [PartKind::Hooks, PartKind::McpServers] {
-        parts.add_declared_or_usual(resolver, kind, folder.manifest.as_ref());
-    }
-    PluginFolder { parts: parts.finish(), ..folder }
+    // Without a manifest, the parts depend on the entry.
+    let holder = folder.manifest.as_ref().map(|manifest| (manifest, manifest.object()));
+    let parts =
+        holder.map(|(manifest, top)| placed::read(resolver, root, top.map(|top| (manifest, top)), folder.is_standard));
+    PluginFolder { parts: parts.unwrap_or_default(), ..folder }
 }
 
 /// Codex drops a malformed path, and `./` too. If none is left, it searches `skills/`.
@@ -205,7 +215,7 @@ fn check_entry(resolver: &mut Resolver<'_>, folder: &PluginFolder, entry: &Entry
         true => marketplace.text("name"),
         false => folder.root.file_name().and_then(|name| name.to_str()),
     };
-    let fault = match (top.text("name"), implied, wanted.as_str()) {
+    let fault = match (top.text("name").filter(|name| !name.trim().is_empty()), implied, wanted.as_str()) {
         (Some(name), _, listed) if listed != Some(name) => {
             Problem::NameDiffers { manifest: manifest.file.clone(), name: name.to_owned() }
                 .at(&marketplace.file, wanted.span)
@@ -232,69 +242,12 @@ fn install_plugin(resolver: &mut Resolver<'_>, folder: &PluginFolder, entry: Opt
         plugin::current(resolver).body_limit = Some(STANDARD_BODY_LIMIT);
         plugin::search_standard(resolver, folder, &request, entry_list.as_ref());
     } else if folder.manifest.is_none() {
+        let holder = entry.map(|entry| (&entry.marketplace.manifest, entry.json));
+        let parts = placed::read(resolver, root, holder, false);
+        plugin::current(resolver).parts = parts;
         search_plugin(resolver, root, &request, entry_list.as_ref().as_slice(), true);
     } else {
         search_plugin(resolver, root, &request, folder.skills.as_ref().as_slice(), true);
         plugin::search_ignored_entry_list(resolver, &request, entry.zip(entry_list.as_ref()));
     }
 }
-
-const SCHEMA: Key = known_schema(|json| is_one_of(json, &[SCHEMA_1_0]));
-
-const MARKETPLACE_KEYS: &[Key] = &[
-    Key::new("name", Shape::name("must be letters, digits, `_` and `-`", |json| is_spelt_with(json, "_-"))).required(),
-    Key::new("plugins", Shape::LIST).required(),
-    Key::new("interface", Shape::OBJECT).nullable(),
-    Key::new("interface.displayName", Shape::TEXT).nullable(),
-];
-
-/// An entry that fails one of these costs the whole marketplace.
-const FATAL_ENTRY_KEYS: &[Key] = &[
-    Key::new("name", Shape::TEXT).required(),
-    Key::new("source", Shape::ANYTHING).required(),
-    Key::new("category", Shape::TEXT).nullable(),
-    Key::new("policy", Shape::OBJECT),
-    Key::new("policy.installation", INSTALLATION),
-    Key::new("policy.authentication", AUTHENTICATION),
-    Key::new("policy.products", Shape::TEXTS).nullable(),
-    Key::new("policy.products.*", PRODUCT).nullable(),
-];
-
-const ENTRY_KEYS: &[Key] = &[
-    Key::new("name", NAME),
-    Key::new("policy.installation", AVAILABLE).switch(),
-    Key::new("policy.products", FOR_CODEX).nullable().switch(),
-];
-
-const MANIFEST_KEYS: &[Key] = &[
-    Key::new("name", NAME),
-    Key::new("version", Shape::TEXT).nullable(),
-    Key::new("version", VERSION).nullable(),
-    Key::new("description", Shape::TEXT).nullable(),
-    Key::new("keywords", Shape::TEXTS),
-    Key::new("skills", Shape::ANYTHING),
-    Key::new("apps", Shape::TEXT).nullable(),
-    Key::new("interface", Shape::OBJECT).nullable(),
-    Key::new("interface.displayName", Shape::TEXT).nullable(),
-    Key::new("interface.shortDescription", Shape::TEXT).nullable(),
-    Key::new("interface.longDescription", Shape::TEXT).nullable(),
-    Key::new("interface.developerName", Shape::TEXT).nullable(),
-    Key::new("interface.category", Shape::TEXT).nullable(),
-    Key::new("interface.capabilities", Shape::TEXTS),
-    Key::new("interface.screenshots", Shape::TEXTS),
-];
-
-const NAME: Shape = Shape::name("must be letters, digits, `.`, `_` and `-`", |json| is_spelt_with(json, "._-"));
-const VERSION: Shape = Shape::new("must be letters, digits, `.`, `+`, `_` and `-`", |json| is_spelt_with(json, ".+_-"));
-const INSTALLATION: Shape = Shape::new("must be `AVAILABLE`, `NOT_AVAILABLE` or `INSTALLED_BY_DEFAULT`", |json| {
-    is_one_of(json, &["AVAILABLE", "NOT_AVAILABLE", "INSTALLED_BY_DEFAULT"])
-});
-const AUTHENTICATION: Shape =
-    Shape::new("must be `ON_INSTALL` or `ON_USE`", |json| is_one_of(json, &["ON_INSTALL", "ON_USE"]));
-const PRODUCT: Shape = Shape::new("must hold only `codex`, `chatgpt` and `atlas`", |json| {
-    is_one_of(json, &["codex", "CODEX", "chatgpt", "CHATGPT", "atlas", "ATLAS"])
-});
-const AVAILABLE: Shape =
-    Shape::new("keeps the plugin from being installed", |json| !is_one_of(json, &["NOT_AVAILABLE"]));
-const FOR_CODEX: Shape =
-    Shape::new("leaves Codex out", |json| json.one_or_many().iter().any(|item| is_one_of(item, &["codex", "CODEX"])));

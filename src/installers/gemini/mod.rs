@@ -1,19 +1,29 @@
 //! Gemini CLI: `gemini extensions install`, which takes the repository as one extension.
 
-use super::fault::{Anchor, Scope};
-use super::installer::{Installer, ManifestPath};
-use super::keys::{check_keys, check_plain_json};
-use super::parts::{Depth, Parts};
-use super::paths::PathStyle;
-use super::plugin::{self, PluginFolder};
-use super::resolver::Resolver;
-use super::route::{EntryPoint, PartKind, Support};
-use super::schema::{Key, Shape, is_spelt_with};
-use super::search::Request;
-use super::skill_list::search_plugin;
+mod configs;
+
+use std::path::Path;
+
+use crate::fs::Kind;
+use crate::installers::configs::Configs;
+use crate::installers::fault::{Anchor, Problem, Scope};
+use crate::installers::installer::{Installer, ManifestPath};
+use crate::installers::keys::{check_keys, check_plain_json};
+use crate::installers::parts::{Depth, Parts};
+use crate::installers::paths::PathStyle;
+use crate::installers::plugin::{self, PluginFolder};
+use crate::installers::project;
+use crate::installers::resolver::Resolver;
+use crate::installers::route::{EntryPoint, PartKind, Support};
+use crate::installers::schema::{Key, Shape, is_spelt_with};
+use crate::installers::search::Request;
+use crate::installers::skill_list::search_plugin;
 use crate::parse::json::Json;
+use crate::parse::toml_command::{self, CommandFault};
+use crate::repository::Source;
 use crate::targets::gemini::SEARCH;
 use crate::targets::model::Search;
+use crate::text::Span;
 
 const MANIFEST: &str = "gemini-extension.json";
 /// Gemini CLI's copy of a symlink points into the clone, which it then deletes.
@@ -41,10 +51,13 @@ impl Installer for Gemini {
         }
         let mut parts = Parts::new(&root, Depth::Flat, PathStyle::ANY);
         parts.add_usual(resolver, PartKind::Subagent);
-        parts.add_usual(resolver, PartKind::Hooks);
+        let mut found = Configs::new(&root);
+        found.add_first(resolver, &configs::HOOKS, &[PartKind::Hooks.usual_path()]);
         if let Some(servers) = manifest.get("mcpServers").filter(|servers| servers.is_object()) {
-            parts.add_declared(resolver, PartKind::McpServers, &manifest, servers);
+            found.add_placed(resolver, &configs::MCP, (&manifest, servers), PathStyle::ANY);
         }
+        found.add_to(&mut parts);
+        check_commands(resolver, &root, "commands");
 
         let anchor = Some(Anchor { file: manifest.file.clone(), span: manifest.key_span("name"), takes_list: false });
         let folder = PluginFolder {
@@ -58,6 +71,29 @@ impl Installer for Gemini {
         plugin::current(resolver).anchor.clone_from(&anchor);
         // An extension's skills have no prefix.
         search_plugin(resolver, &root, &Request { prefix: None, anchor, ..request }, &[], false);
+    }
+
+    fn open_project(&self, resolver: &mut Resolver<'_>) {
+        project::open(resolver, None);
+        check_commands(resolver, &resolver.root(), ".gemini/commands");
+    }
+}
+
+/// Each TOML file below the folder at `path` is a command, and a fault in one costs only that.
+fn check_commands(resolver: &mut Resolver<'_>, root: &Path, path: &str) {
+    let (tree, Some(folder)) = (resolver.tree, resolver.folder(root, path)) else { return };
+    let is_wanted = |path: &Path, kind| {
+        (kind == Kind::Folder || kind == Kind::File && path.extension().is_some_and(|it| it == "toml"))
+            && tree.is_in_clone(path)
+    };
+    for file in tree.files_below(&folder.path, is_wanted) {
+        let fault = match Source::read(tree.files(), &file).ok().filter(|source| source.source_error.is_none()) {
+            Some(source) => toml_command::check(&source.text),
+            None => Some((CommandFault::Unreadable, Span::default())),
+        };
+        if let Some((fault, span)) = fault {
+            resolver.route.add_fault(Problem::TomlCommand(fault).at(&file, span), Scope::Part);
+        }
     }
 }
 

@@ -1,9 +1,14 @@
 //! Why something is not delivered, as data.
 
+mod config;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use config::{ConfigKind, ConfigProblem, LaunchFailure};
+
 use super::schema::Key;
+use crate::parse::toml_command::CommandFault;
 use crate::text::Span;
 
 /// An index into a route's faults.
@@ -25,6 +30,8 @@ pub(crate) enum Scope {
     Extension,
     /// What a path or a file was to deliver, when nothing makes up for it.
     Part,
+    /// One hook or one server, beside others that load.
+    Item,
     /// A path beside others that are searched in any case.
     Path,
     /// The agent ignores the manifest.
@@ -54,6 +61,15 @@ pub(crate) enum Problem {
     MissingKey(Key),
     RefusedValue(Key),
     RepeatedKey(&'static str),
+    UnknownKey {
+        meant: Option<&'static str>,
+    },
+    /// The name at the span fails this demand.
+    RefusedName(&'static str),
+    /// What should be an object, such as "a handler".
+    NotObject(&'static str),
+    /// The agent does not know this kind of remote source, which another agent installs.
+    ForeignSource,
     ReservedName,
     EntryNotObject,
     RepeatedEntry,
@@ -73,6 +89,8 @@ pub(crate) enum Problem {
         manifest: Arc<Path>,
     },
     MissingDependency(String),
+    /// The marketplace does not allow dependencies on the one with this name.
+    ForeignDependency(String),
     SkillsNotPaths,
     VersionDiffers {
         manifest: Arc<Path>,
@@ -90,6 +108,10 @@ pub(crate) enum Problem {
         is_joined: bool,
         meant: String,
     },
+
+    // A plugin's hooks, servers and TOML commands.
+    Config(ConfigKind, ConfigProblem),
+    TomlCommand(CommandFault),
 
     // Its lists of skills.
     ListsRoot,
@@ -182,6 +204,7 @@ pub(crate) enum PathFault {
     ParentStep,
     Leaves,
     IsFile,
+    IsFolder,
     GitIgnored,
     Pattern,
     Missing,
@@ -194,6 +217,11 @@ pub(crate) enum FaultKind {
     Field,
     Path,
     Version,
+    Hooks,
+    Servers,
+    /// The command of a hook or a server cannot start.
+    Launch,
+    TomlCommand,
     /// The author opted out. No rule reports it.
     Intended,
     Ignored,
@@ -251,6 +279,13 @@ impl Problem {
             }
             MissingDependency(_) | SkillsNotPaths | BadPath { refused_key: Some(_), .. } => FaultKind::Field,
             BadPath { .. } | PluginRoot { .. } => FaultKind::Path,
+            UnknownKey { .. } | RefusedName(_) | NotObject(_) | ForeignSource | ForeignDependency(_) => {
+                FaultKind::Field
+            }
+            Config(_, ConfigProblem::Launch(_)) => FaultKind::Launch,
+            Config(ConfigKind::Hooks, _) => FaultKind::Hooks,
+            Config(..) => FaultKind::Servers,
+            TomlCommand(_) => FaultKind::TomlCommand,
             VersionDiffers { .. } => FaultKind::Version,
             GitIgnored { .. } => FaultKind::Ignored,
             LinkAsText => FaultKind::LinkAsText,
@@ -282,6 +317,7 @@ impl Problem {
         use Problem::*;
         let subject = match self {
             GitIgnored { seen_as } => return seen_as.display().to_string(),
+            Config(_, problem) => return problem.subject(),
             MissingKey(key) | RefusedValue(key) => key.name(),
             BadPath { refused_key: Some(key), .. } => key,
             ByteOrderMark => "bom",
@@ -309,11 +345,19 @@ impl Problem {
         subject.to_owned()
     }
 
+    /// Whether the text is right for some agent, and this one only lacks a feature.
+    pub(crate) fn is_missing_feature(&self) -> bool {
+        match self {
+            Self::Config(_, problem) => problem.is_missing_feature(),
+            other => matches!(other, Self::ForeignSource),
+        }
+    }
+
     /// Of several paths by which a skill fails to be delivered, the lightest is the one that its author meant.
     pub(super) fn weight(&self) -> usize {
         use FaultKind::*;
         match self.kind() {
-            Syntax | Field | Path | Version | Intended => 2,
+            Syntax | Field | Path | Version | Hooks | Servers | Intended => 2,
             EmptyPlugin | UnlistedPlugin | UnlistedSkill | Unreached => 100,
             _ => 3,
         }
