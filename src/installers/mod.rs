@@ -12,7 +12,9 @@
 
 mod candidates;
 mod clone;
+mod configs;
 mod fault;
+mod formats;
 mod installer;
 mod keys;
 mod marketplace;
@@ -40,9 +42,12 @@ mod npx_skills;
 
 pub(crate) use candidates::Searches;
 pub(crate) use clone::{lacking_lfs, lacking_submodule};
-pub(crate) use fault::{Fault, FaultId, FaultKind, PathFault, Problem, Scope, VersionFix};
+pub(crate) use fault::{
+    ConfigKind, ConfigProblem, Fault, FaultId, FaultKind, LaunchFailure, PathFault, Problem, Scope, VersionFix,
+};
 pub(crate) use installer::Installer;
 pub(crate) use registry::{installer_of, manifest_paths, resolve_route, with_routes};
 pub(crate) use resolver::{LoadedName, assumed_name};
 pub(crate) use route::{EntryPoint, FoundSkill, InstallRoot, Part, PartKind, Plugin, Route, RouteKind, Support};
+pub(crate) use schema::{Certainty, Key};
 pub(crate) use search::is_draft;

@@ -98,7 +98,13 @@ impl Tree {
         manifest_paths: &'static [&'static str],
     ) -> Self {
         let known = Arc::new(Layout { cwd: cwd.to_owned(), no_ignore, ..Layout::default() });
-        Self { files, known, manifests: Manifests::new(manifest_paths), declared_addresses: Memo::default(), clone_facts: CloneFacts::default() }
+        Self {
+            files,
+            known,
+            manifests: Manifests::new(manifest_paths),
+            declared_addresses: Memo::default(),
+            clone_facts: CloneFacts::default(),
+        }
     }
 
     /// A view of `files`, which differ from these only in the text of the `edited` ones.

@@ -44,6 +44,7 @@ mod misreading;
 mod new;
 mod one_model;
 mod outputs;
+mod parts;
 mod powers;
 mod readme;
 mod references;
