@@ -10,10 +10,10 @@ inputs:
     description: Folders to search, or files of skills, one on each line
     default: .
   target:
-    description: Agents to check for, separated by commas, such as agents. By default the config file or each skill's place decides
+    description: Agents to check for, separated by commas, such as agents. By default the config file or each skill's location decides
     default: ""
   fail-on:
-    description: The least severity that fails the step (error, warning or never). By default the config file's, or error
+    description: The lowest severity that fails the step (error, warning or never). By default the config file's, or error
     default: ""
   config:
     description: A config file to use in place of the nearest skillcomb.toml

@@ -13,10 +13,10 @@ use crate::targets::Targets;
 use crate::text::glob::PathFilter;
 use crate::workspace::Options;
 
-/// Finds every SKILL.md, and reports what will go wrong when an agent reads it.
+/// Tells you which skills each agent gets from your repository, and what to fix where one gets less.
 #[derive(Parser)]
 #[command(name = "skillcomb", version, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
-#[command(after_help = "Exit status: 0 for a pass, 1 for findings, 2 for an incomplete run.")]
+#[command(after_help = describe_targets())]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -28,7 +28,7 @@ pub(super) struct Cli {
 pub(super) enum Command {
     /// Lint skills (the default)
     Check(Box<Check>),
-    /// Show what each target makes of each skill's text
+    /// Show how each agent reads a SKILL.md
     Show {
         /// Skills, or folders to search
         #[arg(value_name = "PATH", required = true)]
@@ -38,7 +38,7 @@ pub(super) enum Command {
         #[arg(long, value_enum, default_value = "text")]
         format: Listing,
     },
-    /// Show which skills each agent gets from the repository, and what they cost
+    /// Show which skills each agent gets from the repository, and how many tokens they take
     Matrix {
         /// The repository, or a part of it
         #[arg(value_name = "PATH", default_value = ".")]
@@ -50,7 +50,7 @@ pub(super) enum Command {
     },
     /// List what users will notice since a commit
     Changes {
-        /// A branch or commit. The comparison starts where it and HEAD part
+        /// A branch or commit. The working tree is compared with its merge base with HEAD
         #[arg(value_name = "REF", value_parser = git_reference)]
         reference: String,
         /// The repository, or a part of it
@@ -61,21 +61,21 @@ pub(super) enum Command {
         #[arg(long, value_enum, default_value = "text")]
         format: super::matrix::Format,
     },
-    /// List skills, as the forgiving parser reads them
+    /// List skills, as the `forgiving` parser reads them
     List {
         #[command(flatten)]
         root: Root,
         #[arg(long, value_enum, default_value = "text")]
         format: Listing,
     },
-    /// Print a skill's body
+    /// Print a skill's body, as the `forgiving` parser reads it
     Read {
         /// The name, as `list` prints it
         name: String,
         #[command(flatten)]
         root: Root,
     },
-    /// List the skills whose globs match a file, and those that always apply
+    /// List the skills whose `globs` match a file, and those that always apply
     Match {
         /// Paths to match, which need not exist
         #[arg(value_name = "FILE")]
@@ -95,7 +95,7 @@ pub(super) enum Command {
         #[command(flatten)]
         targets: TargetList,
     },
-    /// Write a skill that passes this repository's targets and house rules
+    /// Start a skill that passes this repository's checks
     New {
         /// Lowercase letters, digits and hyphens
         name: String,
@@ -135,8 +135,8 @@ pub(super) struct Root {
 
 #[derive(Args)]
 pub(super) struct TargetList {
+    /// The agents to check for, such as `claude-code,codex` or the group `agents`. `skillcomb --help` lists them
     #[arg(long, value_name = "T[,T...]", value_delimiter = ',', value_parser = |word: &str| word.trim().parse::<Targets>())]
-    #[arg(help = format!("The readers to use: {}", Targets::vocabulary().join(", ")), long_help = describe_targets())]
     target: Vec<Targets>,
 }
 
@@ -152,7 +152,13 @@ fn rule_id(word: &str) -> Result<&'static str, String> {
 fn describe_targets() -> String {
     let rows: String = Targets::all().iter().map(|target| format!("\n  {:17}{}", target.id, target.title)).collect();
     let groups = Targets::groups().map(|(group, members)| format!("\n  {group:17}{}", members.ids().join(", ")));
-    format!("The readers to use:{rows}{}", groups.concat())
+    format!(
+        "Targets:{rows}{}\n\n\
+         With no --target and no `targets` in skillcomb.toml, a skill is checked for the agents whose folder or plugin it is in.\n\
+         Any other skill is checked for `strict`, a registry's narrow format: pass `--target agents`, or run `skillcomb init`.\n\n\
+         Exit status: 0 for a pass, 1 for findings, 2 for an incomplete run.",
+        groups.concat()
+    )
 }
 
 impl TargetList {
@@ -181,7 +187,7 @@ pub(super) struct Check {
     /// Use this config, and not the nearest skillcomb.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// The least severity that makes the run fail [default: error]
+    /// The lowest severity that makes the run fail [default: error]
     #[arg(long, value_enum, value_name = "LEVEL")]
     pub fail_on: Option<FailOn>,
     /// Threads to use [default: one for each core]
@@ -197,13 +203,13 @@ pub(super) struct Check {
     /// Write SARIF as well, from the same run
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub sarif: Option<PathBuf>,
-    /// Print the number of findings of each rule, in place of the findings
+    /// Print the number of findings of each rule instead of the findings
     #[arg(long, conflicts_with = "diff", help_heading = "Output")]
     pub statistics: bool,
     /// Report errors only. The exit status does not change
     #[arg(long, short, help_heading = "Output")]
     pub quiet: bool,
-    /// Give the annotations to lines that changed since REF first
+    /// With --format github, annotate the lines that changed since REF first
     #[arg(long, value_name = "REF", value_parser = git_reference, conflicts_with_all = ["changed_since", "pre_commit"], help_heading = "Output")]
     pub prefer_changed: Option<String>,
 
@@ -213,7 +219,7 @@ pub(super) struct Check {
     /// Turn these rules off
     #[arg(long, value_name = "RULE[,RULE...]", value_delimiter = ',', value_parser = rule_id, help_heading = "Selection")]
     pub ignore: Vec<&'static str>,
-    /// Check standard input as the text of this file; with --fix, print the mended text
+    /// Check standard input as the text of this file; with --fix, print the fixed text
     #[arg(long, value_name = "PATH", conflicts_with_all = ["changed_since", "prefer_changed", "pre_commit", "write_baseline"], help_heading = "Selection")]
     pub stdin_filename: Option<PathBuf>,
     /// Leave out matching files and folders

@@ -61,7 +61,7 @@ fn why_blank(file: &str) -> Option<String> {
     let parsed = Parsed::new(file);
     if !parsed.opened {
         let has_one = Parsed::new(file.trim_start_matches(BOM).trim_start()).opened;
-        return has_one.then(|| "the forgiving parser cannot read a header after a BOM or a blank line".to_owned());
+        return has_one.then(|| "the forgiving parser cannot read frontmatter after a BOM or a blank line".to_owned());
     }
     parsed.unread_fields.iter().rev().find_map(|field| match field.why {
         Why::Form(form) if field.key == "description" => {

@@ -9,7 +9,7 @@ use super::args::{Cli, Command};
 use crate::text::spelling::nearest_within;
 
 /// What other tools call a command, and what to type here.
-const SYNONYMS: [(&str, &str); 13] = [
+const SYNONYMS: [(&str, &str); 12] = [
     ("lint", "check"),
     ("validate", "check"),
     ("run", "check"),
@@ -17,7 +17,6 @@ const SYNONYMS: [(&str, &str); 13] = [
     ("format", "--fix"),
     ("diff", "--diff"),
     ("baseline", "--write-baseline"),
-    ("help", "--help"),
     ("version", "--version"),
     ("explain", "rule"),
     ("ls", "list"),
@@ -32,6 +31,13 @@ pub(super) enum Refusal {
 }
 
 pub(super) fn parse(arguments: &[OsString]) -> Result<Command, Refusal> {
+    // Clap's own `help` command would pass a run on a folder of that name without checking it.
+    if let [program, first, topic @ ..] = arguments
+        && first == "help"
+        && !exists(Path::new(first))
+    {
+        return parse(&[std::slice::from_ref(program), topic, &["--help".into()]].concat());
+    }
     match Cli::try_parse_from(arguments) {
         Ok(Cli { command: Some(command), .. }) => Ok(command),
         Ok(Cli { command: None, check }) => {

@@ -26,7 +26,10 @@ pub(super) fn run(path: &Path, targets: Targets, format: Format, cwd: &Path) -> 
     let in_matrix =
         |targets: Targets| with_routes(targets) | targets.filter(|target| target.discovery.shown_description.is_some());
     if !targets.is_empty() && in_matrix(targets).is_empty() {
-        return Err(format!("{} no route into a repository; `skillcomb show` has the readings", targets.doing("take")));
+        return Err(format!(
+            "{} no route into a repository; `skillcomb show` prints how a skill is read",
+            targets.doing("take")
+        ));
     }
     let targets = [targets, workspace.config.targets]
         .map(in_matrix)

@@ -22,13 +22,13 @@ use crate::text::{LineIndex, Span, floor_boundary, line_at};
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "skillcomb.toml"))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct File {
-    /// The targets to check every skill for. Without this, a skill's place chooses them.
+    /// The targets to check every skill for. Without this, a skill's location chooses them.
     pub targets: Vec<TargetName>,
     /// Further targets for the skills that `targets` applies to. What only these object to is a warning.
     pub warning_targets: Vec<TargetName>,
     /// Files and folders to leave out, as globs relative to this file.
     pub exclude: Vec<PathGlob>,
-    /// The least severity that makes a run fail.
+    /// The lowest severity that makes a run fail.
     pub fail_on: Option<FailOn>,
     /// The baseline file, relative to this file.
     pub baseline: Option<PathBuf>,

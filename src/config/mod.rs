@@ -28,7 +28,7 @@ const MAX_MEBIBYTES: u64 = 1;
 pub(crate) enum ConfigError {
     #[error("cannot read the config {shown}: {source}")]
     Unreadable { shown: String, source: io::Error },
-    #[error("{shown}: this link does not lead to a file of the repository")]
+    #[error("{shown}: this symlink does not lead to a file of the repository")]
     StrayLink { shown: String },
     #[error("{shown}:{mistake}")]
     Invalid { shown: String, mistake: Mistake },

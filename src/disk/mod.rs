@@ -30,7 +30,7 @@ pub(crate) fn refuse_planted_link(path: &Path, root: &Path) -> io::Result<()> {
         }
         match dunce::canonicalize(&real) {
             Ok(target) if parts.peek().is_some() && (!was_inside || target.starts_with(root)) => real = target,
-            _ => return Err(io::Error::other("it is, or lies behind, a link; name the real file")),
+            _ => return Err(io::Error::other("it is a symlink, or is behind one; name the real file")),
         }
     }
     Ok(())

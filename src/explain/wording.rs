@@ -51,7 +51,7 @@ pub(crate) fn why_out_of_reach(route: &Route) -> String {
         }
         EntryPoint::Plugin | EntryPoint::Clone => "it is not among the skills of the plugin at the root".into(),
         EntryPoint::Extension(_) => "it is not in `skills/`".into(),
-        EntryPoint::Scan => "it is in none of the places that are searched".into(),
+        EntryPoint::Scan => "it is in none of the folders that are searched".into(),
     }
 }
 

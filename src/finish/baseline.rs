@@ -162,7 +162,10 @@ impl Baseline {
     /// One sorted entry a line, so that a diff shows what came and went.
     pub(crate) fn to_text(&self) -> String {
         let line = |(key, accepted)| {
-            format!("\n    {}", serde_json::to_string(&Entry { key, accepted }).expect("an entry holds only strings"))
+            format!(
+                "\n    {}",
+                serde_json::to_string(&Entry { key, accepted }).expect("an entry may contain only strings")
+            )
         };
         let entries: Vec<_> = self.entries.iter().map(line).collect();
         format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{}\n  ]\n}}\n", entries.join(","))

@@ -68,7 +68,7 @@ impl FileChange {
         }
         let folder = self.file.parent().unwrap_or(&self.file);
         if crate::disk::real_path(folder) != folder {
-            return Err(io::Error::other("it lies behind a symlink"));
+            return Err(io::Error::other("it is behind a symlink"));
         } else if Content::read(files, &self.file, u64::MAX)? != self.old {
             return Err(io::Error::other("it changed after it was read"));
         }

@@ -159,7 +159,7 @@ fn follow_links<F: FileSystem + ?Sized>(files: &F, path: &Path, followed: &mut u
                 }
                 *followed += 1;
                 if *followed > MAX_LINKS {
-                    return Err(io::Error::other("the links form a loop"));
+                    return Err(io::Error::other("the symlinks form a loop"));
                 }
                 real = follow_links(files, &real.join(files.read_link(&next)?), followed)?;
             }

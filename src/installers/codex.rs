@@ -291,7 +291,7 @@ const INSTALLATION: Shape = Shape::new("must be `AVAILABLE`, `NOT_AVAILABLE` or 
 });
 const AUTHENTICATION: Shape =
     Shape::new("must be `ON_INSTALL` or `ON_USE`", |json| is_one_of(json, &["ON_INSTALL", "ON_USE"]));
-const PRODUCT: Shape = Shape::new("must hold only `codex`, `chatgpt` and `atlas`", |json| {
+const PRODUCT: Shape = Shape::new("must contain only `codex`, `chatgpt` and `atlas`", |json| {
     is_one_of(json, &["codex", "CODEX", "chatgpt", "CHATGPT", "atlas", "ATLAS"])
 });
 const AVAILABLE: Shape =

@@ -8,7 +8,7 @@ pub(super) const STANDARD_KEYS: &[Key] = &[
     Key::new("version", Shape::TEXT),
     Key::new("description", Shape::TEXT),
     Key::new("author", Shape::PERSON),
-    Key::new("author", Shape::new("may hold only the strings `name`, `email` and `url`", is_standard_author)),
+    Key::new("author", Shape::new("may contain only the strings `name`, `email` and `url`", is_standard_author)),
     Key::new("homepage", Shape::TEXT),
     Key::new("repository", Shape::TEXT),
     Key::new("license", Shape::TEXT),

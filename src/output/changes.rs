@@ -81,7 +81,7 @@ fn heading(kind: ChangeKind) -> &'static str {
         ChangeKind::Removed => "Removed",
         ChangeKind::Status => "Delivery",
         ChangeKind::Renamed => "Renamed",
-        ChangeKind::Powers => "New powers",
+        ChangeKind::Powers => "New permissions",
         ChangeKind::Invocation => "Invocation",
         ChangeKind::Added => "Added",
         ChangeKind::Description => "Description",

@@ -61,7 +61,7 @@ impl Readings {
     pub(crate) fn new(skill: &Document<'_>, path: String) -> Self {
         let unread = match (skill.location.entry, skill.source_error) {
             (_, Some(SourceError::TooLarge { .. })) => Some("the file is over 8 MiB, and was not read"),
-            (Entry::Skill, _) => skill.over_limit().map(|_| "the header is past a limit, and was not read"),
+            (Entry::Skill, _) => skill.over_limit().map(|_| "the frontmatter is past a limit, and was not read"),
             _ => Some("this is not a readable SKILL.md"),
         };
         let safe = |text: &str| skill.masked(redact(text).into_owned());

@@ -15,7 +15,7 @@ pub(crate) fn index() -> String {
 pub(crate) fn explain(rule: &Rule) -> String {
     let example = &rule.example;
     let (language, part) = match example.fragment {
-        Fragment::Header => ("yaml", "in the header"),
+        Fragment::Header => ("yaml", "in the frontmatter"),
         Fragment::Body => ("markdown", "in the body"),
         Fragment::File => ("markdown", "as the whole file"),
         Fragment::Tree => ("text", "as a layout"),

@@ -50,10 +50,10 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 pub(crate) fn notice(report: &Report) -> Option<String> {
     let (all, kept) = (report.findings.len(), kept(report).len());
     if kept < all {
-        Some(format!("The SARIF holds {kept} of the {all} findings, errors first, to stay within GitHub's limits."))
+        Some(format!("The SARIF contains {kept} of the {all} findings, errors first, to stay within GitHub's limits."))
     } else {
         (all > SHOWN_BY_GITHUB).then(|| {
-            format!("The SARIF holds all {all} findings, of which GitHub keeps {SHOWN_BY_GITHUB}, errors first.")
+            format!("The SARIF contains all {all} findings, of which GitHub keeps {SHOWN_BY_GITHUB}, errors first.")
         })
     }
 }

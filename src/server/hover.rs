@@ -50,12 +50,12 @@ fn about_key(document: &Document<'_>, key: &str) -> Vec<String> {
     let (selected, others) = (document.targets.filter(reads), Targets::all().filter(reads) - document.targets);
     let mut lines: Vec<_> = keys::purpose(key).into_iter().map(str::to_owned).collect();
     if selected.is_empty() {
-        lines.push("No selected target reads this key.".to_owned());
+        lines.push("No selected agent reads this key.".to_owned());
     } else {
         lines.push(format!("Read by {}.", list(selected.ids(), "and")));
     }
     if !others.is_empty() {
-        lines.push(format!("Of the targets that are not selected: {}.", list(others.ids(), "and")));
+        lines.push(format!("Of the agents that are not selected: {}.", list(others.ids(), "and")));
     }
     lines
 }
@@ -80,7 +80,7 @@ fn reading(document: &Document<'_>, target: Target, key: &str, value: &Node) -> 
         "name" => quoted(&loaded.name),
         "description" => loaded.description.as_deref().map_or("no description".to_owned(), quoted),
         _ if !keys::read_by(target, document).contains(&key) => "ignores this key".to_owned(),
-        _ if loaded.header_dropped => "ignores the whole header".to_owned(),
+        _ if loaded.header_dropped => "ignores the whole frontmatter".to_owned(),
         _ if document.outcome().iter().any(is_misread) => "does not read this as written".to_owned(),
         _ => match (violation, value.as_str()) {
             (Some((_, violation)), _) => violation.to_string(),

@@ -149,7 +149,7 @@ pub fn repository(choice: u8, bytes: &[u8]) {
     let workspace = Workspace::open(Arc::new(files), root, options).expect("there is no config to refuse");
     let report = workspace.check(&AtomicUsize::new(0)).expect("git is not asked");
     for failure in &report.failures {
-        assert!(!failure.why.contains("internal fault"), "{}", failure.why);
+        assert!(!failure.why.contains("internal error"), "{}", failure.why);
     }
     assert_inert(&report, bytes.len());
 }

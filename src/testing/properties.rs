@@ -186,5 +186,5 @@ proptest! {
 #[test]
 fn a_panic_becomes_an_error() {
     let result = crate::workspace::guarded::<()>(|| panic!("at \u{1b}[2J"));
-    assert_eq!(result.unwrap_err(), "internal fault, which is a bug in skillcomb: at <U+001B>[2J");
+    assert_eq!(result.unwrap_err(), "internal error, which is a bug in skillcomb: at <U+001B>[2J");
 }

@@ -48,8 +48,8 @@ pub(super) fn merge_repeats(units: &mut [Unit], root: &Path) {
             let (finding, copy) = (&mut units[index].findings[position], code(&relative(&repeats[0].0, root)));
             finding.targets |= repeats.iter().map(|&(_, targets)| targets).collect();
             finding.help += &match repeats.len() {
-                1 => format!(" The same holds for its copy, {copy}."),
-                many => format!(" The same holds for its {many} copies, such as {copy}."),
+                1 => format!(" The same is true of its copy, {copy}."),
+                many => format!(" The same is true of its {many} copies, such as {copy}."),
             };
         }
     }

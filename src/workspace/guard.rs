@@ -15,7 +15,7 @@ pub(crate) fn silence_panics() {
 pub(crate) fn guarded<T>(work: impl FnOnce() -> io::Result<T>) -> Result<T, String> {
     let result = panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        format!("internal fault, which is a bug in skillcomb: {}", shorten(message.unwrap_or("unknown")))
+        format!("internal error, which is a bug in skillcomb: {}", shorten(message.unwrap_or("unknown")))
     });
     result?.map_err(|error| error.to_string())
 }

@@ -65,3 +65,11 @@ fn show_leaves_out_what_the_config_excludes() {
     assert_lacks(&repo.run("show .").exits(0).stdout, &["theirs"]);
     assert_has(&repo.run("show vendor/theirs").exits(0).stdout, &["theirs"]);
 }
+
+#[test]
+fn help_is_a_command_unless_a_folder_has_that_name() {
+    let repo = Repo::new();
+    assert_has(&repo.run("help").exits(0).stdout, &["claude-code", "run `skillcomb init`", "Exit status"]);
+    assert_has(&repo.run("help new").exits(0).stdout, &["skillcomb new [OPTIONS] <NAME>"]);
+    assert_has(&repo.broken("help/demo").run("help").exits(1).stdout, &["missing-frontmatter"]);
+}

@@ -60,7 +60,7 @@ pub(super) fn run(named: Options, cwd: &Path) -> Done {
     let advice = match after.count(Severity::Error) {
         0 => String::new(),
         errors => format!(
-            "\nWith it, `skillcomb` finds {}. `skillcomb --fix` mends what it safely can, and `skillcomb --write-baseline` accepts the \
+            "\nWith it, `skillcomb` finds {}. `skillcomb --fix` fixes what it safely can, and `skillcomb --write-baseline` accepts the \
              rest, so that only new errors fail.\n",
             count(errors, "error")
         ),

@@ -100,7 +100,7 @@ fn unclosed(skill: &Document<'_>, context: &mut LintContext<'_>) {
         opener.zip(closer).is_some_and(|((opened, _), (marks, info))| marks.starts_with(opened) && info.is_empty());
     if !closed && skill.text[last.end..].trim().is_empty() {
         let help =
-            "Close the block, or remove the fence. A block that holds other fences needs a longer one of its own.";
+            "Close the block, or remove the fence. A block that contains other fences needs a longer one of its own.";
         context.report(skill.span(line.text.trim()), || {
             Diagnostic::new("The agent reads the rest of the file as code: this code fence is never closed.", help)
         });

@@ -49,7 +49,7 @@ const FLAT_SKILL_FILE: Rule = Rule {
     id: "flat-skill-file",
     level: DefaultLevel::Error,
     summary: "A skill is a Markdown file directly in an agent's skills folder.",
-    explanation: "Agents look only for a SKILL.md in a folder. A file without a `description` in its header, such as a \
+    explanation: "Agents look only for a SKILL.md in a folder. A file without a `description` in its frontmatter, such as a \
         README, is not taken for a skill.",
     basis: basis::DISCOVERY,
     example: Example::tree(".claude/skills/demo.md", ".claude/skills/demo/SKILL.md"),
@@ -70,7 +70,7 @@ const MISSING_SKILL_FILE: Rule = Rule {
     id: "missing-skill-file",
     level: DefaultLevel::Error,
     summary: "A skill's folder has no SKILL.md.",
-    explanation: "A file with a skill's header under a name such as `SKILLS.md` or `README.md` is never read. A folder that \
+    explanation: "A file with a skill's frontmatter under a name such as `SKILLS.md` or `README.md` is never read. A folder that \
         has only the `references`, `scripts` or `assets` of a skill is a warning.",
     basis: basis::DISCOVERY,
     example: Example::tree(".claude/skills/demo/SKILLS.md", ".claude/skills/demo/SKILL.md"),
@@ -80,7 +80,7 @@ const MISSING_SKILL_FILE: Rule = Rule {
 const SKILL_TOO_DEEP: Rule = Rule {
     id: "skill-too-deep",
     level: DefaultLevel::Error,
-    summary: "The skill lies deeper than its reader looks.",
+    summary: "The skill is deeper in its skills folder than an agent looks.",
     explanation: "Claude Code and Gemini CLI look one folder deep, `npx skills` three and Codex six. A category folder hides \
         the skills in it.",
     basis: basis::DISCOVERY,
@@ -92,7 +92,7 @@ const DOT_FOLDER: Rule = Rule {
     id: "dot-folder",
     level: DefaultLevel::Error,
     summary: "The skill is in a folder whose name starts with a dot.",
-    explanation: "Codex, Gemini CLI and Copilot pass over such folders inside their skills folder, and so does OpenCode in its own.",
+    explanation: "Codex, Gemini CLI and Copilot ignore such folders inside their skills folder, and so does OpenCode in its own.",
     basis: basis::DISCOVERY,
     example: Example::tree(".codex/skills/.drafts/demo/SKILL.md", ".codex/skills/drafts/demo/SKILL.md"),
     check: Check::Project(|project| causes::report(project, FaultKind::DotFolder)),
@@ -101,8 +101,8 @@ const DOT_FOLDER: Rule = Rule {
 const LINKED_SKILL_FILE: Rule = Rule {
     id: "linked-skill-file",
     level: DefaultLevel::Error,
-    summary: "SKILL.md is itself a link, which Codex does not follow.",
-    explanation: "In a project, a link to the skill's folder works in every agent. Codex and Gemini CLI install no link of either kind.",
+    summary: "SKILL.md is itself a symlink, which Codex does not follow.",
+    explanation: "In a project, a symlink to the skill's folder works in every agent. Codex and Gemini CLI install no symlink of either kind.",
     basis: basis::DISCOVERY,
     example: Example::tree(
         "skills/demo/SKILL.md\n.codex/skills/demo/SKILL.md -> ../../../skills/demo/SKILL.md",
@@ -131,9 +131,9 @@ fn linked_skill_file(project: &Project<'_>) -> Vec<Diagnostic> {
 const NESTED_SKILL: Rule = Rule {
     id: "nested-skill",
     level: DefaultLevel::Error,
-    summary: "A skill lies inside another skill.",
+    summary: "A skill is inside another skill.",
     explanation: "Codex and OpenCode load it as a skill of its own, the other agents do not, and upload refuses the outer \
-        one. It is an error where a route was to deliver it. It is a warning elsewhere, and where the outer skill links to it as a page.",
+        one. It is an error where an agent was meant to get it. It is a warning elsewhere, and where the outer skill links to it as a page.",
     basis: basis::DISCOVERY,
     example: Example::tree(
         "skills/demo/SKILL.md\nskills/demo/inner/SKILL.md",
@@ -182,9 +182,9 @@ fn on_routes(project: &Project<'_>, kind: FaultKind) -> (Vec<Diagnostic>, HashSe
 const FOLDER_LINK_AS_TEXT: Rule = Rule {
     id: "folder-link-as-text",
     level: DefaultLevel::Error,
-    summary: "A link to a folder of skills is a text file that holds the folder's path.",
-    explanation: "Git for Windows checks a link out like this unless `core.symlinks` is on, and a copy may commit it so. The \
-        agent then finds no skill there, and says nothing. The skills keep the targets that the link would give them.",
+    summary: "A symlink to a folder of skills has become a text file that contains the folder's path.",
+    explanation: "Git for Windows checks a symlink out like this unless `core.symlinks` is on, and a copy may commit it so. The \
+        agent then finds no skill there, and says nothing. The skills keep the targets that the symlink would give them.",
     basis: basis::DISCOVERY,
     example: Example::tree(
         "skills/demo/SKILL.md\n.claude/skills = ../skills",

@@ -11,7 +11,7 @@ pub(super) const RULES: &[Rule] = &[
         id: "invalid-utf8",
         level: DefaultLevel::Error,
         summary: "The file is not UTF-8.",
-        explanation: "Codex skips such a skill, and the other loaders garble its text. Only the first bad byte is reported. \
+        explanation: "Codex skips such a skill, and the other agents garble its text. Only the first bad byte is reported. \
             The rest of the file is still checked, and nothing in it is fixed.",
         basis: basis::LOADERS,
         example: Example::body("Caf<0xE9> notes", "Café notes"),
@@ -20,18 +20,18 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "too-large",
         level: DefaultLevel::Error,
-        summary: "The file or its header is over a size limit.",
+        summary: "The file or its frontmatter is over a size limit.",
         explanation: "Claude Code skips a file of over 1,000,000 bytes, and Copilot one of over 1 MiB. skillcomb only \
-            searches a file of over 8 MiB for credentials and hidden text, up to 64 MiB. It does not read a header of over 256 KiB, 64 levels, or 100,000 values once aliases are expanded.",
-        basis: "The sizes at which the real loaders were seen to stop, and skillcomb's own limits.",
+            searches a file of over 8 MiB for credentials and hidden text, up to 64 MiB. It does not read frontmatter of over 256 KiB, 64 levels, or 100,000 values once aliases are expanded.",
+        basis: "The sizes at which the real agents were seen to stop, and skillcomb's own limits.",
         example: Example::body("<1000001 letters>", "<1000 letters>"),
         check: Check::Entry(size),
     },
     Rule {
         id: "dangling-link",
         level: DefaultLevel::Error,
-        summary: "SKILL.md is a link to nothing.",
-        explanation: "Its target is missing, or the links form a loop. No reader finds the skill.",
+        summary: "SKILL.md is a broken symlink.",
+        explanation: "Its target is missing, or the symlinks form a loop. No agent finds the skill.",
         basis: basis::DISCOVERY,
         example: Example::tree("skills/demo/SKILL.md -> ../gone.md", "skills/demo/SKILL.md"),
         check: Check::Entry(|skill, context| {
@@ -39,7 +39,7 @@ pub(super) const RULES: &[Rule] = &[
                 skill,
                 context,
                 Entry::Dangling,
-                "This link leads to no file, so no reader finds the skill.",
+                "No agent will find this skill: the symlink leads to no file.",
                 "Point it at the skill, or remove it.",
             );
         }),
@@ -47,19 +47,19 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "link-leaves-repository",
         level: DefaultLevel::Warning,
-        summary: "A linked skill lies outside the repository, and is not checked.",
-        explanation: "Another clone will not have it. skillcomb follows such a link only if it is itself the PATH given.",
+        summary: "A symlinked skill is outside the repository, and is not checked.",
+        explanation: "Another clone will not have it. skillcomb follows such a symlink only if it is itself the PATH given.",
         basis: basis::LIMITS,
         example: Example::tree("skills/demo/SKILL.md -> /dev/null", "skills/demo/SKILL.md"),
         check: Check::Entry(|skill, context| {
             let message =
-                "This link leads out of the repository, so it was not followed and a clone will not have the skill.";
+                "A clone will not have this skill: the symlink leads out of the repository, and was not followed.";
             entry(
                 skill,
                 context,
                 Entry::LeavesRoot,
                 message,
-                "Copy the skill into the repository, or exclude the link.",
+                "Copy the skill into the repository, or exclude the symlink.",
             );
         }),
     },
@@ -83,18 +83,18 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         id: "link-as-text",
         level: DefaultLevel::Error,
-        summary: "The file holds only a path, as a link does when it is checked out as text.",
+        summary: "The file contains only a path, as a symlink does when it is checked out as text.",
         explanation: "Git for Windows does this unless `core.symlinks` is on, and so do some archive tools.",
         basis: "Public reports against Git for Windows and `npx skills`.",
         example: Example::file("../../shared/demo/SKILL.md"),
         check: Check::Entry(|skill, context| {
             if skill.is_link_as_text() {
                 let message = format!(
-                    "The file holds only the path {}, like a link that was checked out as text. No reader finds a skill in it.",
+                    "No agent will find a skill here: the file contains only the path {}, like a symlink that was checked out as text.",
                     code(skill.text.trim())
                 );
                 context.report(skill.frame.opener, || {
-                    Diagnostic::new(message, "Restore the link, or copy the skill here.").on(skill.targets)
+                    Diagnostic::new(message, "Restore the symlink, or copy the skill here.").on(skill.targets)
                 });
             }
         }),
@@ -115,7 +115,7 @@ fn encoding(skill: &Document<'_>, context: &mut LintContext<'_>) {
         Some(encoding) => format!("The file is {encoding}, not UTF-8"),
         None => format!("The byte 0x{byte:02X} is not valid UTF-8"),
     };
-    let message = format!("{what}. Readers skip the skill, or garble its text.");
+    let message = format!("{what}. Agents skip the skill, or garble its text.");
     context.report(Span::char_at(skill.text, offset), || {
         // In a wide encoding no other rule sees a new fault, so any edit makes this one new.
         let detail =
@@ -138,7 +138,7 @@ fn size(skill: &Document<'_>, context: &mut LintContext<'_>) {
         });
     } else if let Some((what, offset)) = skill.over_limit() {
         context.report(Span::char_at(skill.text, offset), || {
-            Diagnostic::new(format!("The header {what}, and was not read."), HELP)
+            Diagnostic::new(format!("The frontmatter {what}, and was not read."), HELP)
         });
     } else if let Some(limit) = refusing.iter().map(|target| target.discovery.max_bytes).max() {
         let message = format!(

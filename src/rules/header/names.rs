@@ -149,7 +149,7 @@ const RESERVED_NAME: Rule = Rule {
     summary: "A selected agent or service reserves this name.",
     explanation: "The registry reserves `all` and `cli`. Upload to claude.ai refuses names with `claude` or `anthropic` \
         in them. Claude Code ignores a folder called `synced`.",
-    basis: "The registry's strict header format, the upload documentation, and the recorded answers of Claude Code.",
+    basis: "The registry's strict frontmatter format, the upload documentation, and the recorded answers of Claude Code.",
     example: Example::tree(".claude/skills/synced/SKILL.md", ".claude/skills/sync-notes/SKILL.md"),
     check: Check::Text(reserved),
 };
@@ -178,7 +178,7 @@ const SHADOWED_COMMAND: Rule = Rule {
     id: "shadowed-command",
     level: DefaultLevel::Warning,
     summary: "The skill has the name of one of Claude Code's own commands.",
-    explanation: "A project's skill takes the place of the built-in command in the menu. A plugin's skills have a \
+    explanation: "A project's skill replaces the built-in command in the menu. A plugin's skills have a \
         prefix, and are not reported.",
     basis: "Claude Code's menu with such skills installed, and public reports.",
     example: Example::tree(".claude/skills/status/SKILL.md", ".claude/skills/build-status/SKILL.md"),

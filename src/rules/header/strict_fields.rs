@@ -32,7 +32,7 @@ const LICENSE_ID: Rule = Rule {
     level: DefaultLevel::Error,
     summary: "`license` is not a current SPDX identifier.",
     explanation: "One identifier, in its exact letter case: no expression, free text or URL. A deprecated one is a warning.",
-    basis: "The registry's strict header format, and the SPDX license list.",
+    basis: "The registry's strict frontmatter format, and the SPDX license list.",
     example: Example::strict("license: apache-2.0", "license: Apache-2.0"),
     check: Check::Text(|skill, context| {
         faults::report_with(skill, context, &[FaultKind::InvalidLicense, FaultKind::DeprecatedLicense], |fault| {

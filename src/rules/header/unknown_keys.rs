@@ -55,7 +55,7 @@ const UNKNOWN_KEY: Rule = Rule {
     summary: "A selected validator does not know this key.",
     explanation: "skills-ref and upload to claude.ai refuse any key but the specification's six, and `strict` warns of \
         any but its own. The agents ignore unknown keys, so nothing is reported for them.",
-    basis: "The registry's strict header format, the upload documentation, and the recorded answers of skills-ref.",
+    basis: "The registry's strict frontmatter format, the upload documentation, and the recorded answers of skills-ref.",
     example: Example::header("version: 1.0.0", "metadata:\n  version: 1.0.0").target("skills-ref"),
     check: Check::Text(unknown),
 };

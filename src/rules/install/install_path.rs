@@ -9,7 +9,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     level: DefaultLevel::Warning,
     summary: "The skill reaches its own files through one of the places where it may be installed.",
     explanation: "A path such as `~/.claude/skills/NAME/` is wrong after a plugin install, a project install, or an install \
-        for another agent, and so is a plugin's path from the root of its repository. A project's own skill may use its place in the project. A file that tries several places, and \
+        for another agent, and so is a plugin's path from the root of its repository. A project's own skill may use its own path in the project. A file that tries several places, and \
         lines about installing, pass. It is reported once in a file. An unsafe fix starts each such path from the skill's folder.",
     basis: "Public reports of skills whose scripts were not found after an install.",
     example: Example::body("Run `bash ~/.claude/skills/demo/sort.sh`.", "Run `bash ${CLAUDE_SKILL_DIR}/sort.sh`.")

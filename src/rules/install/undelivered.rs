@@ -12,7 +12,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     level: DefaultLevel::Error,
     summary: "The skill needs a file that is here, and that a clone or an install will lack.",
     explanation: "Git leaves out a file that it ignores, and a symlink to an absolute path or out of the repository \
-        leads nowhere on another machine. A plugin is installed without what lies outside its folder. Codex installs a \
+        leads nowhere on another machine. A plugin is installed without what is outside its folder. Codex installs a \
         plugin without its symlinks, and `npx skills` copies no file called `metadata.json`. It is an error \
         where the skill links to the file or runs it, and otherwise a warning.",
     basis: "What the real installers were seen to copy, and public reports of skills that worked for their author alone.",

@@ -11,7 +11,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     level: DefaultLevel::Error,
     summary: "`agent` does not name the subagent that it means, so a general one runs.",
     explanation: "Claude Code says nothing, and the fork gets every tool and none of the subagent's prompt. A plugin's \
-        subagent is called `PLUGIN:NAME`, with any subfolder between the two, and its name is the one in its header. A name \
+        subagent is called `PLUGIN:NAME`, with any subfolder between the two, and its name is the one in its frontmatter. A name \
         that resembles nothing here may be the user's own subagent, and passes.",
     basis: basis::INVOKED,
     example: Example::header("context: fork\nagent: explore", "context: fork\nagent: Explore"),

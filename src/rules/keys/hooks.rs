@@ -11,7 +11,7 @@ use crate::text::words::code;
 pub(super) const RULES: &[Rule] = &[Rule {
     id: "broken-hook",
     level: DefaultLevel::Error,
-    summary: "A hook in the header cannot start its script.",
+    summary: "A hook in the frontmatter cannot start its script.",
     explanation: "A hook that fails to start blocks nothing, so the call that it should guard goes through. In a hook, \
         `${CLAUDE_SKILL_DIR}` is empty and a relative path starts from the user's project. `${CLAUDE_PLUGIN_ROOT}` is the \
         plugin's folder or, outside a plugin, the skill's. A command with a fallback or a test in it is left alone.",

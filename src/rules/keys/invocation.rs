@@ -53,7 +53,7 @@ fn uninvocable(skill: &Document<'_>, context: &mut LintContext<'_>) {
 const MISMATCH: Rule = Rule {
     id: "invocation-mismatch",
     level: DefaultLevel::Warning,
-    summary: "One selected agent offers the skill to its model, and the header or another agent says not to.",
+    summary: "One selected agent offers the skill to its model, and the frontmatter or another agent says not to.",
     explanation: "Codex ignores `disable-model-invocation`. It reads `policy.allow_implicit_invocation: false` from \
         `agents/openai.yaml` in the skill's folder. Gemini and OpenCode have \
         no such switch, which is reported only if no selected agent has one.",

@@ -28,7 +28,7 @@ const MANIFEST_FIELD: Rule = Rule {
     summary: "A manifest lacks a key, or has a value, for which an agent refuses it.",
     explanation: "The agents differ. An underscore in one entry's name costs Copilot the whole marketplace; Codex wants an \
         entry and its `plugin.json` to agree on the name; Claude Code keeps marketplace names such as `agent-skills` for \
-        itself. What no agent minds, such as an unknown key, is not reported.",
+        itself. What no agent rejects, such as an unknown key, is not reported.",
     basis: BASIS,
     example: Example::tree(
         "gemini-extension.json = {\"name\": \"kit\"}\nskills/demo/SKILL.md",

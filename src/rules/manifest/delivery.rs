@@ -25,7 +25,7 @@ macro_rules! plugin {
 const EMPTY_PLUGIN: Rule = Rule {
     id: "empty-plugin",
     level: DefaultLevel::Error,
-    summary: "A plugin holds skills, and delivers none.",
+    summary: "A plugin contains skills, and an agent installs none of them.",
     explanation: "Agents look in the plugin's `skills/`. Skills beside that folder, or inside `.claude-plugin/`, are not found, \
         and the plugin installs without a word. Codex also finds nothing in a plugin that is itself one skill.",
     basis: BASIS,
@@ -36,9 +36,9 @@ const EMPTY_PLUGIN: Rule = Rule {
 const UNDELIVERED_SKILL: Rule = Rule {
     id: "undelivered-skill",
     level: DefaultLevel::Error,
-    summary: "A published skill does not arrive on a route.",
+    summary: "An agent's install leaves out a published skill.",
     explanation: "A plugin's `skills` adds to `skills/` in Claude Code, and replaces it in Codex and Copilot. Copilot ignores \
-        an entry's `skills`, and fails on a dangling link. Codex and Gemini CLI install no link. A SKILL.md at the root hides \
+        an entry's `skills`, and fails on a broken symlink. Codex and Gemini CLI install no symlink. A SKILL.md at the root hides \
         all others from `npx skills`.",
     basis: BASIS,
     example: Example::tree(
@@ -52,7 +52,7 @@ const UNDELIVERED_SKILL: Rule = Rule {
 const COMMAND_HIDES_SKILL: Rule = Rule {
     id: "command-hides-skill",
     level: DefaultLevel::Error,
-    summary: "A plugin's command takes the place of its skill of the same name.",
+    summary: "A plugin's command replaces its skill of the same name.",
     explanation: "Claude Code then sends the command's text, whoever calls the skill. Neither the skill's description nor its \
         body reaches the model.",
     basis: BASIS,
@@ -96,8 +96,8 @@ const UNLISTED_PLUGIN: Rule = Rule {
 const UNLISTED_SKILL: Rule = Rule {
     id: "unlisted-skill",
     level: DefaultLevel::Warning,
-    summary: "A skill is left off a manifest's list, or lies outside every plugin.",
-    explanation: "That may be meant, so it is a warning. A copy of a skill that does arrive is not reported.",
+    summary: "A skill is left off a manifest's list, or is outside every plugin.",
+    explanation: "That may be meant, so it is a warning. A copy of a skill that is installed is not reported.",
     basis: BASIS,
     example: Example::tree(
         "plugin.json = {\"name\": \"kit\", \"skills\": [\"./skills/demo\"]}\nskills/demo/SKILL.md\nskills/tidy/SKILL.md",
@@ -109,8 +109,8 @@ const UNLISTED_SKILL: Rule = Rule {
 const UNREACHED_SKILLS: Rule = Rule {
     id: "unreached-skills",
     level: DefaultLevel::Warning,
-    summary: "No route reaches most of the repository's skills.",
-    explanation: "`npx skills` searches the whole repository only if its usual places hold nothing. So a few skills there hide \
+    summary: "Most of the repository's skills are where no agent looks.",
+    explanation: "`npx skills` searches the whole repository only if its usual folders have no skill. So a few skills there hide \
         any number in folders of the author's own.",
     basis: BASIS,
     example: Example::tree(

@@ -113,14 +113,14 @@ impl Rule {
 
 /// The sources that several rules rest on.
 pub(super) mod basis {
-    pub(crate) const LOADERS: &str = "The recorded answers of the real loaders.";
+    pub(crate) const LOADERS: &str = "The recorded answers of the real agents.";
     pub(crate) const INVOKED: &str = "What the real agents were seen to send to a mock model when a skill was used.";
-    pub(crate) const STRICT: &str = "The registry's strict header format.";
+    pub(crate) const STRICT: &str = "The registry's strict frontmatter format.";
     pub(crate) const STRICT_AND_LOADERS: &str =
-        "The registry's strict header format, and the recorded answers of the real loaders.";
-    pub(crate) const SPEC: &str = "The Agent Skills specification, the registry's strict header format, and the recorded answers of the real loaders.";
-    pub(crate) const FORGIVING: &str = "The forgiving header format.";
-    pub(crate) const DISCOVERY: &str = "Where each real loader was seen to find skills, and where not.";
+        "The registry's strict frontmatter format, and the recorded answers of the real agents.";
+    pub(crate) const SPEC: &str = "The Agent Skills specification, the registry's strict frontmatter format, and the recorded answers of the real agents.";
+    pub(crate) const FORGIVING: &str = "The forgiving frontmatter format.";
+    pub(crate) const DISCOVERY: &str = "Where each real agent was seen to find skills, and where not.";
     pub(crate) const CONFIG: &str = "Your own `skillcomb.toml`.";
     pub(crate) const LIMITS: &str = "skillcomb's own limits.";
 }

@@ -12,9 +12,9 @@ pub(super) const RULES: &[Rule] = &[Rule {
     id: "duplicate-name",
     level: DefaultLevel::Error,
     summary: "Two skills that one agent sees together have the same name.",
-    explanation: "Gemini CLI, Copilot, OpenCode and `npx skills` keep only one of them. Where both stay listed, or the route \
-        is only borrowed, this is a warning. A copy, with the same name, description and body, is not reported.",
-    basis: "What each real loader was seen to do with two skills of one name.",
+    explanation: "Gemini CLI, Copilot, OpenCode and `npx skills` keep only one of them. Where both stay listed, or the agent \
+        only uses another agent's folder or manifest, this is a warning. A copy, with the same name, description and body, is not reported.",
+    basis: "What each real agent was seen to do with two skills of one name.",
     example: Example::tree(
         ".github/skills/demo/SKILL.md\n.github/skills/tidy/SKILL.md (name: demo)",
         ".github/skills/demo/SKILL.md\n.github/skills/tidy/SKILL.md",

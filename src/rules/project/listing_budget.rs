@@ -14,7 +14,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     summary: "The descriptions of skills that are installed together exceed the agent's listing budget.",
     explanation: "Claude Code gives the list of skills 1% of the context window, about 8,000 characters at 200,000 tokens, and \
         drops the descriptions of the least used skills beyond that. Set `listing` under `[budgets]` for another size or \
-        reader. A folder of over 40 skills that is no agent's or plugin's is taken for a catalogue to pick from.",
+        agent. A folder of over 40 skills that is no agent's or plugin's is taken for a catalogue to pick from.",
     basis: "Claude Code's documentation.",
     example: Example::tree(
         ".claude/skills/demo/SKILL.md (description: <300 letters>)\n.claude/skills/tidy/SKILL.md (description: <300 letters>)",

@@ -11,7 +11,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     summary: "An agent that is named by itself gets none of the skills.",
     explanation: "The repository has no folder or manifest through which the agent could get them. It is a warning if \
         `npx skills` or `gh skill` can still install them for it. An agent that is selected through a group, or by a skill's \
-        place, only gets a line in the summary.",
+        location, only gets a line in the summary.",
     basis: basis::DISCOVERY,
     example: Example::tree(
         ".claude/skills/demo/SKILL.md",

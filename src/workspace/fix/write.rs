@@ -31,7 +31,7 @@ fn refuse_outside(workspace: &Workspace, change: &FileChange) -> io::Result<()> 
         && !workspace.is_scanned(file)
         || workspace.escapes.iter().any(|out| file.starts_with(out))
     {
-        return Err(io::Error::other("it lies outside the repository; name its real path to fix it"));
+        return Err(io::Error::other("it is outside the repository; name its real path to fix it"));
     }
     Ok(())
 }
