@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
+use super::sentence::Wording;
 use super::suggested::Suggested;
-use super::wording::Wording;
 use crate::installers::{EntryPoint, Fault, Problem, Route, manifest_paths};
 use crate::parse::json::Json;
 use crate::parse::json_list::{NewItem, append};

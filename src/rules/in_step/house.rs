@@ -120,6 +120,6 @@ fn is_empty(json: &Json) -> bool {
         Value::Text(text) => text.trim().is_empty(),
         Value::List(items) => items.is_empty(),
         Value::Object(members) => members.is_empty(),
-        Value::Boolean(_) | Value::Number => false,
+        Value::Boolean(_) | Value::Number(_) => false,
     }
 }
