@@ -137,7 +137,7 @@ fn a_refused_dependency_costs_the_plugin_that_needs_it() {
     repo.write(MANIFEST, r#"{"name": "one", "dependencies": ["two@shelf"]}"#);
     assert_eq!(labels(&repo, ""), [""; 0]);
     repo.write("plugins/two/hooks/hooks.json", hooks("PreToolUse", "7"));
-    assert_has(&repo.finding("--target claude-code").advice(), &["loses the plugin (2 skills)"]);
+    assert_has(&repo.finding("--target claude-code").advice(), &["loses 2 plugins (2 skills)"]);
 }
 
 #[test]

@@ -74,8 +74,8 @@ fn editing_a_file_that_git_was_told_not_to_watch() {
 #[test]
 fn a_submodule_that_is_edited_or_bumped() {
     for commit in [false, true] {
-        let repo = for_agents();
-        repo.skill("lib/a").git(&["-C", "lib", "init", "--quiet"]);
+        let repo = Repo::new();
+        repo.config("targets = ['spec']").skill("lib/a").git(&["-C", "lib", "init", "--quiet"]);
         repo.git(&["-C", "lib", "add", "--all"]);
         repo.git(&["-C", "lib", "commit", "--quiet", "--message=One"]);
         repo.git(&["add", "lib"]);

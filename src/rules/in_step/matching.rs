@@ -21,9 +21,11 @@ pub(super) const RULES: &[Rule] = &[Rule {
     basis: basis::CONFIG,
     example: Example::tree(
         ".claude-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"MIT\"}\n\
-         .codex-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"ISC\"}\nskills/demo/SKILL.md",
+         .codex-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"ISC\"}\nskills/demo/SKILL.md\n\
+         .agents/plugins/marketplace.json = {\"name\": \"shelf\", \"plugins\": [{\"name\": \"kit\", \"source\": \"./\"}]}",
         ".claude-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"MIT\"}\n\
-         .codex-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"MIT\"}\nskills/demo/SKILL.md",
+         .codex-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"MIT\"}\nskills/demo/SKILL.md\n\
+         .agents/plugins/marketplace.json = {\"name\": \"shelf\", \"plugins\": [{\"name\": \"kit\", \"source\": \"./\"}]}",
     )
     .config("[house.plugin]\nmatching-keys = [\"license\"]"),
     check: Check::Project(check),
