@@ -13,6 +13,7 @@ mod cli;
 mod config;
 mod disk;
 mod drift;
+mod enable;
 mod explain;
 mod finish;
 mod fs;

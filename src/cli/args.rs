@@ -48,6 +48,9 @@ pub(super) enum Command {
         #[arg(long, value_enum, default_value = "text")]
         format: super::matrix::Format,
     },
+    /// Add or correct the manifests and symlinks by which agents get the skills
+    #[command(after_help = "Exit status: 0 if every skill arrives, 1 if some are left, 2 if nothing could be written.")]
+    Enable(Enable),
     /// List what users will notice since a commit
     Changes {
         /// A branch or commit. The working tree is compared with its merge base with HEAD
@@ -124,6 +127,30 @@ pub(super) enum Command {
 pub(super) enum Listing {
     Text,
     Json,
+}
+
+#[derive(Args)]
+pub(super) struct Enable {
+    /// The agents, such as claude-code,codex,copilot, or a group of them
+    #[arg(value_name = "TARGET[,TARGET...]", value_parser = target_words)]
+    pub targets: TargetWords,
+    /// The repository
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub path: PathBuf,
+    /// Print the changes as a patch, and write nothing
+    #[arg(long)]
+    pub diff: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Listing,
+}
+
+/// One argument, in which each word is a target or a group.
+#[derive(Clone)]
+pub(super) struct TargetWords(pub Vec<Targets>);
+
+fn target_words(text: &str) -> Result<TargetWords, String> {
+    let words = text.split(',').map(|word| word.trim().parse::<Targets>().map_err(|error| error.to_string()));
+    words.collect::<Result<_, _>>().map(TargetWords)
 }
 
 #[derive(Args)]

@@ -7,6 +7,7 @@ mod check;
 mod command_line;
 mod deliver;
 mod destinations;
+mod enable;
 mod init;
 mod matrix;
 mod new;
@@ -60,6 +61,7 @@ fn dispatch(command: Command, cwd: &Path) -> Done {
         Command::Check(args) => check::run(&args, cwd),
         Command::Show { paths, targets, format } => show::run(&paths, targets.chosen(), format, cwd),
         Command::Matrix { path, targets, format } => matrix::run(&path, targets.chosen(), format, cwd),
+        Command::Enable(args) => enable::run(&args, cwd),
         Command::Changes { reference, path, targets, format } => {
             changes::run(&reference, &path, targets.options(), format, cwd)
         }

@@ -4,6 +4,7 @@
 //! fault into words.
 
 mod configs;
+mod cures;
 mod gone;
 mod keys;
 mod launch;
@@ -19,6 +20,7 @@ mod versions;
 mod wording;
 
 pub(crate) use configs::part_loss;
+pub(crate) use cures::{enable_command, is_cured_by_enable};
 pub(crate) use listing::add_listing_fix;
 pub(crate) use omissions::{Omissions, add_omissions};
 pub(crate) use sentence::Wording;

@@ -46,7 +46,9 @@ pub(crate) use fault::{
     ConfigKind, ConfigProblem, Fault, FaultId, FaultKind, LaunchFailure, PathFault, Problem, Scope, VersionFix,
 };
 pub(crate) use installer::Installer;
-pub(crate) use registry::{installer_of, manifest_paths, resolve_route, with_routes};
+pub(crate) use registry::{
+    can_be_enabled, installer_of, installs_from_manifest, manifest_paths, resolve_route, with_routes,
+};
 pub(crate) use resolver::{LoadedName, assumed_name};
 pub(crate) use route::{EntryPoint, FoundSkill, InstallRoot, Part, PartKind, Plugin, Route, RouteKind, Support};
 pub(crate) use schema::{Certainty, Key};

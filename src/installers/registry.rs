@@ -29,6 +29,16 @@ pub(crate) fn with_routes(targets: Targets) -> Targets {
     targets.filter(|target| !target.discovery.project.is_empty() || installer_of(target).is_some())
 }
 
+/// Whether the agent installs what a marketplace or a manifest names.
+pub(crate) fn installs_from_manifest(target: Target) -> bool {
+    installer_of(target).is_some_and(|installer| !installer.manifests().is_empty())
+}
+
+/// Whether a manifest or a symlink can bring skills to the target.
+pub(crate) fn can_be_enabled(target: Target) -> bool {
+    installs_from_manifest(target) || !target.discovery.project.is_empty()
+}
+
 /// Every path at which some agent reads a marketplace or a manifest, in the order of the agents.
 pub(crate) fn manifest_paths() -> &'static [&'static str] {
     static PATHS: LazyLock<Vec<&str>> = LazyLock::new(|| {

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::escape::{self, inline};
+use crate::explain::enable_command;
 use crate::installers::RouteKind;
 use crate::routes::{Cell, Column, Matrix, Row, SkillSummary};
 use crate::targets::Targets;
@@ -71,6 +72,7 @@ pub(crate) fn text(matrix: &Matrix) -> String {
         lines.extend([String::new(), group.heading(), format!("  {}", group.reason), format!("  {}", group.names())]);
     }
     lines.extend([String::new(), closing(matrix, &groups)]);
+    lines.extend(cure(matrix));
     lines.iter().map(|line| escape::line(line) + "\n").collect()
 }
 
@@ -88,6 +90,7 @@ pub(crate) fn markdown(matrix: &Matrix) -> String {
     }
     lines.extend((!groups.is_empty()).then(String::new));
     lines.push(closing(matrix, &groups));
+    lines.extend(cure(matrix));
     lines.join("\n") + "\n"
 }
 
@@ -247,4 +250,8 @@ fn closing(matrix: &Matrix, groups: &[Group<'_>]) -> String {
     } else {
         "Each route delivers every skill that is meant for it.".into()
     }
+}
+
+fn cure(matrix: &Matrix) -> Option<String> {
+    (!matrix.curable.is_empty()).then(|| format!("{} adds what is missing.", enable_command(matrix.curable)))
 }

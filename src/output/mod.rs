@@ -2,6 +2,7 @@
 
 pub(crate) mod changes;
 pub(crate) mod diff;
+pub(crate) mod enable;
 pub(crate) mod escape;
 mod folding;
 pub(crate) mod github;

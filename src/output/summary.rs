@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::explain::enable_command;
 use crate::report::Report;
 use crate::routes::Reach;
 use crate::rules::{self, Rule, Severity};
@@ -70,7 +71,10 @@ fn short_counts(report: &Report) -> Vec<String> {
         let why = reach.no_route.as_ref().map_or(String::new(), |why| format!(": {}", super::escape::inline(why)));
         format!("{} gets {} of {skills}{why}.", Targets::from(reach.target).subject(), reach.gets)
     };
-    report.reaches.iter().filter(|reach| reach.gets < reach.of).map(line).collect()
+    let short = report.reaches.iter().filter(|reach| reach.gets < reach.of);
+    let curable: Targets = short.clone().filter(|reach| reach.can_get_more).map(|reach| reach.target).collect();
+    let cure = (!curable.is_empty()).then(|| format!("{} adds what is missing.", enable_command(curable)));
+    short.map(line).chain(cure).collect()
 }
 
 /// "Claude Code (errors), and Copilot (warnings)".

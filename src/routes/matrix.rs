@@ -18,6 +18,8 @@ pub(crate) struct Matrix {
     pub rows: Vec<Row>,
     /// For each target that shows the model only the start of a description: how many characters, and how many skills that cuts.
     pub cuts: Vec<(Target, usize, usize)>,
+    /// The targets that get no skill, and to which `skillcomb enable` would bring some.
+    pub curable: Targets,
 }
 
 pub(crate) struct Column {
@@ -93,7 +95,10 @@ impl Routes {
             let cut = ids.iter().filter(|&&id| self.skills[id].description_length > shown).count();
             (cut > 0).then_some((target, shown, cut))
         };
+        let curable =
+            self.reaches().into_iter().filter(|reach| reach.gets == 0 && reach.can_get_more).map(|reach| reach.target);
         Matrix {
+            curable: curable.filter(|&target| targets.contains(target)).collect(),
             columns: routes.iter().enumerate().map(column).collect(),
             cuts: targets.iter().filter_map(cut).collect(),
             rows,

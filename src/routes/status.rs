@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::audience::{Audience, is_meant};
 use super::installs::Installs;
 use super::summary::{Deviation, SkillSummary};
-use crate::explain::{describe, why_out_of_reach};
+use crate::explain::{describe, is_cured_by_enable, why_out_of_reach};
 use crate::installers::{FaultKind, FoundSkill, Route};
 use crate::repository::Tree;
 use crate::text::paths::relative;
@@ -210,6 +210,14 @@ impl<'r> Resolved<'r> {
     pub(crate) fn is_meant_for(self, id: SkillId) -> bool {
         self.deliveries.get(&id).is_some_and(|delivery| delivery.is_meant)
             && self.skills[id].audience.targets.contains(self.target)
+    }
+
+    /// Whether the skill is meant for the route, and `skillcomb enable` has a cure for all that blocks it.
+    pub(crate) fn is_cured_by_enable(self, id: SkillId) -> bool {
+        let Some(delivery) = self.deliveries.get(&id).filter(|delivery| delivery.is_meant) else { return false };
+        let mut problems =
+            self.route.blockers(self.found(delivery)).map(|fault| &self.route.faults[fault].problem).peekable();
+        problems.peek().is_some() && problems.all(|problem| is_cured_by_enable(problem, self.target))
     }
 
     /// What the user types for a skill that is delivered.

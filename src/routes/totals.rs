@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::audience::Choice;
 use super::status::{Routes, Skill, SkillId, Status};
 use crate::explain::why_out_of_reach;
-use crate::installers::{EntryPoint, RouteKind, installer_of, with_routes};
+use crate::installers::{EntryPoint, RouteKind, can_be_enabled, installer_of, installs_from_manifest, with_routes};
 use crate::targets::{Target, Targets};
 
 /// The skills that are meant for a route, by status.
@@ -51,6 +51,8 @@ pub(crate) struct Reach {
     pub are_published: bool,
     /// Why the agent has no route to any of them, if it has none.
     pub no_route: Option<String>,
+    /// Whether `skillcomb enable` would bring it more of them.
+    pub can_get_more: bool,
     /// The first of them that the run reports on.
     pub first: Option<SkillId>,
 }
@@ -129,6 +131,19 @@ impl Routes {
                 .replacen("it is", "they are", 1)
                 .replace("delivers it", "delivers them"),
         });
-        Reach { target, gets, of, are_published, no_route, first: skills.first().copied() }
+        let is_curable = |&id: &SkillId| !delivered(id) && routes.iter().any(|route| route.is_cured_by_enable(id));
+        let has_way = if are_published { installs_from_manifest(target) } else { can_be_enabled(target) };
+        // Gemini CLI's extension holds only a top-level `skills/`.
+        let is_within_reach = |&id: &SkillId| {
+            let location = &self.skills[id].location;
+            match (are_published, target) {
+                (true, Target::Gemini) => location.folder().parent() == Some(&location.root.join("skills")),
+                (true, _) => true,
+                (false, _) => location.places.iter().any(|place| place.home.is_some()),
+            }
+        };
+        let can_get_more =
+            no_route.is_some() && has_way && skills.iter().any(is_within_reach) || skills.iter().any(is_curable);
+        Reach { target, gets, of, are_published, no_route, can_get_more, first: skills.first().copied() }
     }
 }

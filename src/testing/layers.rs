@@ -7,6 +7,7 @@ const LAYERS: &[&str] = &[
     "cli",
     "server",
     "output",
+    "enable",
     "workspace",
     "scaffold",
     "catalogue",

@@ -38,6 +38,13 @@ impl Workspace {
         self.analyse(self.walk(files), &Scope::statuses())
     }
 
+    /// The same for every agent, selected or not. `earlier` is an analysis of files that have the same skills.
+    pub(crate) fn resolve_every_route(&self, files: Arc<dyn FileSystem>, earlier: Option<&Analysis>) -> Analysis {
+        let is_outdated: &(dyn Fn(&Location) -> bool + Sync) = &|_| false;
+        let earlier = earlier.map(|earlier| (earlier, is_outdated));
+        self.analyse(self.walk(files), &Scope { has_every_route: true, earlier, ..Scope::statuses() })
+    }
+
     pub(super) fn analyse(&self, mut repository: Repository, scope: &Scope<'_>) -> Analysis {
         let targets = if scope.has_every_route { Targets::all() } else { self.route_targets(&repository) };
         // A fault in skillcomb here must not cost the findings of every skill.

@@ -29,6 +29,7 @@ mod unit;
 
 pub(crate) use analysis::Analysis;
 pub(crate) use copies::source_rank;
+pub(crate) use fix::Deliveries;
 pub(crate) use guard::{guarded, silence_panics};
 pub(crate) use options::{BaselineUse, Error, Fixing, Options, Selection};
 pub(crate) use session::Session;

@@ -18,6 +18,8 @@ mod definitions;
 mod destinations;
 mod docs;
 mod doubt;
+mod enable;
+mod enable_safety;
 mod escaping;
 mod everywhere;
 mod exceptions;

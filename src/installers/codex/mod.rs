@@ -178,12 +178,13 @@ fn read_folder(resolver: &mut Resolver<'_>, root: &Arc<Path>) -> PluginFolder {
     PluginFolder { parts: parts.unwrap_or_default(), ..folder }
 }
 
-/// Codex drops a malformed path, and `./` too. If none is left, it searches `skills/`.
+/// Codex drops a malformed path, and `./` too, but not `./.`. If none is left, it searches `skills/`.
 fn read_list(resolver: &mut Resolver<'_>, root: &Path, manifest: &Manifest, holder: &Json) -> Option<SkillList> {
     let mut list = SkillList::read(resolver, root, manifest, holder, PATHS)?;
     let mut has_path_left = false;
     for path in &mut list.paths {
-        if path.fault.is_none() && path.leads_to(root) {
+        let is_empty = || manifest.value_at(path.span).and_then(Json::as_str).is_none_or(|text| text != "./.");
+        if path.fault.is_none() && path.leads_to(root) && is_empty() {
             path.fault = Some(resolver.route.add_blocker(Problem::ListsRoot.at(&manifest.file, path.span)));
         } else {
             has_path_left |= !path.is_malformed;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::explain::part_loss;
+use crate::explain::{enable_command, is_cured_by_enable, part_loss};
 use crate::installers::{FaultKind, Problem, Scope};
 use crate::routes::{Cause, Choice, Loss, Resolved};
 use crate::rules::model::*;
@@ -107,7 +107,12 @@ fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(Ski
         ..Fix::safe_edits(fix.title, fix.edits.iter().cloned())
     });
     let targets: Targets = costs.iter().map(|cost| cost.target).collect();
-    let mut diagnostic = Diagnostic::new(message, &wording.help).on(targets).warning_if(!is_error).fix(fix);
+    let losing = costs.iter().filter(|cost| !cost.skills.is_empty()).map(|cost| cost.target);
+    let help = match losing.filter(|&target| is_cured_by_enable(&fault.problem, target)).collect() {
+        Targets::NONE => wording.help.clone(),
+        curable => format!("{} Or run {}, which moves no skill.", wording.help, enable_command(curable)),
+    };
+    let mut diagnostic = Diagnostic::new(message, help).on(targets).warning_if(!is_error).fix(fix);
 
     // A baseline accepts each loss apart, so that it hides no skill that is lost later.
     let is_refusal = costs.iter().any(Cost::is_refusal);

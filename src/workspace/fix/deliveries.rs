@@ -25,6 +25,8 @@ pub(crate) struct Deliveries {
 pub(crate) struct Lost {
     pub file: Arc<Path>,
     pub target: Target,
+    /// The folder that the route leads into.
+    pub root: Arc<Path>,
 }
 
 impl Deliveries {
@@ -57,7 +59,7 @@ impl Deliveries {
         for (key @ (way, _, file), &as_written) in &self.files {
             let copy = || after.contents.get(&(way.clone(), *after.digests.get(file)?));
             if after.files.get(key).or_else(copy).is_none_or(|&still| as_written && !still) {
-                lost.push(Lost { file: file.clone(), target: way.0 });
+                lost.push(Lost { file: file.clone(), target: way.0, root: way.2.clone() });
             }
         }
         lost.sort();

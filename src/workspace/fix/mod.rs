@@ -6,6 +6,7 @@ mod proof;
 mod rounds;
 mod write;
 
+pub(crate) use deliveries::Deliveries;
 pub(super) use proof::drop_unproven_fixes;
 pub(super) use rounds::fix_until_done;
 pub(super) use write::write_each;

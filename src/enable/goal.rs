@@ -1,0 +1,327 @@
+//! What is to arrive: the author's plugins with their skills, and the project's skills.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::names::Names;
+use super::state::{RouteId, SkillFile, State, folder_of, marketplace_of};
+use crate::installers::{EntryPoint, FaultKind, FoundSkill, PartKind, Plugin, Problem, RouteKind, is_draft};
+use crate::parse::json::Json;
+use crate::repository::{Manifest, SKILL_FILE, is_fixture};
+use crate::routes::{Resolved, Skill, Status};
+use crate::text::Span;
+use crate::text::paths::normalize;
+
+/// The distance of a skill to which the route has no path at all, and of one that needs a clone. Each fault on a path adds 1.
+const NO_PATH: usize = 200;
+const NEEDS_CLONE: usize = 100;
+
+/// A plugin as its author meant it, whichever agent it was made for.
+pub(super) struct Package {
+    /// The `X` of `install X@Y`.
+    pub name: String,
+    pub root: Arc<Path>,
+    pub skills: BTreeSet<SkillFile>,
+    pub manifest: Option<Arc<Manifest>>,
+    pub entry: Option<(Arc<Manifest>, Span)>,
+    /// The kinds of its other parts.
+    pub parts: BTreeSet<PartKind>,
+    /// Whether its entry's `source` leads nowhere, so that `root` is a guess.
+    pub is_guess: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Goal {
+    pub packages: Vec<Package>,
+    /// The skills of all the packages.
+    pub published: BTreeSet<SkillFile>,
+    /// The skills that the author left off every list.
+    pub withheld: BTreeSet<SkillFile>,
+    /// One project skill of each name, with its folder in the project folder that holds it.
+    pub project: BTreeMap<SkillFile, Arc<Path>>,
+}
+
+/// For each route, how far each skill that it misses is from arriving.
+pub(super) type Distances = BTreeMap<RouteId, BTreeMap<SkillFile, usize>>;
+
+impl Package {
+    pub(super) fn entry_json(&self) -> Option<&Json> {
+        self.entry.as_ref().and_then(|(marketplace, span)| marketplace.value_at(*span))
+    }
+
+    /// The value of `key` in the plugin's manifest or else in its entry, with the file that has it.
+    pub(super) fn get(&self, key: &str) -> Option<(&Manifest, &Json)> {
+        let in_manifest = self.manifest.as_deref().and_then(|manifest| Some((manifest, manifest.get(key)?)));
+        in_manifest.or_else(|| Some((&*self.entry.as_ref()?.0, self.entry_json()?.get(key)?)))
+    }
+
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.1.as_str().filter(|text| !text.is_empty())
+    }
+}
+
+impl Goal {
+    pub(super) fn of(state: &State, names: &Names) -> Self {
+        let mut goal = Self { project: project_skills(state), ..Self::default() };
+        let is_install = |route: &Resolved<'_>| route.kind == RouteKind::Install && route.exists() && !route.is_scan();
+        let mut sources: Vec<_> = state.routes().filter(is_install).collect();
+        let has_root_manifest = !sources.is_empty();
+        if !has_root_manifest {
+            // A plugin in a hidden folder belongs to the project.
+            let is_hidden = |route: &Resolved<'_>| lies_among_drafts(&route.root.folder, &state.root);
+            sources = state.analysis.routes.all().filter(is_install).filter(|route| !is_hidden(route)).collect();
+        }
+        sources.sort_by_key(|&route| (marketplace_of(route).is_none(), !route.is_offered()));
+
+        goal.withheld = withheld_skills(&sources);
+        for &route in &sources {
+            goal.add_packages(state, route, names);
+        }
+        if !has_root_manifest {
+            goal.add_loose_skills(state, names);
+        }
+        goal.withheld.extend(
+            state
+                .analysis
+                .routes
+                .installs
+                .published
+                .iter()
+                .filter(|file| {
+                    let is_in_package = |package: &Package| file.starts_with(package.root.join("skills"));
+                    !goal.published.contains(*file) && !goal.packages.iter().any(is_in_package)
+                })
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
+        goal
+    }
+
+    /// Adds what the route's plugins have, and no earlier route's do.
+    fn add_packages(&mut self, state: &State, route: Resolved<'_>, names: &Names) {
+        let known_names: HashSet<_> = self.published.iter().filter_map(|file| Some(&state.skill(file)?.name)).collect();
+        let mut skills = vec![BTreeSet::new(); route.plugins.len()];
+        for found in &route.found {
+            let is_new = state.skill(&found.file).is_some_and(|skill| !known_names.contains(&skill.name));
+            if let Some(plugin) = found.plugin.filter(|_| is_new && self.is_shipped(state, route, found)) {
+                skills[plugin].insert(found.file.clone());
+            }
+        }
+
+        let by_name: HashMap<_, _> = self.packages.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
+        let by_root: HashMap<_, _> = self.packages.iter().enumerate().map(|(at, it)| (it.root.clone(), at)).collect();
+        for (plugin, skills) in route.plugins.iter().zip(skills) {
+            let package = Package { skills, ..package_of(state, route, plugin, names) };
+            self.published.extend(package.skills.iter().cloned());
+            match by_name.get(&package.name).or(by_root.get(&package.root)) {
+                Some(&known) => self.packages[known].skills.extend(package.skills),
+                // A bundle of copies for another agent is no plugin of its own.
+                None if package.skills.is_empty() && plugin.has_skills && !by_name.is_empty() => {}
+                None => self.packages.push(package),
+            }
+        }
+    }
+
+    /// Whether the author means the plugin's users to get the skill.
+    fn is_shipped(&self, state: &State, route: Resolved<'_>, found: &FoundSkill) -> bool {
+        let is_excluded = |fault: usize| matches!(route.faults[fault].problem.kind(), FaultKind::Intended);
+        if self.withheld.contains(&found.file) || route.blockers(found).any(is_excluded) {
+            return false;
+        }
+        let Some(skill) = state.skill(&found.file) else { return false };
+        match (route.offers(found), found.blocked_by.is_empty()) {
+            (true, true) => return true,
+            // What a borrowing agent fails to find says nothing of what the author meant.
+            (false, false) => return false,
+            _ => {}
+        }
+        let is_listed = !is_left_off(route, found) || lists_skills_folder(route, found);
+        is_listed
+            && state.analysis.routes.installs.published.contains(&found.file)
+            && !is_incidental(state, &skill.location.file)
+    }
+
+    /// A repository without a manifest becomes one plugin, with what `npx skills` was to find there.
+    fn add_loose_skills(&mut self, state: &State, names: &Names) {
+        let scans = state.routes().filter(|route| route.is_scan() && route.is_offered());
+        let found = scans.flat_map(|route| {
+            let meant = route.deliveries.iter().filter(|(_, delivery)| delivery.is_meant);
+            meant.map(move |(&id, _)| &route.skills[id].location.file)
+        });
+        let is_loose = |file: &&SkillFile| {
+            !self.packages.iter().any(|package| file.starts_with(&package.root)) && !is_incidental(state, file)
+        };
+        let skills: BTreeSet<_> =
+            found.chain(&state.analysis.routes.installs.published).filter(is_loose).cloned().collect();
+        if !skills.is_empty() {
+            self.published.extend(skills.iter().cloned());
+            let (name, root, parts) = (names.repository.clone(), state.root.clone(), BTreeSet::new());
+            self.packages.push(Package { name, root, skills, manifest: None, entry: None, parts, is_guess: false });
+        }
+    }
+
+    pub(super) fn skills(&self, kind: RouteKind) -> Vec<&SkillFile> {
+        match kind {
+            RouteKind::Install => self.published.iter().collect(),
+            RouteKind::Project => self.project.keys().collect(),
+        }
+    }
+
+    /// Whether an install may come to deliver the skill. Some agents cannot be kept from what lies inside a skill or in `skills/`.
+    pub(super) fn may_publish(&self, state: &State, file: &Path) -> bool {
+        let is_inside_skill = || {
+            let outer = state.skill(file).and_then(|skill| skill.location.outer_skill.as_ref());
+            outer.is_some_and(|outer| **outer != *state.root)
+        };
+        let is_in_skills_folder = || self.packages.iter().any(|package| file.starts_with(package.root.join("skills")));
+        self.published.contains(file) || !self.withheld.contains(file) && (is_inside_skill() || is_in_skills_folder())
+    }
+
+    /// The skills that the route should deliver and does not. One that opts out of the agent is not among them.
+    pub(super) fn missing(&self, route: Resolved<'_>, state: &State) -> Vec<SkillFile> {
+        let delivered = route.deliveries.iter().filter(|(_, it)| it.status.is_delivered() && route.exists());
+        let delivered: Vec<_> = delivered.map(|(&id, _)| &route.skills[id]).collect();
+        let digests: HashSet<_> = delivered.iter().filter_map(|skill| skill.digest).collect();
+        // A skill of the same name that is not in the goal is a variant, which was made for this agent.
+        let variants = delivered.iter().filter(|skill| match route.kind {
+            RouteKind::Install => !self.published.contains(&skill.location.file),
+            RouteKind::Project => true,
+        });
+        let variants: HashSet<_> = variants.map(|skill| &skill.name).collect();
+        let is_missing = |file: &&SkillFile| {
+            let Some(id) = state.id(file).filter(|_| !opts_out(route, state, file)) else { return false };
+            let skill = &route.skills[id];
+            !(route.exists() && route.status(id).is_delivered()
+                || skill.digest.is_some_and(|digest| digests.contains(&digest))
+                || variants.contains(&skill.name))
+        };
+        self.skills(route.kind).into_iter().filter(is_missing).cloned().collect()
+    }
+
+    /// A skill that the agent finds and then skips has no distance left, since no manifest can help it.
+    pub(super) fn distances(&self, state: &State, routes: &[RouteId]) -> Distances {
+        let of_route = |route: Resolved<'_>| {
+            let mut distances = BTreeMap::new();
+            for file in self.missing(route, state) {
+                let delivery = state.id(&file).and_then(|id| route.deliveries.get(&id));
+                let distance = match delivery.map(|delivery| (delivery.status, route.found(delivery))) {
+                    _ if !route.exists() || !route.refusals().is_empty() => NO_PATH,
+                    Some((Status::Skipped, _)) => continue,
+                    Some((_, found)) if found.plugin.is_some() => route.blockers(found).count().max(1),
+                    _ => NO_PATH,
+                };
+                distances.insert(file, distance);
+            }
+            if matches!(route.entry_point, EntryPoint::Clone) {
+                for file in self.published.iter().filter(|file| !opts_out(route, state, file)) {
+                    *distances.entry(file.clone()).or_default() += NEEDS_CLONE;
+                }
+            }
+            distances
+        };
+        routes.iter().filter_map(|&id| Some((id, of_route(state.route(id)?)))).collect()
+    }
+}
+
+/// Whether the skill, or its plugin's entry, asks the route's agent to leave it out.
+pub(super) fn opts_out(route: Resolved<'_>, state: &State, file: &Path) -> bool {
+    let Some(id) = state.id(file) else { return false };
+    let is_intended = |fault: usize| route.faults[fault].problem.kind() == FaultKind::Intended;
+    route.skills[id].opts_out_of(route.target)
+        || route
+            .deliveries
+            .get(&id)
+            .is_some_and(|delivery| route.route().blockers(route.found(delivery)).any(is_intended))
+}
+
+/// Whether it is a draft, or a part of the skill around it.
+pub(super) fn is_incidental(state: &State, file: &Path) -> bool {
+    lies_among_drafts(folder_of(file), &state.root) || is_part_of_outer_skill(state, file)
+}
+
+/// Whether it is a sample inside another skill, or a page that the other skill links to.
+fn is_part_of_outer_skill(state: &State, file: &Path) -> bool {
+    let Some(outer) = state.skill(file).and_then(|skill| skill.location.outer_skill.as_ref()) else { return false };
+    let links_to_it = |outer: &Skill| outer.linked_skills.iter().any(|linked| linked == file);
+    folder_of(file).strip_prefix(outer).is_ok_and(is_fixture)
+        || *outer != state.root && state.skill(&outer.join(SKILL_FILE)).is_some_and(links_to_it)
+}
+
+/// The last folder may be called `draft` or `archive` for what it does, so only a `.` or `_` before its name counts.
+fn lies_among_drafts(folder: &Path, root: &Path) -> bool {
+    let Ok(below) = folder.strip_prefix(root) else { return false };
+    // `.claude-plugin/skills` is a wrong place, and not a hidden one.
+    let is_kept_back = |name: &OsStr| is_draft(name) && !name.to_string_lossy().ends_with("-plugin");
+    below.parent().is_some_and(|above| above.iter().any(is_kept_back))
+        || below.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '_']))
+}
+
+fn package_of(state: &State, route: Resolved<'_>, plugin: &Plugin, names: &Names) -> Package {
+    let in_manifest = || plugin.manifest.as_ref()?.text("name");
+    let folder = || plugin.root.file_name()?.to_str().filter(|_| plugin.root != state.root);
+    let name = plugin.entry_json().and_then(|entry| entry.text("name")).or_else(in_manifest).or_else(folder);
+    Package {
+        name: name.unwrap_or(&names.repository).to_owned(),
+        root: plugin.root.clone(),
+        skills: BTreeSet::new(),
+        manifest: plugin.manifest.clone(),
+        entry: plugin.entry.clone(),
+        parts: plugin.parts.iter().filter(|part| part.blocked_by.is_empty()).map(|part| part.kind).collect(),
+        is_guess: plugin.entry.is_none() && marketplace_of(route).is_some(),
+    }
+}
+
+fn is_left_off(route: Resolved<'_>, found: &FoundSkill) -> bool {
+    found.blocked_by.iter().map(|&fault| &route.faults[fault].problem).any(|problem| {
+        matches!(problem.kind(), FaultKind::UnlistedSkill | FaultKind::UnlistedPlugin | FaultKind::Unreached)
+            || matches!(problem, Problem::ListReplacesFolder { is_deliberate: true })
+    })
+}
+
+/// Whether a list of the skill's plugin names `skills/` as a whole, and so takes in each new category there.
+fn lists_skills_folder(route: Resolved<'_>, found: &FoundSkill) -> bool {
+    let Some(plugin) = found.plugin.map(|plugin| &route.route().plugins[plugin]) else { return false };
+    let (folder, manifest) = (plugin.root.join("skills"), plugin.manifest.as_ref().and_then(|it| it.object()));
+    let lists = manifest.into_iter().chain(plugin.entry_json()).filter_map(|holder| holder.get("skills"));
+    let mut paths = lists.flat_map(Json::one_or_many).filter_map(Json::as_str);
+    found.file.starts_with(&folder) && paths.any(|path| normalize(&plugin.root.join(path)) == folder)
+}
+
+/// The skills that each of the author's own lists leaves off, though an agent that ignores the list may deliver them.
+fn withheld_skills(sources: &[Resolved<'_>]) -> BTreeSet<SkillFile> {
+    let (mut left_off, mut listed) = (BTreeSet::new(), HashSet::new());
+    for &route in sources {
+        for found in route.route().best_paths().filter(|found| route.offers(found)) {
+            let file = &found.file;
+            if is_left_off(route, found) && !lists_skills_folder(route, found) {
+                left_off.insert(file.clone());
+            } else if found.plugin.is_some() {
+                listed.insert(file);
+            }
+        }
+    }
+    left_off.retain(|file| !listed.contains(file));
+    left_off
+}
+
+fn project_skills(state: &State) -> BTreeMap<SkillFile, Arc<Path>> {
+    let (mut skills, mut names) = (BTreeMap::new(), HashSet::new());
+    for route in state.routes().filter(|route| route.kind == RouteKind::Project) {
+        // An agent that also opens a top-level `skills/` does not make project skills of what is published there.
+        let own = route.target.discovery.project.iter().filter(|place| place.home().is_some());
+        let folders: Vec<_> = own.filter_map(|place| state.folder(&state.root, place.folder)).collect();
+        for found in route.found.iter().filter(|found| found.plugin.is_none() && folders.contains(&found.searched)) {
+            let file = &found.file;
+            // Somebody's own skill, which git ignores, is not the project's.
+            let is_shared = state.analysis.repository.position(file).is_some() && state.tree().is_in_clone(file);
+            let is_kept_back = lies_among_drafts(&found.seen_as, &found.searched) && route.is_blocked(found);
+            let is_skill = file.ends_with(SKILL_FILE) && !is_part_of_outer_skill(state, file);
+            if is_shared && is_skill && !is_kept_back && state.skill(file).is_some_and(|it| names.insert(&it.name)) {
+                skills.insert(file.clone(), found.seen_as.clone());
+            }
+        }
+    }
+    skills
+}

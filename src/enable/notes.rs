@@ -1,0 +1,121 @@
+//! What the author should know about the result, though it costs no skill.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::goal::Goal;
+use super::state::{RouteId, State, marketplace_of};
+use crate::fs::{Content, FileChange};
+use crate::installers::{PartKind, Plugin, RouteKind, installs_from_manifest};
+use crate::routes::{Resolved, Status};
+use crate::targets::{Target, Targets};
+use crate::text::paths::relative;
+use crate::text::words::{code, count, list, list_first, slug};
+
+const NAMES_SHOWN: usize = 3;
+
+pub(super) fn notes(goal: &Goal, state: &State, routes: &[RouteId], changes: &[FileChange]) -> Vec<String> {
+    let mut notes = Vec::new();
+    let resolved: Vec<_> = routes.iter().filter_map(|&id| state.route(id)).filter(|route| route.exists()).collect();
+    for &route in resolved.iter().filter(|route| route.kind == RouteKind::Install) {
+        notes.extend(parts_not_carried(goal, route));
+
+        notes.extend(ignored_grouping(route));
+    }
+    notes.extend(other_names(goal, &resolved));
+    let is_misread = |route: &&Resolved<'_>| route.deliveries.values().any(|it| it.status == Status::Misread);
+    let misreading: Targets = resolved.iter().filter(is_misread).map(|route| route.target).collect();
+    if !misreading.is_empty() {
+        let check = code(&format!("skillcomb check --target {}", misreading.ids().join(",")));
+        notes
+            .push(format!("{} some skills, which arrive all the same. {check} says how.", misreading.doing("misread")));
+    }
+
+    let is_new = |file: &std::path::Path| changes.iter().any(|it| *it.file == *file && it.old == Content::Absent);
+    let marketplaces: BTreeMap<_, _> =
+        state.routes().filter_map(marketplace_of).map(|it| (&it.file, is_new(&it.file))).collect();
+    if marketplaces.len() > 1 && marketplaces.values().any(|&is_new| is_new) {
+        let files = list(marketplaces.keys().map(|file| code(&relative(file, &state.root))), "and");
+        notes.push(format!("Each agent reads only one of {files}. After you add a plugin to one, run this again."));
+    }
+    if changes.iter().any(|change| matches!(change.new, Content::Link(_))) {
+        notes.push(
+            "On Windows, git checks a symlink out as a text file, which brings no skill, unless Developer Mode and \
+             `git config core.symlinks true` are on."
+                .into(),
+        );
+    }
+    let asked: Targets = routes.iter().map(|&(target, _)| target).collect();
+    if asked.contains(Target::Cursor) {
+        notes.push("Cursor could not be run, so its counts rest on its documentation.".into());
+    }
+    let without_installer = asked.filter(|target| !installs_from_manifest(target));
+    if !without_installer.is_empty() && !goal.published.is_empty() {
+        notes.push(format!(
+            "{} no plugins. `npx skills add` brings published skills there.",
+            without_installer.doing("install")
+        ));
+    }
+    notes
+}
+
+/// The commands, subagents, hooks and servers that the plugin's author ships, and that this agent does not get.
+fn parts_not_carried(goal: &Goal, route: Resolved<'_>) -> Option<String> {
+    let by_root: HashMap<_, _> = route.plugins.iter().map(|plugin| (&plugin.root, plugin)).collect();
+    let mut clauses = Vec::new();
+    for (kind, noun) in [
+        (PartKind::Command, "commands"),
+        (PartKind::Subagent, "subagents"),
+        (PartKind::Hooks, "hooks"),
+        (PartKind::McpServers, "MCP servers"),
+    ] {
+        let lacks_kind = |plugin: &&Plugin| match (route.target, kind) {
+            // Codex turns commands into skills.
+            (Target::Codex, PartKind::Command) => false,
+            // By its documentation, Cursor reads the other parts. Its hooks have a form of their own.
+            (Target::Cursor, PartKind::Hooks) => plugin.manifest.as_ref().is_none_or(|it| it.get("hooks").is_none()),
+            (Target::Cursor, _) => false,
+            _ => !plugin.parts.iter().any(|part| part.kind == kind && part.blocked_by.is_empty()),
+        };
+        let lacking = goal
+            .packages
+            .iter()
+            .filter(|package| package.parts.contains(&kind) && by_root.get(&package.root).is_some_and(lacks_kind));
+        let names: Vec<_> = lacking.map(|package| code(&package.name)).collect();
+        if !names.is_empty() {
+            clauses.push(format!("the {noun} of {}", list_first(names.into_iter(), NAMES_SHOWN)));
+        }
+    }
+    (!clauses.is_empty())
+        .then(|| format!("{} does not get {}.", Targets::from(route.target).subject(), clauses.join(", nor ")))
+}
+
+/// A plugin whose name an agent refuses has a plainer one in that agent's marketplace.
+fn other_names(goal: &Goal, routes: &[Resolved<'_>]) -> Vec<String> {
+    let lists = |route: &Resolved<'_>, name: &str| {
+        route.plugins.iter().any(|plugin| plugin.entry_json().and_then(|entry| entry.text("name")) == Some(name))
+    };
+    let note = |name: &String| {
+        let plain = Some(slug(name)).filter(|plain| plain != name)?;
+        let respelling = routes.iter().filter(|route| lists(route, &plain) && !lists(route, name));
+        let targets: Targets = respelling.map(|route| route.target).collect();
+        let (subject, name, plain) = (targets.doing("install"), code(name), code(&plain));
+        (!targets.is_empty())
+            .then(|| format!("{subject} the plugin {name} as {plain}, since its name is refused as it is."))
+    };
+    goal.packages.iter().filter_map(|package| note(&package.name)).collect()
+}
+
+fn ignored_grouping(route: Resolved<'_>) -> Option<String> {
+    let mut by_root: BTreeMap<_, usize> = BTreeMap::new();
+    for plugin in route.plugins.iter().filter(|plugin| plugin.has_skills && plugin.blocked_by.is_empty()) {
+        *by_root.entry(&plugin.root).or_default() +=
+            usize::from(plugin.entry_json().is_some_and(|it| it.get("skills").is_some()));
+    }
+    let plugins: usize = by_root.into_values().filter(|&plugins| plugins > 1).sum();
+    (plugins > 0 && route.target == Target::Copilot && route.refusals().is_empty()).then(|| {
+        format!(
+            "Copilot ignores `skills` in an entry, so each of the {} that share a folder brings every skill in its `skills/`.",
+            count(plugins, "plugin")
+        )
+    })
+}

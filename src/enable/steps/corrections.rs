@@ -1,0 +1,150 @@
+//! Corrects a value that an agent refuses, where there is no doubt about what it means.
+
+use std::collections::BTreeMap;
+
+use super::lists::PLUGIN_FOLDER;
+use super::{Context, Proposal, spelled};
+use crate::enable::edits::{Edit, Place, Segment, Value, object, value_of};
+use crate::installers::{Fault, PathFault, Problem};
+use crate::parse::json::{self, Json};
+use crate::repository::Manifest;
+use crate::text::words::slug;
+
+/// Gemini CLI demands a version, and a repository may state none.
+pub(super) const FIRST_VERSION: &str = "0.1.0";
+
+/// The agent takes nothing from a marketplace until all the faults for which it refuses it are gone.
+pub(super) fn of_marketplace(context: &Context<'_>) -> Vec<Proposal> {
+    let refusals = context.route.refusals().iter().map(|&fault| correct(context, &context.route.faults[fault]));
+    let edits = refusals.collect::<Option<Vec<_>>>().unwrap_or_default().concat();
+    Vec::from_iter((!edits.is_empty()).then(|| context.proposal(context.all_missing(), edits)))
+}
+
+pub(super) fn of_plugins(context: &Context<'_>) -> Vec<Proposal> {
+    let mut proposals: BTreeMap<usize, Option<Proposal>> = BTreeMap::new();
+    for gap in context.packages().iter().filter(|_| context.route.refusals().is_empty()) {
+        for file in &gap.skills {
+            for (id, fault) in context.faults(file) {
+                let propose =
+                    || Some(Proposal { skills: Vec::new(), ..context.proposal_for(gap, correct(context, fault)?) });
+                if let Some(proposal) = proposals.entry(id).or_insert_with(propose) {
+                    proposal.skills.push(file.clone());
+                }
+            }
+        }
+    }
+    proposals.into_values().flatten().collect()
+}
+
+/// `None` if only the author can tell what is right.
+pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>> {
+    let span = fault.span.filter(|_| fault.file.extension().is_some_and(|extension| extension == "json"))?;
+    let manifest = context.state.tree().read_manifest(&fault.file);
+    let (place, value) = (Place::at(&manifest, span), manifest.value_at(span));
+    let edit = match &fault.problem {
+        Problem::ByteOrderMark => Edit::RemoveByteOrderMark(fault.file.clone()),
+        Problem::MissingKey(key) => {
+            let value = missing_value(context, &manifest, &place, key.name())?;
+            Edit::Set(place.key(key.name().rsplit('.').next()?), value)
+        }
+        Problem::RefusedValue(key) if key.is_switch => return None,
+        Problem::RefusedValue(key) if value?.is_null() && !key.required => Edit::Remove(place),
+        Problem::RefusedValue(key) if key.name() == "agents" => name_subagents(context, place, value?)?,
+        // Another schema's version makes other demands.
+        Problem::RefusedValue(key) if key.name() == "$schema" => return None,
+        Problem::RefusedValue(key) => {
+            let written = &manifest.source.text.as_str()[span];
+            let mut meant = [unquoted(written), (key.shape.instead)(written), only_item(&manifest, value?)].into_iter();
+            let accepted = |text: Option<String>| {
+                let text = text.filter(|text| !text.contains("\"NAME\""))?;
+                json::parse(&text).root.filter(key.shape.accepts).map(|json| value_of(&text, &json))
+            };
+            Edit::Set(place, meant.find_map(accepted)?)
+        }
+        Problem::NameImplied { wanted, .. } => Edit::Set(place.key("name"), wanted.as_str().into()),
+        Problem::NameDiffers { manifest: plugin, .. } => {
+            Edit::Set(Place::top(plugin).key("name"), value?.as_str()?.into())
+        }
+        Problem::StrictConflict { .. } => Edit::Remove(place),
+        Problem::UnknownSource => {
+            let source = manifest.get("plugins")?.as_list()?.get(entry_index(&place)?)?.get("source")?;
+            let path = source.text("path").filter(|_| source.text("source") == Some("local"));
+            Edit::Set(place, path.or(source.text("url").filter(|&url| url == "./"))?.into())
+        }
+        Problem::BadPath { fault: PathFault::NoDot, .. } => Edit::Set(place, format!("./{}", value?.as_str()?).into()),
+        Problem::BadPath { fault: PathFault::IsFile | PathFault::ParentStep | PathFault::Pattern, meant, .. } => {
+            Edit::Set(place, meant.clone()?.into())
+        }
+        Problem::ListsRoot => Edit::Set(place, PLUGIN_FOLDER.into()),
+        Problem::PluginRoot { .. } => return Some(spell_out_sources(context, &manifest, place)),
+        _ => return None,
+    };
+    Some(vec![edit])
+}
+
+/// The entry of a marketplace in which the place lies.
+pub(super) fn entry_index(place: &Place) -> Option<usize> {
+    match place.path.as_slice() {
+        [Segment::Key(key), Segment::Index(index), ..] if key == "plugins" => Some(*index),
+        _ => None,
+    }
+}
+
+/// `holder` is the object that lacks the key.
+fn missing_value(context: &Context<'_>, manifest: &Manifest, holder: &Place, key: &str) -> Option<Value> {
+    let names = context.names;
+    let name_of_plugin = || {
+        let entry = entry_index(holder).and_then(|index| manifest.get("plugins")?.as_list()?.get(index));
+        let plugin = context.route.plugins.iter().find(|plugin| match entry {
+            Some(entry) => plugin.entry.as_ref().is_some_and(|(_, span)| *span == entry.span),
+            None => plugin.manifest.as_ref().is_some_and(|own| own.file == manifest.file),
+        })?;
+        let package = context.goal.packages.iter().find(|package| package.root == plugin.root)?;
+        Some(slug(&package.name))
+    };
+    match key {
+        "owner" => Some(object([("name", Some(names.owner.as_str().into()))])),
+        "owner.name" => Some(names.owner.as_str().into()),
+        "name" if holder.path.is_empty() && manifest.get("plugins").is_some() => {
+            Some(names.marketplace[0].as_str().into())
+        }
+        "name" => name_of_plugin().map(Value::from),
+        "version" => {
+            Some(context.goal.packages.iter().find_map(|it| it.text("version")).unwrap_or(FIRST_VERSION).into())
+        }
+        _ => None,
+    }
+}
+
+fn unquoted(written: &str) -> Option<String> {
+    matches!(written, "\"true\"" | "\"false\"").then(|| written.trim_matches('"').to_owned())
+}
+
+fn only_item(manifest: &Manifest, value: &Json) -> Option<String> {
+    let [item] = value.as_list()? else { return None };
+    Some(manifest.source.text.as_str()[item.span].to_owned())
+}
+
+/// Every agent reads `agents/` without being told to, and Claude Code refuses to be told.
+fn name_subagents(context: &Context<'_>, mut place: Place, path: &Json) -> Option<Edit> {
+    let manifest = context.state.tree().read_manifest(&place.file);
+    let is_usual = path.as_str()?.trim_start_matches("./").trim_end_matches('/') == "agents";
+    let is_only_path = entry_index(&place).is_some() || manifest.get("agents")?.one_or_many().len() == 1;
+    if matches!(place.path.last(), Some(Segment::Index(_))) {
+        place.path.pop();
+    }
+    (is_usual && is_only_path).then_some(Edit::Remove(place))
+}
+
+/// Agents disagree about `pluginRoot`, and all take a `source` that is written in full.
+fn spell_out_sources(context: &Context<'_>, marketplace: &Manifest, mut setting: Place) -> Vec<Edit> {
+    if marketplace.get("metadata").is_some_and(|metadata| metadata.members().len() == 1) {
+        setting.path.pop();
+    }
+    let source_of = |plugin: &crate::installers::Plugin| {
+        let source = plugin.entry_json()?.get("source")?;
+        let (path, full) = (source.get("path").unwrap_or(source), spelled(&plugin.root, &context.state.root));
+        (path.as_str()? != full).then(|| Edit::Set(Place::at(marketplace, path.span), full.into()))
+    };
+    context.route.plugins.iter().filter_map(source_of).chain([Edit::Remove(setting)]).collect()
+}
