@@ -32,17 +32,20 @@ fn listing_fix(tree: &Tree, route: &Route, fault: &Fault, lost: &BTreeSet<&Path>
             add_entries(tree, route, folders.iter().map(AsRef::as_ref))
         }
         Problem::LeftOffList | Problem::NotInMarketplace | Problem::SkillsOutside { .. } if !lost.is_empty() => {
-            add_skills(tree, route, fault, lost).or_else(|| {
-                // Where each skill is a plugin of its own, so are its neighbours.
-                let parents: HashSet<_> = route.listed.iter().filter_map(|plugin| plugin.parent()).collect();
-                let is_beside_plugin = |skill: &&Path| skill.parent().is_some_and(|parent| parents.contains(parent));
-                let wants_entries =
-                    matches!(fault.problem, Problem::NotInMarketplace) && lost.iter().all(is_beside_plugin);
-                wants_entries.then(|| add_entries(tree, route, lost.iter().copied()))?
-            })
+            let wants_entries = matches!(fault.problem, Problem::NotInMarketplace) && are_among_plugins(route, lost);
+            add_skills(tree, route, fault, lost)
+                .or_else(|| wants_entries.then(|| add_entries(tree, route, lost.iter().copied()))?)
         }
         _ => None,
     }
+}
+
+/// Whether, in the folder around each of `skills`, at least half of the skills are plugins of their own.
+fn are_among_plugins(route: &Route, skills: &BTreeSet<&Path>) -> bool {
+    let mut lead_of_plugins: HashMap<_, isize> = HashMap::new();
+    route.listed.iter().for_each(|plugin| *lead_of_plugins.entry(plugin.parent()).or_default() += 1);
+    skills.iter().for_each(|skill| *lead_of_plugins.entry(skill.parent()).or_default() -= 1);
+    lead_of_plugins.values().all(|&lead| lead >= 0)
 }
 
 fn add_entries<'f>(tree: &Tree, route: &Route, folders: impl Iterator<Item = &'f Path>) -> Option<Suggested> {

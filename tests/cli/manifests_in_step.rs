@@ -112,6 +112,21 @@ fn a_folder_of_which_no_skill_is_listed_is_not_published() {
 }
 
 #[test]
+fn a_skill_gets_an_entry_of_its_own_only_where_that_is_the_custom() {
+    let repo = Repo::new();
+    let entries = |names: &[&str]| {
+        let entry = |name| format!(r#"{{"name": "{name}", "source": "./skills/{name}"}}"#);
+        marketplace(&names.iter().map(entry).collect::<Vec<_>>())
+    };
+    let fix = "--target claude-code --fix --unsafe-fixes";
+    repo.write(MARKETPLACE, entries(&["one"])).skill("skills/one").skill("skills/two").run(fix);
+    assert_has(&repo.read(MARKETPLACE), &[r#"{"name": "two", "source": "./skills/two"}"#]);
+
+    repo.write(MARKETPLACE, entries(&["one"])).skill("skills/three").run(fix);
+    assert_eq!(repo.read(MARKETPLACE), entries(&["one"]));
+}
+
+#[test]
 fn entries_whose_folders_are_gone_are_removed_and_not_pointed_at_a_neighbour() {
     let repo = repo();
     repo.write("plugins/tool-1/.claude-plugin/plugin.json", manifest("tool-1", "1.0.0"))
