@@ -20,12 +20,12 @@ pub(super) const RULES: &[Rule] = &[Rule {
         since the other may be the newer.",
     basis: basis::CONFIG,
     example: Example::tree(
-        ".claude-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"MIT\"}\n\
-         .codex-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"ISC\"}\nskills/demo/SKILL.md",
-        ".claude-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"MIT\"}\n\
-         .codex-plugin/plugin.json = {\"name\": \"kit\", \"license\": \"MIT\"}\nskills/demo/SKILL.md",
+        ".claude-plugin/plugin.json = {\"name\": \"kit\", \"description\": \"Notes\"}\n\
+         gemini-extension.json = {\"name\": \"kit\", \"version\": \"1.0.0\", \"description\": \"Old\"}\nskills/demo/SKILL.md",
+        ".claude-plugin/plugin.json = {\"name\": \"kit\", \"description\": \"Notes\"}\n\
+         gemini-extension.json = {\"name\": \"kit\", \"version\": \"1.0.0\", \"description\": \"Notes\"}\nskills/demo/SKILL.md",
     )
-    .config("[house.plugin]\nmatching-keys = [\"license\"]"),
+    .config("[house.plugin]\nmatching-keys = [\"description\"]"),
     check: Check::Project(check),
 }];
 
