@@ -5,7 +5,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::clone::is_smudged;
 use crate::fs::Kind;
 use crate::repository::{Memo, Repository, SKILL_FILE, Submodule, link_as_text};
 
@@ -111,7 +110,8 @@ fn skill_at(repository: &Repository, query: &Query, step: &Step) -> Option<Candi
     let file = walked.unwrap_or_else(|| found.path.into());
     Some(Candidate {
         submodule: file.parent().and_then(|folder| repository.tree.submodule_at(&query.boundary, folder)),
-        is_in_lfs: is_smudged(&repository.tree, &file),
+        // A file that is a pointer here too is simply read as it is.
+        is_in_lfs: repository.tree.is_checked_out_from_lfs(&file),
         file,
         seen_as: step.seen_as.as_path().into(),
         trail,

@@ -6,8 +6,7 @@ use std::path::Path;
 use super::fault::{Fault, FaultId, Problem, Scope};
 use super::resolver::Resolver;
 use super::route::RouteKind;
-use crate::fs::git::is_lfs_pointer;
-use crate::repository::{Submodule, Tree};
+use crate::repository::Submodule;
 use crate::targets::{Target, Targets};
 
 /// Those of `targets` whose install does not have the submodule. Claude Code fetches those that `.gitmodules` lists.
@@ -20,11 +19,6 @@ pub(crate) fn lacking_submodule(targets: Targets, submodule: &Submodule) -> Targ
 /// who has no git-lfs.
 pub(crate) fn lacking_lfs(targets: Targets) -> Targets {
     targets - Targets::untested()
-}
-
-/// Whether a SKILL.md has its text here, and a pointer in git. One that is a pointer here too is simply read as it is.
-pub(super) fn is_smudged(tree: &Tree, file: &Path) -> bool {
-    tree.is_in_lfs(file) && !is_lfs_pointer(tree.files().read_text(file, 1).unwrap_or_default().as_bytes())
 }
 
 /// The fault for which the route's clone lacks a skill, given the skill's `submodule` and whether it `is_in_lfs`.

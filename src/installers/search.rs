@@ -86,7 +86,10 @@ pub(super) fn search(resolver: &mut Resolver<'_>, folder: &Found, request: &Requ
     let top = candidates.skills.first().filter(|first| first.trail.depth == 0 && !first.trail.is_ignored);
     let (searched, limit): (Arc<Path>, _) = (folder.path.as_path().into(), request.search.max_skills);
     let mut taken = 0;
-    for candidate in &candidates.skills {
+    // A submodule that only a search of the whole repository meets is somebody else's project, and publishes nothing here.
+    let skips_submodules =
+        !request.expects_all && *folder.path == *resolver.root() && !resolver.tree.has_manifest(&folder.path);
+    for candidate in candidates.skills.iter().filter(|candidate| !skips_submodules || candidate.submodule.is_none()) {
         let mut fault = blocker(folder, candidate, top, request, is_install);
         if fault.is_none() && candidates.skills.len() > limit {
             fault = (taken >= limit).then(|| Problem::TooMany { limit }.of_skills_in(&folder.path));

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::tree::Tree;
 use crate::fs::Kind;
+use crate::fs::git::is_lfs_pointer;
 use crate::text::paths::normalize;
 use crate::text::{Span, lines};
 
@@ -45,6 +46,11 @@ impl Tree {
     /// Whether git stores only a Git LFS pointer for a regular file whose path is free of links.
     pub(crate) fn is_in_lfs(&self, file: &Path) -> bool {
         file.parent().is_some_and(|folder| self.mentions_lfs(folder)) && self.files().is_in_lfs(file)
+    }
+
+    /// Whether the file has its own text here, and a pointer in git.
+    pub(crate) fn is_checked_out_from_lfs(&self, file: &Path) -> bool {
+        self.is_in_lfs(file) && !is_lfs_pointer(self.files().read_text(file, 1).unwrap_or_default().as_bytes())
     }
 
     /// Whether a file directly in `folder` may be in Git LFS. This saves reading each file of most repositories.

@@ -119,6 +119,9 @@ const PLACES: &[&str] = &[
     ".agents/skills",
     "SKILL.md",
     ".gitignore",
+    "README.md",
+    ".gitmodules",
+    ".gitattributes",
 ];
 
 /// Any repository of manifests, skills and links is checked without a panic, and to no active output.

@@ -68,6 +68,13 @@ fn a_submodule_that_no_install_needs_is_not_reported() {
 }
 
 #[test]
+fn a_dependencys_skill_is_not_published() {
+    let repo = Repo::new();
+    add_submodule(repo.skill("library/skills/demo"), "library");
+    repo.expect("--target agents", &[]);
+}
+
+#[test]
 fn skills_in_lfs_are_one_finding() {
     let repo = shelf();
     repo.write(".gitattributes", "*.mp4 filter=lfs\n").expect("--target agents", &[]);
