@@ -123,6 +123,9 @@ const PLACES: &[&str] = &[
     "one/.mcp.json",
     "one/.lsp.json",
     "commands/a.toml",
+    "README.md",
+    ".gitmodules",
+    ".gitattributes",
 ];
 
 /// Any repository of manifests, skills and links is checked without a panic, and to no active output.
