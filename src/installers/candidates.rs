@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::fs::Kind;
-use crate::fs::git::is_lfs_pointer;
-use crate::repository::{Memo, Repository, SKILL_FILE, Submodule, Tree, link_as_text};
+use crate::repository::{Memo, Repository, SKILL_FILE, Submodule, link_as_text};
 
 /// Symlinks can make every folder part of every plugin. Real repositories have a few thousand.
 pub(super) const MAX_LINKED_FOLDERS: usize = 500_000;
@@ -162,9 +161,4 @@ fn add_subfolders(repository: &Repository, query: &Query, step: &Step, pending: 
         };
         pending.push_back(Step { real, seen_as, trail });
     }
-}
-
-/// Whether a SKILL.md has its text here, and a pointer in git. One that is a pointer here too is simply read as it is.
-fn is_smudged(tree: &Tree, file: &Path) -> bool {
-    tree.is_in_lfs(file) && !is_lfs_pointer(tree.files().read_text(file, 1).unwrap_or_default().as_bytes())
 }
