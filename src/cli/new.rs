@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::{Done, print};
 use crate::config::Config;
 use crate::disk;
+use crate::explain::enable_command;
 use crate::fs::{Disk, FileSystem, Kind, Overlay, working_tree};
 use crate::output::escape;
 use crate::report::{Finding, Report};
@@ -79,7 +80,12 @@ pub(super) fn run(name: &str, root: Option<&Path>, named: Options, cwd: &Path) -
 
     let mut said = format!("Wrote {shown} for {}.\n", list(targets.short_ids(), "and"));
     _ = writeln!(said, "Fill in {}, and the body.", list(scaffold.keys()[1..].iter().map(|key| code(key)), "and"));
-    for finding in &caused {
+    let (no_route, elsewhere): (Vec<&Finding>, Vec<_>) = caused.iter().partition(|it| it.rule.id == "no-route");
+    let left_out: Targets = no_route.iter().map(|finding| finding.targets).collect();
+    if !left_out.is_empty() {
+        _ = writeln!(said, "To make it reach {}, run {}.", left_out.names(), enable_command(left_out));
+    }
+    for finding in elsewhere {
         let place = format!("{}:{}", relative(&finding.file, cwd), finding.region.start.line);
         _ = writeln!(said, "{place}: {}[{}]: {}", finding.severity.word(), finding.rule.id, finding.advice());
     }

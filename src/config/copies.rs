@@ -41,7 +41,7 @@ pub(super) fn resolve(
 
 /// The path without symlinks, or the end of a sentence that says what is wrong with it.
 fn real_folder(files: &dyn FileSystem, root: &Path, path: &Path, must_exist: bool) -> Result<PathBuf, &'static str> {
-    const LEAVES: &str = "leaves the repository; copies and their sources must lie inside it";
+    const LEAVES: &str = "leaves the repository; copies and their sources must be inside it";
     let path = normalize(path);
     if !path.starts_with(root) {
         return Err(LEAVES);
@@ -52,7 +52,7 @@ fn real_folder(files: &dyn FileSystem, root: &Path, path: &Path, must_exist: boo
     let is_git =
         |part: &std::ffi::OsStr| part.to_string_lossy().trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git");
     if real.strip_prefix(root).map_err(|_| LEAVES)?.iter().any(is_git) {
-        Err("lies in `.git`")
+        Err("is in `.git`")
     } else if kind != Kind::Folder {
         Err("is not a folder")
     } else if must_exist && existing != path {

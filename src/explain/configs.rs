@@ -59,7 +59,7 @@ pub(super) fn describe(
         ),
         NoGroup { object, has_matcher } => no_group(*object, *has_matcher),
         StrayHooks => say(
-            format!("{name} may hold hooks that block tool calls, and none is read here"),
+            format!("{name} may contain hooks that block tool calls, and none is read here"),
             "Move them directly under the top-level `hooks`, or remove the key.",
         ),
         UnknownEvent { meant: Some(meant), is_foreign } => say(not_an_event, format!("Did you mean `{meant}`?"))
@@ -105,7 +105,7 @@ fn wrap(object: Span, before: &str, after: &str) -> [Edit; 2] {
 fn no_wrapper(manifest: &Manifest, object: Span, key: &str) -> Wording {
     let problem = format!("they are not inside an object called `{key}`");
     if manifest.object().is_none_or(|root| root.span != object) {
-        return say(problem, "Agents differ on how a manifest holds them, so move them to a file of their own.");
+        return say(problem, "Agents differ on how a manifest declares them, so move them to a file of their own.");
     }
     let edits = wrap(object, &format!("{{\"{key}\": "), "}");
     say(problem, format!("Write `{{\"{key}\": {{...}}}}` around them.")).fix("Add the missing object", false, edits)

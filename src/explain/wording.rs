@@ -295,7 +295,7 @@ pub(crate) fn describe(tree: &Tree, root: &Path, fault: &Fault) -> Wording {
             say("an extension has only the skills in the `skills/` beside this file", "Move or copy them there.")
         }
         NotSearched => say(
-            "their folder is not among the usual places, and a plugin's own `plugin.json` is not read",
+            "their folder is not among the usual ones, and a plugin's own `plugin.json` is not read",
             "Keep them directly in a top-level `skills/`, or in the `skills/` of a plugin that `.claude-plugin/marketplace.json` lists.",
         ),
         MostUnreached => say(

@@ -19,7 +19,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
     summary: "A copy that your config declares differs from its source, is missing, or is left over.",
     explanation: "Each skill under the `from` of a `[[copies]]` table must have an identical copy under `to`, bundled files and \
         executable bits included. `--fix` refreshes the copy. That fix is unsafe if it would overwrite or delete text that git \
-        does not hold.",
+        does not have.",
     basis: basis::CONFIG,
     example: Example::tree("skills/demo/SKILL.md", "skills/demo/SKILL.md\ncodex/skills/demo/SKILL.md")
         .config("[[copies]]\nfrom = \"skills\"\nto = \"codex/skills\""),

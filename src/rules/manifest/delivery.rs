@@ -83,7 +83,7 @@ const UNCLONED_SKILL: Rule = Rule {
     summary: "A published skill or plugin is in a submodule or in Git LFS, which an agent's clone lacks.",
     explanation: "Only Claude Code fetches submodules. Claude Code and `npx skills` install the pointer of a file in Git LFS, \
         and the other agents do so for a user who has no git-lfs. A submodule that is not checked out counts if it is \
-        a marketplace's plugin, or lies directly in a folder of skills.",
+        a marketplace's plugin, or is directly in a folder of skills.",
     basis: BASIS,
     example: Example::tree(
         plugin!("skills/demo/SKILL.md\n.git/HEAD = ref: refs/heads/main\n.gitattributes = *.md filter=lfs"),

@@ -256,7 +256,7 @@ impl<'r> Review<'r> {
                     continue;
                 } else if let Some(skill) = anywhere.get(&lower) {
                     let folder = code(&relative(skill.location.folder(), &self.readme.root));
-                    let problem = format!("the skill is in {folder}, which is not among the places that are searched");
+                    let problem = format!("the skill is in {folder}, which is not among the folders that are searched");
                     let help = "Move it into `skills/`, or add `--full-depth` to the command.";
                     self.report(span, &problem, help.to_owned(), None, true);
                 } else {

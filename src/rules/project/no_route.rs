@@ -49,8 +49,9 @@ fn diagnostic(project: &Project<'_>, reach: &Reach) -> Option<Diagnostic> {
     let installers = project.routes.existing().filter(|route| INSTALLERS.contains(route.target));
     // A skill that an installer finds and then skips has a finding of its own.
     let mut delivering = installers.filter(|route| !route.found.is_empty());
+    let them = if reach.of == 1 { "it" } else { "them" };
     let other_way =
-        delivering.next().map(|route| format!(" Its users can only install them with {}.", route.target.name));
+        delivering.next().map(|route| format!(" Its users can only install {them} with {}.", route.target.name));
     let skills = if reach.of == 1 {
         "does not get the skill".to_owned()
     } else {
