@@ -6,9 +6,23 @@ pub(crate) fn level(rule: &Rule) -> &'static str {
     if rule.level == DefaultLevel::OptIn { "opt-in" } else { rule.default_severity().word() }
 }
 
+/// The rules by what goes wrong, each group under its title. Those of the two line-based formats come last, apart.
+pub(crate) fn groups() -> Vec<(&'static str, Vec<&'static Rule>)> {
+    const FORMATS: [(&str, &str); 2] = [("Only for `strict`", "strict"), ("Only for `forgiving`", "forgiving")];
+    let is_for_agents = |rule: &&Rule| FORMATS.iter().all(|&(_, target)| rule.example.target != target);
+    let for_agents = rules::FAMILIES
+        .iter()
+        .map(|&(title, family)| (title, family.iter().copied().flatten().filter(is_for_agents).collect()));
+    let for_formats =
+        FORMATS.map(|(title, target)| (title, rules::all().filter(|rule| rule.example.target == target).collect()));
+    for_agents.chain(for_formats).collect()
+}
+
+/// One line for each rule.
 pub(crate) fn index() -> String {
     let width = rules::all().map(|rule| rule.id.len()).max().unwrap_or(0);
-    rules::all().map(|rule| format!("{:width$}  {:7}  {}\n", rule.id, level(rule), rule.summary)).collect()
+    let rules = groups().into_iter().flat_map(|(_, rules)| rules);
+    rules.map(|rule| format!("{:width$}  {:7}  {}\n", rule.id, level(rule), rule.summary)).collect()
 }
 
 /// Markdown, without a title.

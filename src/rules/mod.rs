@@ -33,22 +33,23 @@ use crate::skill::FileKind;
 use crate::text::spelling::nearest;
 use crate::text::words::quoted;
 
-/// In the order of the manual.
+/// The families, in the order of the manual, each with what goes wrong when its rules are broken.
+pub(crate) static FAMILIES: &[(&str, &[&[Rule]])] = &[
+    ("A skill is not found, or cannot be read", files::FAMILY),
+    ("A file is unsafe to ship", safety::FAMILY),
+    ("The frontmatter is refused or misread", header::FAMILY),
+    ("A key does not do what it says", keys::FAMILY),
+    ("The instructions have a problem", body::FAMILY),
+    ("A link or path leads nowhere", references::FAMILY),
+    ("A skill breaks after an install", install::FAMILY),
+    ("A plugin does not install as intended", manifest::FAMILY),
+    ("Users miss a skill or an update", project::FAMILY),
+    ("Copies, catalogues or manifests are out of step", in_step::FAMILY),
+    ("Anything else", meta::FAMILY),
+];
+
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> + Clone {
-    let families = [
-        files::FAMILY,
-        safety::FAMILY,
-        header::FAMILY,
-        keys::FAMILY,
-        body::FAMILY,
-        references::FAMILY,
-        install::FAMILY,
-        manifest::FAMILY,
-        project::FAMILY,
-        in_step::FAMILY,
-        meta::FAMILY,
-    ];
-    families.into_iter().flatten().copied().flatten()
+    FAMILIES.iter().flat_map(|(_, family)| family.iter().copied().flatten())
 }
 
 /// The rules that check a file of this kind.

@@ -61,6 +61,8 @@ mod strict_syntax;
 mod subagents;
 mod support;
 mod targets;
+#[cfg(unix)]
+mod tutorials;
 mod upload;
 mod walk;
 mod writing;

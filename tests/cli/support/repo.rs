@@ -120,6 +120,16 @@ impl Repo {
         command
     }
 
+    /// Runs a line as a user would type it, with skillcomb on `PATH`. Standard error joins standard output.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, line: &str) -> Run {
+        let ours = Path::new(env!("CARGO_BIN_EXE_skillcomb")).parent().unwrap().to_owned();
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths([ours].into_iter().chain(env::split_paths(&inherited))).unwrap();
+        fs::write(self.root.with_file_name(".gitconfig"), "[user]\nname = Test\nemail = test@example.com\n").unwrap();
+        Run::of(self.isolated("sh").env("PATH", path).args(["-c", &format!("exec 2>&1; {line}")]))
+    }
+
     pub(crate) fn run(&self, args: &str) -> Run {
         Run::of(&mut self.command(args))
     }
