@@ -43,7 +43,8 @@ def arriving(binary: str, folder: Path) -> set[tuple[str, str, str]]:
     cells = [(skill["path"], route, cell) for skill in skills for route, cell in skill["routes"].items()]
     # Without a manifest, `claude --plugin-dir` names the skills after whatever folder the user cloned into.
     unnamed = "" if "claude-code/install" in matrix.get("offered", []) else "claude-code/install"
-    return {(path, route, cell["name"]) for path, route, cell in cells if cell["status"] in ARRIVES and route != unnamed}
+    cells = [(path, route, cell) for path, route, cell in cells if route != unnamed]
+    return {(path, route, cell["name"]) for path, route, cell in cells if cell["status"] in ARRIVES}
 
 
 def errors(binary: str, folder: Path) -> set[tuple[str, str]]:
@@ -72,7 +73,7 @@ def enable(binary: str, folder: Path) -> tuple[Json, list[str]]:
 
 
 def ask_agents(folder: Path, plan: Json, cache: Path, totals: Counter[str]) -> list[str]:
-    from ask import ask_folder  # noqa: PLC0415  It needs $LOADERS.
+    from ask import ask_folder  # Importing it needs $LOADERS.
 
     faults = []
     answers = ask_folder(folder, [route["route"] for route in plan["routes"]], cache)
@@ -120,7 +121,8 @@ def main() -> None:
                 totals.update({f"{route['route']} {key}": route[key] for key in ("before", "after", "of")})
                 counts.append(f"{route['route']} {route['before']}>{route['after']}/{route['of']}")
             print(folder.name, f"{len(plan['changes'])} files" if plan else "stopped", *counts, flush=True)
-            for line in [f"left: {left['reason']}" for left in plan.get("left", [])[:3]] + [f"FAULT {it}" for it in faults]:
+            reasons = [f"left: {left['reason']}" for left in plan.get("left", [])[:3]]
+            for line in reasons + [f"FAULT {fault}" for fault in faults]:
                 print(f"    {line}", flush=True)
     print(json.dumps(totals, indent=2, sort_keys=True))
 
