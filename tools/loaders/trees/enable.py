@@ -105,8 +105,10 @@ def main() -> None:
     totals: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as cache:
         for source in args.repositories or parse(sys.stdin):
-            folder = (args.keep or Path(scratch)).resolve() / (source.name if args.repositories else source["id"])
-            if args.repositories:
+            folder = (args.keep or Path(scratch)).resolve() / (
+                source.name if isinstance(source, Path) else source["id"]
+            )
+            if isinstance(source, Path):
                 shutil.copytree(source, folder, symlinks=True)
             else:
                 write(source, folder)
