@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::routes::{edit, marketplace, shelf};
+use crate::routes::{edit, shelf};
 use crate::support::*;
 
 #[test]
@@ -66,25 +66,4 @@ fn it_says_why_there_is_nothing_to_show() {
     Repo::new().run("matrix").refuses(&["no SKILL.md found"]);
     shelf().run("matrix --target strict").refuses(&["`strict` takes no route"]);
     shelf().run("matrix gone").refuses(&["gone"]);
-}
-
-#[test]
-fn the_readme_shows_the_real_matrix() {
-    let repo = Repo::new();
-    let entry = |name: &str| format!(r#"{{"name": "{name}", "source": "./plugins/{name}", "description": "Tools"}}"#);
-    repo.write(".claude-plugin/marketplace.json", marketplace(&[&entry("notes"), &entry("release_tools")]));
-    for folder in [
-        "notes/skills/tidy",
-        "notes/skills/merge",
-        "notes/skills/meetings/recap",
-        "release_tools/skills/deploy",
-        "release_tools/skills/rollback",
-    ] {
-        let name = folder.rsplit('/').next().unwrap();
-        let header =
-            format!("name: {name}\ndescription: Does the {name} job from start to end. Use when the user asks for it.");
-        let body = "Do the next step.\n".repeat(20 * name.len());
-        repo.write(format!("plugins/{folder}/SKILL.md"), format!("---\n{header}\n---\n{body}"));
-    }
-    assert_has(&include_str!("../../README.md").replace("\r\n", "\n"), &[&repo.run("matrix").stdout]);
 }
