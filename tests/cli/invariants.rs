@@ -91,6 +91,30 @@ fn a_fix_reports_what_a_fresh_run_does_settles_and_loses_nothing() {
 }
 
 #[test]
+fn enable_loses_nothing_and_settles() {
+    let mut gains = 0;
+    for seed in seeds() {
+        let repo = damaged(seed);
+        let arriving = |repo: &Repo| -> BTreeSet<_> {
+            let statuses = statuses(repo, "--target everywhere").into_iter();
+            statuses
+                .filter(|(route, path, status)| {
+                    status == "loads" && !(path.starts_with('.') && route.starts_with("npx"))
+                })
+                .collect()
+        };
+        let before = arriving(repo.commit());
+        repo.run("enable claude-code,codex,copilot");
+        let after = arriving(&repo);
+        assert!(before.is_subset(&after), "seed {seed}: {:?}", before.difference(&after));
+        gains += after.len() - before.len();
+        repo.commit().run("enable claude-code,codex,copilot");
+        assert!(repo.is_clean(), "seed {seed}: a second run changes more");
+    }
+    assert!(gains > 20, "{gains}");
+}
+
+#[test]
 fn a_partial_run_fails_where_a_full_one_does() {
     let mut failures = 0;
     for seed in seeds() {

@@ -29,7 +29,11 @@ pub(super) fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
         let help = "Take it out of Git LFS, or have the skill download it.";
         report(file, context, &lacking, "in Git LFS, so an install can get a pointer in its place", help);
     }
-    if !tree.declared_submodules(root).is_empty() {
+    let home = file.location.folder();
+    let has_linked_files = || file.bundle().files.iter().any(|bundled| bundled.is_linked);
+    let submodules = tree.declared_submodules(root);
+    let is_near = submodules.keys().any(|folder| folder.starts_with(home) || home.starts_with(folder));
+    if is_near || !submodules.is_empty() && has_linked_files() {
         let lacking = |path: &Path| {
             let submodule = path.parent().and_then(|folder| tree.submodule_at(root, folder));
             submodule.map_or(Targets::NONE, |submodule| lacking_submodule(installers, &submodule))
