@@ -44,7 +44,14 @@ fn init_records_the_offered_agents_and_the_rules_that_are_kept() {
     let repo = Repo::marketplace("");
     repo.write(SKILL, skill("other")).run("init").exits(0);
     let config = repo.read("skillcomb.toml");
-    assert_has(&config, &["\ntargets = [\"claude-code\"]", "name-format = \"error\""]);
+    assert_has(
+        &config,
+        &[
+            "\ntargets = [\"claude-code\"]",
+            "name-format = \"error\"",
+            "warning-targets = [\"spec\", \"codex\", \"copilot\"",
+        ],
+    );
     assert_lacks(&config, &["name-folder"]);
     assert_eq!(repo.finding("").label(), "warning name-folder");
     assert_eq!(repo.write(SKILL, extra("metadata:\n  version: 2")).finding("").label(), "error spec-type");
@@ -105,4 +112,13 @@ fn a_copy_in_another_plugin_makes_up_for_no_loss() {
         .expect("--target claude-code", &[]);
     repo.skill("more/skills/office/demo")
         .expect("--target claude-code", &["more/skills/office/demo/SKILL.md:1 error skill-too-deep"]);
+}
+
+#[test]
+fn a_run_on_a_path_has_no_route_finding_that_a_full_run_lacks() {
+    let repo = Repo::marketplace("");
+    repo.skill("kit/skills/demo").skill(".agents/skills/z");
+    for path in [".", ".agents/skills/z"] {
+        repo.expect(&format!("--target claude-code --select no-route {path}"), &[]);
+    }
 }

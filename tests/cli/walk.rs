@@ -177,6 +177,16 @@ mod links {
     }
 
     #[test]
+    fn a_project_or_published_skill_that_is_linked_out_is_an_error_unless_git_ignores_it() {
+        for (link, target) in [(".claude/skills/b", "../../../b"), ("skills/b", "../../b")] {
+            let repo = Repo::new();
+            repo.skill(".claude/skills/a").skill("../b").link(link, target);
+            assert_eq!(repo.finding("").label(), "error link-leaves-repository");
+            repo.write(".gitignore", "b\n").expect("", &[]);
+        }
+    }
+
+    #[test]
     fn a_link_out_is_followed_when_it_is_the_path() {
         let repo = Repo::new();
         repo.broken("../outside").link("a/SKILL.md", "../../outside/SKILL.md").link("b", "../outside");

@@ -16,6 +16,8 @@ pub(super) struct Group {
 #[derive(Default)]
 pub(super) struct Draft {
     pub groups: Vec<Group>,
+    /// The targets that only borrow a route, and the specification.
+    pub borrowers: Vec<&'static str>,
     /// Anchored globs.
     pub fixtures: Vec<String>,
     /// The rules of the specification that no skill breaks.
@@ -49,7 +51,8 @@ impl Draft {
                 .to_owned(),
         };
         if self.records_offers() {
-            text += "# What only the specification objects to is a warning, unless `[rules]` makes it an error.\nwarning-targets = [\"spec\"]\n";
+            text += "# What only these object to is a warning, unless `[rules]` makes it an error.\n";
+            _ = writeln!(text, "warning-targets = {}", array(&self.borrowers));
         }
         text += &match self.fixtures[..] {
             [] => "\n# exclude = [\"/templates\"]\n".to_owned(),

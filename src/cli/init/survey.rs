@@ -41,7 +41,15 @@ pub(super) fn draft(analysis: &Analysis, report: &Report, named: Targets, root: 
     let is_kept = |id: &&str| report.findings.iter().all(|finding| finding.rule.id != *id);
     let has_spec_warnings = skills.iter().any(|skill| skill.audience.borrowed.contains(Target::Spec));
     let kept_rules = SPEC_RULES.into_iter().filter(|_| has_spec_warnings).filter(is_kept).collect();
-    Draft { groups, fixtures: fixture_folders(&fixtures, &skills, root), kept_rules, copies: Vec::new() }
+    let offered = skills.iter().filter(|skill| matches!(kind_of(skill), Kind::Offered(_)));
+    let borrowers = offered.map(|skill| skill.audience.borrowed).collect::<Targets>() | Target::Spec.into();
+    Draft {
+        groups,
+        borrowers: borrowers.ids(),
+        fixtures: fixture_folders(&fixtures, &skills, root),
+        kept_rules,
+        copies: Vec::new(),
+    }
 }
 
 fn kind_of(skill: &Skill) -> Kind {

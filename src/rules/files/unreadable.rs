@@ -1,6 +1,6 @@
 //! Files whose text cannot be checked.
 
-use crate::repository::Entry;
+use crate::repository::{Entry, Place};
 use crate::rules::model::*;
 use crate::skill::SourceError;
 use crate::text::encoding::wide_encoding_of;
@@ -48,19 +48,23 @@ pub(super) const RULES: &[Rule] = &[
         id: "link-leaves-repository",
         level: DefaultLevel::Warning,
         summary: "A symlinked skill is outside the repository, and is not checked.",
-        explanation: "Another clone will not have it. skillcomb follows such a symlink only if it is itself the PATH given.",
+        explanation: "Another clone will not have it. skillcomb follows such a symlink only if it is itself the PATH given. \
+            It is an error in an agent's folder or a top-level `skills/`.",
         basis: basis::LIMITS,
         example: Example::tree("skills/demo/SKILL.md -> /dev/null", "skills/demo/SKILL.md"),
         check: Check::Entry(|skill, context| {
             let message =
                 "A clone will not have this skill: the symlink leads out of the repository, and was not followed.";
-            entry(
-                skill,
-                context,
-                Entry::LeavesRoot,
-                message,
-                "Copy the skill into the repository, or exclude the symlink.",
-            );
+            let (location, help) =
+                (skill.location, "Copy the skill into the repository, or have git ignore the symlink.");
+            // In a plugin, `undelivered-skill` says which agents lose the skill.
+            let is_for_users = |place: &Place| {
+                place.home.is_some() || place.plugin.is_none() && place.path.starts_with(location.root.join("skills"))
+            };
+            if location.entry == Entry::LeavesRoot {
+                let is_lost = location.in_git && location.places.iter().any(is_for_users);
+                context.report(Span::default(), || Diagnostic::new(message, help).error_if(is_lost));
+            }
         }),
     },
     Rule {

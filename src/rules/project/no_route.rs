@@ -46,6 +46,13 @@ fn diagnostic(project: &Project<'_>, reach: &Reach) -> Option<Diagnostic> {
     {
         return None;
     }
+    // A run on a part of the repository does not count the skills that the agent gets from the rest.
+    let mut own = project.routes.existing().filter(|route| route.target == reach.target);
+    if !project.is_scanned(&first.location.root)
+        && own.any(|route| route.deliveries.values().any(|it| it.status.is_delivered()))
+    {
+        return None;
+    }
     let installers = project.routes.existing().filter(|route| INSTALLERS.contains(route.target));
     // A skill that an installer finds and then skips has a finding of its own.
     let mut delivering = installers.filter(|route| !route.found.is_empty());
