@@ -26,6 +26,7 @@ pub(crate) struct Repository {
     pub failures: Vec<Failure>,
     /// The real paths that the run was given, sorted.
     pub scanned: Vec<PathBuf>,
+    scanned_set: Arc<HashSet<OsString>>,
     folders_with_skills: Arc<HashSet<OsString>>,
 }
 
@@ -50,6 +51,7 @@ impl Repository {
             plugin_folders,
             failures,
             scanned: scanned.to_vec(),
+            scanned_set: Arc::new(scanned.iter().map(OsString::from).collect()),
             folders_with_skills: folders.into(),
         }
     }
@@ -62,6 +64,7 @@ impl Repository {
             plugin_folders: self.plugin_folders.clone(),
             failures: self.failures.clone(),
             scanned: self.scanned.clone(),
+            scanned_set: self.scanned_set.clone(),
             folders_with_skills: self.folders_with_skills.clone(),
         }
     }
@@ -89,7 +92,7 @@ impl Repository {
 
     /// The innermost path of the run that is, or holds, `path`.
     pub(crate) fn scanned_above<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        path.ancestors().find(|&above| self.scanned.binary_search_by(|given| given.as_path().cmp(above)).is_ok())
+        path.ancestors().find(|&above| self.scanned_set.contains(above.as_os_str()))
     }
 
     /// Whether a folder of tests or examples lies between `path` and the run's path that holds it.

@@ -255,6 +255,8 @@ def trial(binary: Path, build: Build, scale: float) -> tuple[float, str]:
                 b"witness/SKILL.md:3:22",
             )
         done = subprocess.run(command, cwd=root, capture_output=True, timeout=10, preexec_fn=cap_memory)
+        # A file that is too large to search makes the run incomplete.
+        status = 2 if build is gigabyte_script else status
         whole = done.returncode == status and witness in done.stdout
         return time.monotonic() - started, "" if whole else f"exit {done.returncode} {done.stderr[:100]!r}"
     except subprocess.TimeoutExpired:

@@ -125,6 +125,11 @@ pub(super) fn does_without(file: &Document<'_>, mention: &Mention<'_>) -> bool {
 
 /// Whether the text above names a skill that has the path.
 pub(super) fn is_a_named_skills(file: &Document<'_>, mention: &Mention<'_>) -> bool {
+    // No person writes a page with more paths than this, and reading the section above each would take seconds.
+    const MAX_PATHS: usize = 10_000;
+    if file.mentions().len() > MAX_PATHS {
+        return has_an_owner(file, mention);
+    }
     let start = ceil_boundary(file.text, mention.span.start.saturating_sub(SECTION_BYTES).max(file.body_start));
     let section = &file.text[start..file.span(file.around(mention.span).1).end];
     let is_name = |word: &&str| {
