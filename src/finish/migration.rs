@@ -40,12 +40,9 @@ pub(super) fn accepts(has: HasEntry<'_>, diagnostic: &Diagnostic, occurrence: us
         let identity = cause.at_severity(was_downgraded);
         // Until a rule had a detail or facets, its entries held the plain fingerprint.
         let plain = identity.with(occurrence.to_string());
-        let was_warning_of_this_error = was_downgraded && !is_warning;
         has(diagnostic, plain)
             || diagnostic.keys_for(identity, occurrence, text).iter().all(|&key| has(diagnostic, key))
-            || REGRADED.contains(&diagnostic.rule.id)
-                && !was_warning_of_this_error
-                && has(diagnostic, plain.with("regraded"))
+            || REGRADED.contains(&diagnostic.rule.id) && has(diagnostic, plain.with("regraded"))
             || refusal_details(diagnostic).any(|detail| has(diagnostic, plain.with(detail)))
     };
     has_entry(false) || (is_warning || PROMOTED.contains(&diagnostic.rule.id)) && has_entry(true)
