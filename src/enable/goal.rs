@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::loose;
 use super::names::Names;
 use super::state::{RouteId, SkillFile, State, folder_of, marketplace_of};
 use crate::installers::{EntryPoint, FaultKind, FoundSkill, PartKind, Plugin, Problem, RouteKind, is_draft};
@@ -19,6 +20,7 @@ const NO_PATH: usize = 200;
 const NEEDS_CLONE: usize = 100;
 
 /// A plugin as its author meant it, whichever agent it was made for.
+#[derive(Clone)]
 pub(super) struct Package {
     /// The `X` of `install X@Y`.
     pub name: String,
@@ -30,9 +32,11 @@ pub(super) struct Package {
     pub parts: BTreeSet<PartKind>,
     /// Whether its entry's `source` leads nowhere, so that `root` is a guess.
     pub is_guess: bool,
+    /// Whether it is made for the skills that lie in no plugin.
+    pub is_new: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Goal {
     pub packages: Vec<Package>,
     /// The skills of all the packages.
@@ -49,6 +53,10 @@ pub(super) type Distances = BTreeMap<RouteId, BTreeMap<SkillFile, usize>>;
 impl Package {
     pub(super) fn entry_json(&self) -> Option<&Json> {
         self.entry.as_ref().and_then(|(marketplace, span)| marketplace.value_at(*span))
+    }
+
+    fn skills_folder(&self, state: &State) -> PathBuf {
+        if self.is_new { &state.root } else { &self.root }.join("skills")
     }
 
     /// The value of `key` in the plugin's manifest or else in its entry, with the file that has it.
@@ -79,8 +87,14 @@ impl Goal {
         for &route in &sources {
             goal.add_packages(state, route, names);
         }
-        if !has_root_manifest {
-            goal.add_loose_skills(state, names);
+        let loose = match has_root_manifest {
+            true => loose::beside_marketplace(&goal, state, &sources),
+            false => loose::without_manifest(&goal, state),
+        };
+        if !loose.is_empty() {
+            goal.withheld.retain(|file| !loose.contains(file));
+            goal.published.extend(loose.iter().cloned());
+            goal.packages.push(loose::package(&goal, state, names, loose));
         }
         goal.withheld.extend(
             state
@@ -90,7 +104,7 @@ impl Goal {
                 .published
                 .iter()
                 .filter(|file| {
-                    let is_in_package = |package: &Package| file.starts_with(package.root.join("skills"));
+                    let is_in_package = |package: &Package| file.starts_with(package.skills_folder(state));
                     !goal.published.contains(*file) && !goal.packages.iter().any(is_in_package)
                 })
                 .cloned()
@@ -112,8 +126,12 @@ impl Goal {
 
         let by_name: HashMap<_, _> = self.packages.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
         let by_root: HashMap<_, _> = self.packages.iter().enumerate().map(|(at, it)| (it.root.clone(), at)).collect();
+        let mut entry_names = HashSet::new();
         for (plugin, skills) in route.plugins.iter().zip(skills) {
-            let package = Package { skills, ..package_of(state, route, plugin, names) };
+            // An entry that repeats an earlier one's name is known by the name of its own manifest or folder.
+            let in_entry = plugin.entry_json().and_then(|entry| entry.text("name"));
+            let name = in_entry.filter(|&name| entry_names.insert(name)).or(own_name(state, plugin)).or(in_entry);
+            let package = Package { skills, ..package_of(route, plugin, name.unwrap_or(&names.repository)) };
             self.published.extend(package.skills.iter().cloned());
             match by_name.get(&package.name).or(by_root.get(&package.root)) {
                 Some(&known) => self.packages[known].skills.extend(package.skills),
@@ -143,25 +161,6 @@ impl Goal {
             && !is_incidental(state, &skill.location.file)
     }
 
-    /// A repository without a manifest becomes one plugin, with what `npx skills` was to find there.
-    fn add_loose_skills(&mut self, state: &State, names: &Names) {
-        let scans = state.routes().filter(|route| route.is_scan() && route.is_offered());
-        let found = scans.flat_map(|route| {
-            let meant = route.deliveries.iter().filter(|(_, delivery)| delivery.is_meant);
-            meant.map(move |(&id, _)| &route.skills[id].location.file)
-        });
-        let is_loose = |file: &&SkillFile| {
-            !self.packages.iter().any(|package| file.starts_with(&package.root)) && !is_incidental(state, file)
-        };
-        let skills: BTreeSet<_> =
-            found.chain(&state.analysis.routes.installs.published).filter(is_loose).cloned().collect();
-        if !skills.is_empty() {
-            self.published.extend(skills.iter().cloned());
-            let (name, root, parts) = (names.repository.clone(), state.root.clone(), BTreeSet::new());
-            self.packages.push(Package { name, root, skills, manifest: None, entry: None, parts, is_guess: false });
-        }
-    }
-
     pub(super) fn skills(&self, kind: RouteKind) -> Vec<&SkillFile> {
         match kind {
             RouteKind::Install => self.published.iter().collect(),
@@ -175,7 +174,7 @@ impl Goal {
             let outer = state.skill(file).and_then(|skill| skill.location.outer_skill.as_ref());
             outer.is_some_and(|outer| **outer != *state.root)
         };
-        let is_in_skills_folder = || self.packages.iter().any(|package| file.starts_with(package.root.join("skills")));
+        let is_in_skills_folder = || self.packages.iter().any(|package| file.starts_with(package.skills_folder(state)));
         self.published.contains(file) || !self.withheld.contains(file) && (is_inside_skill() || is_in_skills_folder())
     }
 
@@ -258,18 +257,22 @@ fn lies_among_drafts(folder: &Path, root: &Path) -> bool {
         || below.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '_']))
 }
 
-fn package_of(state: &State, route: Resolved<'_>, plugin: &Plugin, names: &Names) -> Package {
-    let in_manifest = || plugin.manifest.as_ref()?.text("name");
-    let folder = || plugin.root.file_name()?.to_str().filter(|_| plugin.root != state.root);
-    let name = plugin.entry_json().and_then(|entry| entry.text("name")).or_else(in_manifest).or_else(folder);
+/// The name that the plugin has without its entry.
+pub(super) fn own_name<'p>(state: &State, plugin: &'p Plugin) -> Option<&'p str> {
+    let in_manifest = plugin.manifest.as_ref().and_then(|manifest| manifest.text("name"));
+    in_manifest.or_else(|| plugin.root.file_name()?.to_str().filter(|_| plugin.root != state.root))
+}
+
+fn package_of(route: Resolved<'_>, plugin: &Plugin, name: &str) -> Package {
     Package {
-        name: name.unwrap_or(&names.repository).to_owned(),
+        name: name.to_owned(),
         root: plugin.root.clone(),
         skills: BTreeSet::new(),
         manifest: plugin.manifest.clone(),
         entry: plugin.entry.clone(),
         parts: plugin.parts.iter().filter(|part| part.blocked_by.is_empty()).map(|part| part.kind).collect(),
         is_guess: plugin.entry.is_none() && marketplace_of(route).is_some(),
+        is_new: false,
     }
 }
 

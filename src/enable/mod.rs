@@ -6,6 +6,7 @@
 
 mod edits;
 mod goal;
+mod loose;
 mod names;
 mod notes;
 mod plan;

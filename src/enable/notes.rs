@@ -1,11 +1,14 @@
 //! What the author should know about the result, though it costs no skill.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::goal::Goal;
+use super::loose::parts_brought_along;
 use super::state::{RouteId, State, marketplace_of};
 use crate::fs::{Content, FileChange};
 use crate::installers::{PartKind, Plugin, RouteKind, installs_from_manifest};
+use crate::repository::Manifest;
 use crate::routes::{Resolved, Status};
 use crate::targets::{Target, Targets};
 use crate::text::paths::relative;
@@ -18,9 +21,9 @@ pub(super) fn notes(goal: &Goal, state: &State, routes: &[RouteId], changes: &[F
     let resolved: Vec<_> = routes.iter().filter_map(|&id| state.route(id)).filter(|route| route.exists()).collect();
     for &route in resolved.iter().filter(|route| route.kind == RouteKind::Install) {
         notes.extend(parts_not_carried(goal, route));
-
         notes.extend(ignored_grouping(route));
     }
+    notes.extend(new_plugin(goal, state, changes));
     notes.extend(other_names(goal, &resolved));
     let is_misread = |route: &&Resolved<'_>| route.deliveries.values().any(|it| it.status == Status::Misread);
     let misreading: Targets = resolved.iter().filter(is_misread).map(|route| route.target).collect();
@@ -54,6 +57,26 @@ pub(super) fn notes(goal: &Goal, state: &State, routes: &[RouteId], changes: &[F
             "{} no plugins. `npx skills add` brings published skills there.",
             without_installer.doing("install")
         ));
+    }
+    notes
+}
+
+/// What the plugin for the skills that lay in none publishes, where the author may not expect it.
+fn new_plugin(goal: &Goal, state: &State, changes: &[FileChange]) -> Vec<String> {
+    let Some(package) = goal.packages.iter().find(|package| package.is_new && !changes.is_empty()) else {
+        return Vec::new();
+    };
+    let (name, mut notes) = (code(&package.name), Vec::new());
+    let is_listed = |route: Resolved<'_>| route.plugins.iter().any(|plugin| plugin.root == package.root);
+    let has_others =
+        |marketplace: &Arc<Manifest>| marketplace.get("plugins").is_some_and(|it| it.one_or_many().len() > 1);
+    if state.routes().any(|route| marketplace_of(route).is_some_and(has_others) && is_listed(route)) {
+        notes.push(format!("The skills that were in no plugin are now the plugin {name}."));
+    }
+    let parts: BTreeSet<_> = parts_brought_along(goal, state).into_iter().map(|part| &part.file).collect();
+    if !parts.is_empty() {
+        let files = list_first(parts.iter().map(|file| code(&relative(file, &state.root))), NAMES_SHOWN);
+        notes.push(format!("The plugin {name} also brings its users {files}."));
     }
     notes
 }

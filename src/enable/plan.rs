@@ -5,13 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::goal::{Goal, is_incidental, opts_out};
+use super::loose;
 use super::names::Names;
 use super::notes::notes;
-use super::search::{HeldBack, Search};
+use super::search::{HeldBack, Search, Trial};
 use super::state::{RouteId, SkillFile, State};
 use super::usage::{Usage, usage};
 use crate::explain::describe;
-use crate::fs::{FileChange, FileSystem};
+use crate::fs::{FileChange, FileSystem, Overlay};
 use crate::installers::{Problem, RouteKind, installs_from_manifest, manifest_paths};
 use crate::repository::Failure;
 use crate::routes::{Resolved, Status};
@@ -77,7 +78,9 @@ pub(crate) fn plan(workspace: &Workspace, files: &Arc<dyn FileSystem>, targets: 
         return Err(Refusal::NoSkills);
     }
 
-    let (trial, held_back) = Search { workspace, files, goal: &goal, names: &names, routes: &routes }.run(&before);
+    let search = Search { workspace, files, goal: &goal, names: &names, routes: &routes };
+    let (trial, held_back) = search.run(&before);
+    let (goal, trial, held_back) = with_smaller_plugin(&search, &before, &trial).unwrap_or((goal, trial, held_back));
     let after = &*trial.state;
     let summary = Summary { goal: &goal, unlisted: &unlisted, held_back: &held_back };
     let resolved: Vec<_> = routes.iter().filter_map(|&id| before.route(id).zip(after.route(id))).collect();
@@ -90,6 +93,20 @@ pub(crate) fn plan(workspace: &Workspace, files: &Arc<dyn FileSystem>, targets: 
         left,
         changes: trial.changes,
     })
+}
+
+/// The result with `skills/` as the new plugin's folder, if it is better than `whole`, where that is the repository's root.
+fn with_smaller_plugin(search: &Search<'_>, before: &Arc<State>, whole: &Trial) -> Option<(Goal, Trial, HeldBack)> {
+    let is_too_wide = loose::publishes_too_much(search.goal, before, &whole.state);
+    let goal = loose::in_skills_folder(search.goal, before).filter(|_| is_too_wide || whole.missing() > 0)?;
+    let (trial, held_back) = Search { goal: &goal, ..*search }.run(before);
+    // A skill may need a file that lies outside `skills/`.
+    let findings = |trial: &Trial| {
+        search.workspace.count_findings(Arc::new(Overlay::with_changes(search.files.clone(), &trial.changes)))
+    };
+    let delivers_enough = trial.missing() < whole.missing() + usize::from(is_too_wide);
+    let keeps_files = || whole.changes.is_empty() || findings(&trial) <= findings(whole);
+    (delivers_enough && keeps_files()).then_some((goal, trial, held_back))
 }
 
 /// What a manifest with a syntax error was meant to say is a guess, and nothing is built on that.
@@ -199,12 +216,8 @@ impl Summary<'_> {
     /// The reason and the help for one skill.
     fn why(&self, state: &State, route: Resolved<'_>, file: &SkillFile) -> (String, String) {
         if route.kind == RouteKind::Install && self.goal.withheld.contains(file) {
-            let is_in_plugin = self.goal.packages.iter().any(|package| file.starts_with(&package.root));
-            let help = match is_in_plugin || !file.starts_with(state.root.join("skills")) {
-                true => "List each that is meant to be installed, and run this again.",
-                false => "To publish `skills/`, add a marketplace entry with `\"source\": \"./\"`, and run this again.",
-            };
-            return ("no manifest lists them, and `enable` publishes nothing new".into(), help.into());
+            let help = "List each that is meant to be installed, and run this again.";
+            return ("the manifests leave them out, and `enable` does not overrule that".into(), help.into());
         }
         let (id, check) = (state.id(file), format!("skillcomb check --target {}", route.target.id));
         let delivery = id.and_then(|id| route.deliveries.get(&id)).filter(|_| route.exists());

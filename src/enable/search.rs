@@ -53,7 +53,7 @@ impl Trial {
         self.distances.values().flat_map(|distances| distances.values()).sum()
     }
 
-    fn missing(&self) -> usize {
+    pub(super) fn missing(&self) -> usize {
         self.distances.values().map(|distances| distances.len()).sum()
     }
 }

@@ -45,6 +45,11 @@ impl Workspace {
         self.analyse(self.walk(files), &Scope { has_every_route: true, earlier, ..Scope::statuses() })
     }
 
+    /// How many findings a check of `files` has.
+    pub(crate) fn count_findings(&self, files: Arc<dyn FileSystem>) -> usize {
+        self.analyse(self.walk(files), &Scope::unreported()).all_units().map(|unit| unit.findings.len()).sum()
+    }
+
     pub(super) fn analyse(&self, mut repository: Repository, scope: &Scope<'_>) -> Analysis {
         let targets = if scope.has_every_route { Targets::all() } else { self.route_targets(&repository) };
         // A fault in skillcomb here must not cost the findings of every skill.

@@ -36,7 +36,7 @@ pub(crate) fn names(repo: &Repo, route: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn all_three_get(repo: &Repo, expected: &[&str]) {
+pub(crate) fn all_three_get(repo: &Repo, expected: &[&str]) {
     for route in ["claude-code/install", "codex/install", "copilot/install"] {
         assert_eq!(names(repo, route), expected, "{route}");
     }

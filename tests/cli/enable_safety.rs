@@ -64,9 +64,9 @@ fn a_manifest_that_is_not_json_stops_the_run() {
 #[test]
 fn a_path_that_leads_nowhere_is_not_worked_around() {
     let repo = Repo::new();
-    repo.skill("skills/plot").write(".claude-plugin/plugin.json", r#"{"name": "kit", "skills": "./skils"}"#);
+    repo.skill("skills/plot").write(".claude-plugin/plugin.json", r#"{"name": "kit", "skills": "./gone"}"#);
     let report = enable(&repo, "enable copilot", 1, &[]);
-    assert_has(&report["left"][0]["reason"].to_string(), &["`./skils` does not exist"]);
+    assert_has(&report["left"][0]["reason"].to_string(), &["`./gone` does not exist"]);
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod docs;
 mod doubt;
 mod enable;
 mod enable_safety;
+mod enable_unlisted;
 mod escaping;
 mod everywhere;
 mod exceptions;

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::lists::PLUGIN_FOLDER;
 use super::{Context, Proposal, spelled};
 use crate::enable::edits::{Edit, Place, Segment, Value, object, value_of};
-use crate::installers::{Fault, PathFault, Problem};
+use crate::enable::goal::own_name;
+use crate::enable::state::marketplace_of;
+use crate::installers::{Fault, PathFault, Plugin, Problem};
 use crate::parse::json::{self, Json};
 use crate::repository::Manifest;
 use crate::text::words::slug;
@@ -18,6 +20,27 @@ pub(super) fn of_marketplace(context: &Context<'_>) -> Vec<Proposal> {
     let refusals = context.route.refusals().iter().map(|&fault| correct(context, &context.route.faults[fault]));
     let edits = refusals.collect::<Option<Vec<_>>>().unwrap_or_default().concat();
     Vec::from_iter((!edits.is_empty()).then(|| context.proposal(context.all_missing(), edits)))
+}
+
+/// Corrects a `source` that leads nowhere, if a folder with skills has the entry's name.
+pub(super) fn of_sources(context: &Context<'_>) -> Vec<Proposal> {
+    let mut skills_of: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+    for file in context.missing.keys() {
+        context.faults(file).into_iter().for_each(|(id, _)| skills_of.entry(id).or_default().push(file.clone()));
+    }
+    let propose = |plugin: &Plugin| {
+        let marketplace = marketplace_of(context.route).filter(|_| plugin.entry.is_none())?;
+        plugin.blocked_by.iter().find_map(|id| {
+            let fault = &context.route.faults[*id];
+            let Problem::BadPath { is_source: true, meant: Some(meant), .. } = &fault.problem else { return None };
+            let place = Place::at(marketplace, fault.span?);
+            let entry = marketplace.get("plugins")?.as_list()?.get(entry_index(&place)?)?;
+            entry.text("name").filter(|&name| own_name(context.state, plugin) == Some(name))?;
+            let proposal = context.proposal(skills_of.get(id)?.clone(), vec![Edit::Set(place, meant.as_str().into())]);
+            Some(Proposal { plugin: Some(plugin.root.clone()), ..proposal })
+        })
+    };
+    context.route.plugins.iter().filter_map(propose).collect()
 }
 
 pub(super) fn of_plugins(context: &Context<'_>) -> Vec<Proposal> {
@@ -52,6 +75,10 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
         Problem::RefusedValue(key) if key.name() == "agents" => name_subagents(context, place, value?)?,
         // Another schema's version makes other demands.
         Problem::RefusedValue(key) if key.name() == "$schema" => return None,
+        Problem::SkillsNotPaths => Edit::Set(place, paths_in(value?)?),
+        Problem::RefusedValue(key) if key.name() == "skills" && paths_in(value?).is_some() => {
+            Edit::Set(place, paths_in(value?)?)
+        }
         Problem::RefusedValue(key) => {
             let written = &manifest.source.text.as_str()[span];
             let mut meant = [unquoted(written), (key.shape.instead)(written), only_item(&manifest, value?)].into_iter();
@@ -65,6 +92,12 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
         Problem::NameDiffers { manifest: plugin, .. } => {
             Edit::Set(Place::top(plugin).key("name"), value?.as_str()?.into())
         }
+        Problem::RepeatedEntry => {
+            let entries = manifest.get("plugins")?.as_list()?;
+            let name = own_name(context.state, plugin_of(context, entries.get(entry_index(&place)?)?)?)?;
+            let is_free = entries.iter().all(|entry| entry.text("name") != Some(name));
+            Edit::Set(place, is_free.then_some(name)?.into())
+        }
         Problem::StrictConflict { .. } => Edit::Remove(place),
         Problem::UnknownSource => {
             let source = manifest.get("plugins")?.as_list()?.get(entry_index(&place)?)?.get("source")?;
@@ -74,6 +107,10 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
         Problem::BadPath { fault: PathFault::NoDot, .. } => Edit::Set(place, format!("./{}", value?.as_str()?).into()),
         Problem::BadPath { fault: PathFault::IsFile | PathFault::ParentStep | PathFault::Pattern, meant, .. } => {
             Edit::Set(place, meant.clone()?.into())
+        }
+        // The skills in a plugin's `skills/` are published in any case, so a path that was meant for it is no guess.
+        Problem::BadPath { fault: PathFault::Missing | PathFault::Leaves, meant, is_source: false, .. } => {
+            Edit::Set(place, meant.clone().filter(|meant| meant.split('/').nth(1) == Some("skills"))?.into())
         }
         Problem::ListsRoot => Edit::Set(place, PLUGIN_FOLDER.into()),
         Problem::PluginRoot { .. } => return Some(spell_out_sources(context, &manifest, place)),
@@ -90,15 +127,27 @@ pub(super) fn entry_index(place: &Place) -> Option<usize> {
     }
 }
 
+fn plugin_of<'a>(context: &Context<'a>, entry: &Json) -> Option<&'a Plugin> {
+    context.route.route().plugins.iter().find(|plugin| plugin.entry.as_ref().is_some_and(|(_, at)| *at == entry.span))
+}
+
+/// The paths of a list whose items are objects, each with a `path`.
+fn paths_in(list: &Json) -> Option<Value> {
+    let path = |item: &Json| item.get("path").unwrap_or(item).as_str().map(Value::from);
+    let items = list.as_list().filter(|items| items.iter().any(Json::is_object))?;
+    items.iter().map(path).collect::<Option<_>>().map(Value::Array)
+}
+
 /// `holder` is the object that lacks the key.
 fn missing_value(context: &Context<'_>, manifest: &Manifest, holder: &Place, key: &str) -> Option<Value> {
     let names = context.names;
     let name_of_plugin = || {
         let entry = entry_index(holder).and_then(|index| manifest.get("plugins")?.as_list()?.get(index));
-        let plugin = context.route.plugins.iter().find(|plugin| match entry {
-            Some(entry) => plugin.entry.as_ref().is_some_and(|(_, span)| *span == entry.span),
-            None => plugin.manifest.as_ref().is_some_and(|own| own.file == manifest.file),
-        })?;
+        let has_manifest = |plugin: &&Plugin| plugin.manifest.as_ref().is_some_and(|own| own.file == manifest.file);
+        let plugin = match entry {
+            Some(entry) => plugin_of(context, entry)?,
+            None => context.route.plugins.iter().find(has_manifest)?,
+        };
         let package = context.goal.packages.iter().find(|package| package.root == plugin.root)?;
         Some(slug(&package.name))
     };
@@ -141,7 +190,7 @@ fn spell_out_sources(context: &Context<'_>, marketplace: &Manifest, mut setting:
     if marketplace.get("metadata").is_some_and(|metadata| metadata.members().len() == 1) {
         setting.path.pop();
     }
-    let source_of = |plugin: &crate::installers::Plugin| {
+    let source_of = |plugin: &Plugin| {
         let source = plugin.entry_json()?.get("source")?;
         let (path, full) = (source.get("path").unwrap_or(source), spelled(&plugin.root, &context.state.root));
         (path.as_str()? != full).then(|| Edit::Set(Place::at(marketplace, path.span), full.into()))

@@ -151,7 +151,7 @@ pub(super) fn declared_parts(package: &Package, owner: Target) -> Vec<(&'static 
 /// Codex takes an entry for a manifest only if it says more than where the plugin is.
 pub(super) fn description(context: &Context<'_>, package: &Package) -> String {
     let address = context.names.address.as_deref().and_then(|address| Some(address.split_once('/')?.1));
-    match (package.text("description"), address.filter(|_| package.root == context.state.root)) {
+    match (package.text("description"), address.filter(|_| package.is_new || package.root == context.state.root)) {
         (Some(description), _) => description.to_owned(),
         (None, address) => format!("Skills from {}", address.unwrap_or(&package.name)),
     }

@@ -7,7 +7,7 @@ mod manifests;
 mod marketplaces;
 mod regroup;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -33,6 +33,7 @@ const fn install(propose: fn(&Context<'_>) -> Vec<Proposal>) -> Step {
 /// In order of preference: a corrected file before a new one, a shared file before an agent's own, a folder before a list.
 pub(super) const STEPS: &[Step] = &[
     install(corrections::of_marketplace),
+    install(corrections::of_sources),
     install(|context| marketplaces::add_shared(context, 0)),
     install(|context| marketplaces::add_shared(context, 1)),
     install(manifests::add_lone_plugin),
@@ -137,7 +138,10 @@ impl<'a> Context<'a> {
             let skills = package.skills.iter().filter(|file| self.missing.contains_key(*file)).cloned().collect();
             Gap { package, plugin, skills, shares_folder }
         };
-        self.goal.packages.iter().filter(|package| !package.is_guess).map(gap).collect()
+        // A guess is settled once a corrected entry leads there.
+        let listed = self.state.routes().flat_map(|route| &route.route().plugins).filter(|it| it.entry.is_some());
+        let listed: HashSet<_> = listed.map(|plugin| &plugin.root).collect();
+        self.goal.packages.iter().filter(|it| !it.is_guess || listed.contains(&it.root)).map(gap).collect()
     }
 
     /// The packages that the agent finds, and that lack skills for a reason other than a mistake of their author's.

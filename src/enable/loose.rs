@@ -1,0 +1,99 @@
+//! The published skills that lie in no plugin, and the plugin that is made for them.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use super::goal::{Goal, Package, is_incidental};
+use super::names::Names;
+use super::state::{SkillFile, State, marketplace_of};
+use crate::installers::{Part, PartKind, Problem, installer_of};
+use crate::repository::SKILL_FILE;
+use crate::routes::Resolved;
+use crate::targets::Targets;
+
+/// In a repository without a manifest: what `npx skills` was to find there.
+pub(super) fn without_manifest(goal: &Goal, state: &State) -> BTreeSet<SkillFile> {
+    let scans = state.routes().filter(|route| route.is_scan() && route.is_offered());
+    let found = scans.flat_map(|route| {
+        let meant = route.deliveries.iter().filter(|(_, delivery)| delivery.is_meant);
+        meant.map(move |(&id, _)| &route.skills[id].location.file)
+    });
+    let is_loose = |file: &&SkillFile| {
+        !goal.packages.iter().any(|package| file.starts_with(&package.root)) && !is_incidental(state, file)
+    };
+    with_inner_skills(state, found.chain(&state.analysis.routes.installs.published).filter(is_loose).cloned().collect())
+}
+
+/// In a repository whose marketplaces are the `sources`: the top-level `skills/`, unless the author has chosen among those.
+pub(super) fn beside_marketplace(goal: &Goal, state: &State, sources: &[Resolved<'_>]) -> BTreeSet<SkillFile> {
+    let top = state.root.join("skills");
+    let takes_some = |route: &Resolved<'_>| {
+        route.found.iter().any(|found| found.plugin.is_some() && found.file.starts_with(&top))
+            // A `source` that leads nowhere may have been meant for them.
+            || route.faults.iter().any(|it| matches!(it.problem, Problem::BadPath { is_source: true, meant: None, .. }))
+    };
+    let mut manifests = Targets::all().iter().filter_map(installer_of).flat_map(|installer| installer.manifests());
+    if sources.iter().any(takes_some) || manifests.any(|place| state.tree().is_agent_manifest(&state.root, place.path))
+    {
+        return BTreeSet::new();
+    }
+    let published = state.analysis.routes.installs.published.iter();
+    let skills: BTreeSet<_> =
+        published.filter(|file| file.starts_with(&top) && !is_incidental(state, file)).cloned().collect();
+    // Plugins that hold copies of most of them are the author's choice too.
+    let name = |file: &SkillFile| state.skill(file).map(|skill| &skill.name);
+    let in_plugins: HashSet<_> = goal.published.iter().filter_map(name).collect();
+    let copied = skills.iter().filter_map(name).filter(|name| in_plugins.contains(name)).count();
+    if 2 * copied < skills.len() { with_inner_skills(state, skills) } else { BTreeSet::new() }
+}
+
+/// Codex delivers a skill that lies inside another, so the other agents should too.
+fn with_inner_skills(state: &State, mut skills: BTreeSet<SkillFile>) -> BTreeSet<SkillFile> {
+    let below = state.analysis.repository.skills_below(&state.root.join("skills"));
+    let inner = below.filter(|skill| {
+        skill
+            .outer_skill
+            .as_ref()
+            .is_some_and(|outer| *outer != state.root && skills.contains(&*outer.join(SKILL_FILE)))
+            && state.skill(&skill.file).is_some()
+            && !is_incidental(state, &skill.file)
+    });
+    let mut inner = inner.map(|skill| skill.file.clone()).collect();
+    skills.append(&mut inner);
+    skills
+}
+
+/// The whole repository as one plugin. It has the repository's name or, if an entry has taken that, the folder's.
+pub(super) fn package(goal: &Goal, state: &State, names: &Names, skills: BTreeSet<SkillFile>) -> Package {
+    let entries = state.routes().filter_map(marketplace_of).filter_map(|it| it.get("plugins")?.as_list()).flatten();
+    let mut taken = entries.filter_map(|entry| entry.text("name")).chain(goal.packages.iter().map(|it| &*it.name));
+    let name = if taken.any(|name| name == names.repository) { "skills" } else { &names.repository }.to_owned();
+    let (root, parts) = (state.root.clone(), BTreeSet::new());
+    Package { name, root, skills, manifest: None, entry: None, parts, is_guess: false, is_new: true }
+}
+
+/// The same goal with `skills/` itself as the new plugin's folder. `None` if that folder does not hold all its skills.
+pub(super) fn in_skills_folder(goal: &Goal, state: &State) -> Option<Goal> {
+    let (top, index) = (state.root.join("skills"), goal.packages.iter().position(|package| package.is_new)?);
+    let is_inside = |file: &SkillFile| file.parent().and_then(Path::parent).is_some_and(|it| it.starts_with(&top));
+    goal.packages[index].skills.iter().all(is_inside).then(|| {
+        let mut goal = goal.clone();
+        goal.packages[index].root = top.into();
+        goal
+    })
+}
+
+/// The commands, subagents, hooks and servers that the new plugin brings along in `after`, by their place in its folder.
+pub(super) fn parts_brought_along<'s>(goal: &Goal, after: &'s State) -> Vec<&'s Part> {
+    let Some(package) = goal.packages.iter().find(|package| package.is_new) else { return Vec::new() };
+    let routes = after.routes().filter(|route| marketplace_of(*route).is_some());
+    let plugins = routes.flat_map(|route| &route.route().plugins).filter(|plugin| plugin.root == package.root);
+    plugins.flat_map(|plugin| &*plugin.parts).filter(|part| part.blocked_by.is_empty()).collect()
+}
+
+/// Whether the new plugin brings along what is probably for contributors. A root `.mcp.json` is a project's file too,
+/// and an author who has plugins elsewhere keeps their parts there.
+pub(super) fn publishes_too_much(goal: &Goal, before: &State, after: &State) -> bool {
+    let has_plugins = goal.packages.len() > 1 || before.routes().any(|route| marketplace_of(route).is_some());
+    parts_brought_along(goal, after).iter().any(|part| has_plugins || part.kind == PartKind::McpServers)
+}

@@ -1,0 +1,125 @@
+//! `skillcomb enable`: skills that lie in no plugin, and entries that fail to lead to one.
+
+use serde_json::json;
+
+use crate::enable::{MARKETPLACE, THREE, all_three_get, enable, marketplace, names, parsed};
+use crate::support::*;
+
+/// A marketplace with the plugin `kit`, beside three skills in a top-level `skills/`.
+fn beside_marketplace() -> Repo {
+    let repo = Repo::new();
+    repo.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": "./plugins/kit"}])));
+    repo.write("plugins/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#).skill("plugins/kit/skills/find");
+    repo.skill("skills/plot").skill("skills/rank").skill("skills/tidy");
+    repo
+}
+
+#[test]
+fn a_top_level_folder_beside_a_marketplace_gets_an_entry_of_its_own() {
+    let repo = beside_marketplace();
+    let report = enable(&repo, THREE, 0, &["edit .claude-plugin/marketplace.json"]);
+    assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][1]["source"], "./");
+    all_three_get(&repo, &["kit:find", "repo:plot", "repo:rank", "repo:tidy"]);
+    assert_eq!(report["notes"], json!(["The skills that were in no plugin are now the plugin `repo`."]));
+}
+
+#[test]
+fn the_new_plugin_does_not_take_the_name_of_a_remote_one() {
+    let repo = Repo::new();
+    let remote = json!({"name": "repo", "source": {"source": "github", "repo": "docs/other"}});
+    repo.write(MARKETPLACE, marketplace(&json!([remote]))).skill("skills/plot");
+    enable(&repo, THREE, 0, &["edit .claude-plugin/marketplace.json"]);
+    all_three_get(&repo, &["skills:plot"]);
+}
+
+#[test]
+fn a_choice_among_the_top_level_skills_is_not_overruled() {
+    let by_list = beside_marketplace();
+    let entry = json!({"name": "one", "source": "./skills/plot", "description": "Plots."});
+    by_list.write(MARKETPLACE, marketplace(&json!([entry])));
+    enable(&by_list, "enable claude-code", 1, &[]);
+
+    let by_copies = beside_marketplace();
+    by_copies.skill("plugins/kit/skills/plot").skill("plugins/kit/skills/rank");
+    let report = enable(&by_copies, THREE, 1, &[]);
+    assert_eq!(report["left"][0]["skills"], json!(["skills/tidy/SKILL.md"]));
+}
+
+#[test]
+fn a_projects_servers_are_not_published_with_its_skills() {
+    let repo = Repo::new();
+    repo.skill("skills/plot").write(".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
+    enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json", "add skills/.claude-plugin/plugin.json"]);
+    assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][0]["source"], "./skills");
+    repo.skill("skills/tidy");
+    all_three_get(&repo, &["repo:plot", "repo:tidy"]);
+}
+
+#[test]
+fn the_root_stays_the_plugin_if_a_skill_needs_a_file_there() {
+    let repo = Repo::new();
+    repo.write(
+        "skills/plot/SKILL.md",
+        "---\nname: plot\ndescription: Plots data.\n---\nRead [this](../../guide.md).\n",
+    );
+    repo.write("guide.md", "Plot it.\n").write(".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
+    let report = enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json"]);
+    assert_eq!(report["notes"], json!(["The plugin `repo` also brings its users `.mcp.json`."]));
+}
+
+#[test]
+fn a_manifest_for_cursor_does_not_rename_the_project_skills_of_codex() {
+    let repo = Repo::new();
+    repo.skill("skills/plot").skill(".agents/skills/release");
+    enable(
+        &repo,
+        "enable cursor",
+        0,
+        &["add .cursor-plugin/marketplace.json", "add skills/.cursor-plugin/plugin.json"],
+    );
+    assert_eq!(names(&repo, "cursor/install").len(), 1);
+    assert_eq!(names(&repo, "codex/project"), ["release"]);
+}
+
+#[test]
+fn a_skill_inside_another_reaches_all_three() {
+    let repo = Repo::new();
+    repo.skill("skills/plot").skill("skills/plot/maps");
+    repo.run(THREE).exits(0);
+    all_three_get(&repo, &["repo:maps", "repo:plot"]);
+}
+
+#[test]
+fn a_dead_source_is_corrected_only_to_a_plugin_of_the_entrys_name() {
+    for (name, code, changes) in [("kit", 0, &["edit .claude-plugin/marketplace.json"][..]), ("other", 1, &[])] {
+        let repo = Repo::new();
+        repo.write(MARKETPLACE, marketplace(&json!([{"name": name, "source": "./plugins/kits"}])));
+        repo.write("plugins/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#).skill("plugins/kit/skills/find");
+        enable(&repo, THREE, code, changes);
+    }
+}
+
+#[test]
+fn a_repeated_entry_takes_the_name_of_its_plugin() {
+    let repo = Repo::new();
+    let entries = ["data", "text"].map(|name| {
+        repo.write(&format!("{name}/.claude-plugin/plugin.json"), json!({"name": name}).to_string());
+        json!({"name": "data", "source": format!("./{name}")})
+    });
+    repo.write(MARKETPLACE, marketplace(&json!(entries))).skill("data/skills/plot").skill("text/skills/draft");
+    enable(&repo, THREE, 0, &["edit .claude-plugin/marketplace.json"]);
+    all_three_get(&repo, &["data:plot", "text:draft"]);
+}
+
+#[test]
+fn a_list_that_was_meant_for_the_skills_folder_is_corrected() {
+    for (written, meant) in
+        [(json!("./skill"), json!("./skills")), (json!([{"path": "./skills/plot"}]), json!(["./skills/plot"]))]
+    {
+        let repo = Repo::new();
+        repo.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": "./"}]))).skill("skills/plot");
+        repo.write(".claude-plugin/plugin.json", json!({"name": "kit", "skills": written}).to_string());
+        enable(&repo, THREE, 0, &["edit .claude-plugin/plugin.json"]);
+        assert_eq!(parsed(&repo, ".claude-plugin/plugin.json")["skills"], meant);
+    }
+}
