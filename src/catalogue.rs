@@ -10,7 +10,7 @@ use crate::fs::{Disk, FileSystem};
 use crate::installers::manifest_paths;
 use crate::parse::MAX_FILE_BYTES;
 use crate::parse::forgiving::{self, Parsed};
-use crate::repository::{Entry, Failure, Repository, SKILL_FILE, Tree, WalkOptions};
+use crate::repository::{Entry, Failure, Repository, SKILL_FILE, Scanned, Tree, WalkOptions};
 use crate::text::glob;
 
 /// What [`Catalogue::list`] and [`Catalogue::match_skills`] say about a skill. It never includes the body.
@@ -103,7 +103,9 @@ impl Catalogue {
 
         let (tree, paths) =
             (Tree::new(Arc::new(Disk), &folder, false, manifest_paths()), std::slice::from_ref(&folder));
-        let found = Repository::walk(tree, paths, paths, &WalkOptions { excluded: &|_| false, force_exclude: false });
+        let scanned = Arc::new(Scanned::new(paths.to_vec()));
+        let found =
+            Repository::walk(tree, paths, &scanned, &WalkOptions { excluded: &|_| false, force_exclude: false });
         let mut errors: Vec<_> = found.failures.iter().map(|Failure { path, why }| unreadable(path, why)).collect();
         let skills = found.locations.iter().filter(|found| found.entry == Entry::Skill);
         for location in skills.filter(|found| found.places[0].path.ends_with(SKILL_FILE)) {

@@ -1,11 +1,12 @@
 //! `skillcomb new`. The skill is checked in memory, and written only if it passes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{Done, print};

@@ -1,8 +1,8 @@
 //! `skillcomb show`.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use rayon::iter::Either;
 use rayon::prelude::*;
 

@@ -37,6 +37,9 @@ impl Overrides {
 
     /// Those that cover any of `paths`, in the config's order.
     pub(super) fn covering<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Vec<&Override> {
+        if self.is_empty() {
+            return Vec::new();
+        }
         let globs = paths.into_iter().flat_map(|path| self.paths.covering(path));
         let mut indexes: Vec<_> = globs.map(|glob| self.owners[glob]).collect();
         indexes.sort_unstable();

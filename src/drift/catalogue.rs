@@ -1,8 +1,10 @@
 //! Compares the catalogues in Markdown files with the skills that the repository publishes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::table::{self, Group, Row};
 use crate::installers::{Plugin, RouteKind};
@@ -60,7 +62,7 @@ impl<'a> Catalogues<'a> {
         let mut plugins: BTreeMap<SkillId, Vec<&Plugin>> =
             listed_skills(routes, root, &installs).into_iter().map(|id| (source_of(id), Vec::new())).collect();
         // Agents can disagree on what a plugin holds. The first that delivers a skill says whose it is.
-        let mut settled = HashSet::new();
+        let mut settled = HashSet::default();
         for route in installs.iter().filter(|route| !route.is_scan()).map(|route| route.route()) {
             let mut delivered = Vec::new();
             for found in route.found.iter().filter(|found| found.blocked_by.is_empty()) {

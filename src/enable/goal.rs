@@ -1,9 +1,11 @@
 //! What is to arrive: the author's plugins with their skills, and the project's skills.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::loose;
 use super::names::Names;
@@ -96,20 +98,10 @@ impl Goal {
             goal.published.extend(loose.iter().cloned());
             goal.packages.push(loose::package(&goal, state, names, loose));
         }
-        goal.withheld.extend(
-            state
-                .analysis
-                .routes
-                .installs
-                .published
-                .iter()
-                .filter(|file| {
-                    let is_in_package = |package: &Package| file.starts_with(package.skills_folder(state));
-                    !goal.published.contains(*file) && !goal.packages.iter().any(is_in_package)
-                })
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
+        let is_in_package = |file: &Path| goal.packages.iter().any(|it| file.starts_with(it.skills_folder(state)));
+        let others = state.published().filter(|file| !goal.published.contains(*file) && !is_in_package(file));
+        let others: Vec<_> = others.cloned().collect();
+        goal.withheld.extend(others);
         goal
     }
 
@@ -126,7 +118,7 @@ impl Goal {
 
         let by_name: HashMap<_, _> = self.packages.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
         let by_root: HashMap<_, _> = self.packages.iter().enumerate().map(|(at, it)| (it.root.clone(), at)).collect();
-        let mut entry_names = HashSet::new();
+        let mut entry_names = HashSet::default();
         for (plugin, skills) in route.plugins.iter().zip(skills) {
             // An entry that repeats an earlier one's name is known by the name of its own manifest or folder.
             let in_entry = plugin.entry_json().and_then(|entry| entry.text("name"));
@@ -156,9 +148,7 @@ impl Goal {
             _ => {}
         }
         let is_listed = !is_left_off(route, found) || lists_skills_folder(route, found);
-        is_listed
-            && state.analysis.routes.installs.published.contains(&found.file)
-            && !is_incidental(state, &skill.location.file)
+        is_listed && state.is_published(&found.file) && !is_incidental(state, &skill.location.file)
     }
 
     pub(super) fn skills(&self, kind: RouteKind) -> Vec<&SkillFile> {
@@ -294,7 +284,7 @@ fn lists_skills_folder(route: Resolved<'_>, found: &FoundSkill) -> bool {
 
 /// The skills that each of the author's own lists leaves off, though an agent that ignores the list may deliver them.
 fn withheld_skills(sources: &[Resolved<'_>]) -> BTreeSet<SkillFile> {
-    let (mut left_off, mut listed) = (BTreeSet::new(), HashSet::new());
+    let (mut left_off, mut listed) = (BTreeSet::new(), HashSet::default());
     for &route in sources {
         for found in route.route().best_paths().filter(|found| route.offers(found)) {
             let file = &found.file;
@@ -310,7 +300,7 @@ fn withheld_skills(sources: &[Resolved<'_>]) -> BTreeSet<SkillFile> {
 }
 
 fn project_skills(state: &State) -> BTreeMap<SkillFile, Arc<Path>> {
-    let (mut skills, mut names) = (BTreeMap::new(), HashSet::new());
+    let (mut skills, mut names) = (BTreeMap::new(), HashSet::default());
     for route in state.routes().filter(|route| route.kind == RouteKind::Project) {
         // An agent that also opens a top-level `skills/` does not make project skills of what is published there.
         let own = route.target.discovery.project.iter().filter(|place| place.home().is_some());

@@ -1,7 +1,9 @@
 //! The published skills that lie in no plugin, and the plugin that is made for them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
+
+use foldhash::HashSet;
 
 use super::goal::{Goal, Package, is_incidental};
 use super::names::Names;
@@ -21,7 +23,7 @@ pub(super) fn without_manifest(goal: &Goal, state: &State) -> BTreeSet<SkillFile
     let is_loose = |file: &&SkillFile| {
         !goal.packages.iter().any(|package| file.starts_with(&package.root)) && !is_incidental(state, file)
     };
-    with_inner_skills(state, found.chain(&state.analysis.routes.installs.published).filter(is_loose).cloned().collect())
+    with_inner_skills(state, found.chain(state.published()).filter(is_loose).cloned().collect())
 }
 
 /// In a repository whose marketplaces are the `sources`: the top-level `skills/`, unless the author has chosen among those.
@@ -37,7 +39,7 @@ pub(super) fn beside_marketplace(goal: &Goal, state: &State, sources: &[Resolved
     {
         return BTreeSet::new();
     }
-    let published = state.analysis.routes.installs.published.iter();
+    let published = state.published();
     let skills: BTreeSet<_> =
         published.filter(|file| file.starts_with(&top) && !is_incidental(state, file)).cloned().collect();
     // Plugins that hold copies of most of them are the author's choice too.

@@ -1,7 +1,9 @@
 //! What the author should know about the result, though it costs no skill.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::goal::Goal;
 use super::loose::parts_brought_along;

@@ -1,8 +1,10 @@
 //! The result of planning: the changes, what each route gets by them, and what is left.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::goal::{Goal, is_incidental, opts_out};
 use super::loose;
@@ -130,7 +132,7 @@ fn broken_manifests(state: &State) -> Vec<Failure> {
 fn unlisted_skills(state: &State, goal: &Goal) -> Vec<SkillFile> {
     let names: HashSet<_> = goal.published.iter().filter_map(|file| Some(&state.skill(file)?.name)).collect();
     let is_unlisted = |file: &&SkillFile| {
-        state.analysis.routes.installs.published.contains(*file)
+        state.is_published(file)
             && !is_incidental(state, file)
             && state.skill(file).is_some_and(|skill| !names.contains(&skill.name))
     };
@@ -173,7 +175,7 @@ impl Summary<'_> {
     }
 
     fn count(&self, (before, old): (&State, Resolved<'_>), (after, new): (&State, Resolved<'_>)) -> RouteCount {
-        let mut digests = HashSet::new();
+        let mut digests = HashSet::default();
         let mut counted = self.goal.skills(new.kind);
         counted.extend(self.unlisted_for(new));
         counted.retain(|file| {
@@ -198,7 +200,7 @@ impl Summary<'_> {
         let mut routes_of: BTreeMap<_, Vec<String>> = BTreeMap::new();
         for route in routes {
             let mut skills_of: BTreeMap<_, Vec<SkillFile>> = BTreeMap::new();
-            let mut digests = HashSet::new();
+            let mut digests = HashSet::default();
             let is_no_copy =
                 |file: &SkillFile| state.skill(file).and_then(|it| it.digest).is_none_or(|it| digests.insert(it));
             for file in self.missing(state, route).into_iter().filter(is_no_copy) {

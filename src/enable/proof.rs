@@ -1,15 +1,18 @@
 //! Whether a change harms any agent, asked for or not.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::edits::value_of;
 use super::goal::Goal;
 use super::state::{State, marketplace_of};
 use crate::fs::FileChange;
-use crate::installers::{Part, PartKind, Plugin, RouteKind, Support, manifest_paths};
+use crate::installers::{Part, PartKind, Plugin, RouteKind, Scope, Support, manifest_paths};
 use crate::routes::Resolved;
+use crate::targets::Target;
 use crate::text::paths::relative;
 use crate::text::words::code;
 use crate::workspace::Deliveries;
@@ -33,6 +36,7 @@ pub(super) fn harms(goal: &Goal, before: &State, after: &State) -> Vec<Harm> {
         }
         if new.kind == RouteKind::Install && !new.is_scan() {
             harms.extend(published_by_mistake(goal, (before, old), (after, new)));
+            harms.extend(listed_in_vain(goal, old, new));
         }
         if new.support == Support::Offered
             && !new.refusals().is_empty()
@@ -120,6 +124,24 @@ fn changed_plugins(after: &State, old: Resolved<'_>, new: Resolved<'_>) -> Vec<H
         }
     }
     harms
+}
+
+/// A plugin without skills is listed only for its other parts, so it is left out where those would not arrive whole.
+fn listed_in_vain(goal: &Goal, old: Option<Resolved<'_>>, new: Resolved<'_>) -> Vec<Harm> {
+    let mut roots: HashSet<_> = goal.packages.iter().map(|package| &package.root).collect();
+    goal.packages.iter().filter(|package| !package.skills.is_empty()).for_each(|it| _ = roots.remove(&it.root));
+    old.iter().flat_map(|old| &old.route().plugins).for_each(|plugin| _ = roots.remove(&plugin.root));
+    let costly = new.scopes.iter().filter(|(_, scope)| **scope <= Scope::Item);
+    let faulty: HashSet<_> = costly.flat_map(|(&fault, _)| new.route().faults[fault].file.ancestors()).collect();
+    // Cursor's parts are not modelled, and a marketplace's owner may get what a borrower does not.
+    let must_have_parts = new.support == Support::Offered && new.target != Target::Cursor;
+    let is_in_vain = |plugin: &&Plugin| {
+        roots.contains(&plugin.root)
+            && plugin.root != new.root.folder
+            && (faulty.contains(&*plugin.root) || must_have_parts && loaded_parts(plugin).next().is_none())
+    };
+    let what = |plugin: &Plugin| format!("{} would not get all of {}", new.target.name, code(&plugin.name));
+    new.plugins.iter().filter(is_in_vain).map(|plugin| Harm { path: plugin.root.clone(), what: what(plugin) }).collect()
 }
 
 fn loaded_parts(plugin: &Plugin) -> impl Iterator<Item = &Part> {

@@ -1,8 +1,9 @@
 //! Tries each step's proposals in memory, and keeps those that help and do no harm.
 
-use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::edits::{self, Edit};
 use super::goal::{Distances, Goal};
@@ -63,10 +64,10 @@ impl Search<'_> {
     pub(super) fn run(&self, start: &Arc<State>) -> (Trial, HeldBack) {
         let distances = self.goal.distances(start, self.routes);
         let first = Trial { state: start.clone(), changes: Vec::new(), distances, batches: Vec::new() };
-        let (mut current, mut held_back) = (first.clone(), HeldBack::new());
+        let (mut current, mut held_back) = (first.clone(), HeldBack::default());
         // What was turned down may hold after a later change, so it is tried again once nothing else is left.
         loop {
-            let (mut turned_down, batches) = (HashSet::new(), current.batches.len());
+            let (mut turned_down, batches) = (HashSet::default(), current.batches.len());
             while let Some(next) = self.improve(&current, &mut turned_down, &mut held_back) {
                 current = next;
             }

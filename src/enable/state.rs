@@ -1,8 +1,9 @@
 //! What every agent gets from one version of the repository: the one on disk, or that one with edits.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::installers::{EntryPoint, RouteKind};
 use crate::repository::{Manifest, Tree};
@@ -43,6 +44,15 @@ impl State {
 
     pub(super) fn route(&self, id: RouteId) -> Option<Resolved<'_>> {
         self.routes().find(|route| (route.target, route.kind) == id)
+    }
+
+    /// The skills that count as published by their place or by a manifest.
+    pub(super) fn published(&self) -> impl Iterator<Item = &SkillFile> {
+        self.analysis.routes.installs.published.iter().map(|file| &file.0)
+    }
+
+    pub(super) fn is_published(&self, file: &Path) -> bool {
+        self.analysis.routes.installs.published.contains(file.as_os_str())
     }
 
     pub(super) fn id(&self, file: &Path) -> Option<SkillId> {

@@ -1,7 +1,9 @@
 //! The fixes that add to a manifest's list what it leaves out. Each publishes something, so none is safe.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
 
 use super::sentence::Wording;
 use super::suggested::Suggested;
@@ -42,7 +44,7 @@ fn listing_fix(tree: &Tree, route: &Route, fault: &Fault, lost: &BTreeSet<&Path>
 
 /// Whether, in the folder around each of `skills`, at least half of the skills are plugins of their own.
 fn are_among_plugins(route: &Route, skills: &BTreeSet<&Path>) -> bool {
-    let mut lead_of_plugins: HashMap<_, isize> = HashMap::new();
+    let mut lead_of_plugins: HashMap<_, isize> = HashMap::default();
     route.listed.iter().for_each(|plugin| *lead_of_plugins.entry(plugin.parent()).or_default() += 1);
     skills.iter().for_each(|skill| *lead_of_plugins.entry(skill.parent()).or_default() -= 1);
     lead_of_plugins.values().all(|&lead| lead >= 0)
@@ -103,7 +105,7 @@ struct SkillList<'r> {
 fn add_skills(tree: &Tree, route: &Route, fault: &Fault, lost: &BTreeSet<&Path>) -> Option<Suggested> {
     let lists = skill_lists(route, lost);
     // For each folder, the list that names skills in it. `None` if several do.
-    let mut by_parent: HashMap<_, Option<usize>> = HashMap::new();
+    let mut by_parent: HashMap<_, Option<usize>> = HashMap::default();
     for (index, it) in lists.iter().enumerate() {
         for path in it.list.one_or_many().iter().filter_map(Json::as_str) {
             let Some(parent) = normalize(&it.plugin.join(path)).parent().map(Path::to_owned) else { continue };

@@ -1,25 +1,26 @@
 //! Adds to the routes into one folder the skills and plugins that their agents never meet.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+
+use foldhash::HashSet;
 
 use super::strays::Strays;
 use super::{misplaced, published, unlisted, versions};
 use crate::installers::{Route, RouteKind};
 use crate::repository::Repository;
+use crate::text::paths::PathKey;
 
 #[derive(Default)]
 pub(crate) struct Omissions {
     /// The files of the skills that the repository means its users to install.
-    pub published: HashSet<Arc<Path>>,
+    pub published: HashSet<PathKey>,
     /// The plugins that some marketplace lists, or should.
     pub plugins: HashSet<PathBuf>,
 }
 
 /// `routes` all lead into the same folder.
 pub(crate) fn add_omissions(repository: &Repository, routes: &mut [Route]) -> Omissions {
-    let (mut plugins, mut strays) = (HashSet::new(), Strays::new(repository));
+    let (mut plugins, mut strays) = (HashSet::default(), Strays::new(repository));
     for route in routes.iter_mut() {
         if route.kind == RouteKind::Install && route.root.is_main {
             misplaced::add(repository, route);

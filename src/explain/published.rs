@@ -1,32 +1,35 @@
 //! Which skills a repository publishes, and the routes that miss them altogether.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::unlisted::in_marketplace;
 use crate::installers::{EntryPoint, Fault, FaultKind, FoundSkill, InstallRoot, Problem, Route, RouteKind, is_draft};
 use crate::parse::json::Json;
 use crate::repository::{Location, Repository, is_fixture};
+use crate::text::paths::{PathKey, is_within, parent};
 
 /// Each published skill, with the fault that would also keep it from an installer which takes its places from the manifests.
 type Published<'r> = BTreeMap<&'r OsStr, (&'r Arc<Path>, Option<Fault>)>;
 
 /// Gives each install route a blocked path to every published skill that it has none to. Returns the published skills.
-pub(super) fn add_missing(repository: &Repository, routes: &mut [Route]) -> HashSet<Arc<Path>> {
-    let Some(root) = routes.first().map(|route| route.root.clone()) else { return HashSet::new() };
+pub(super) fn add_missing(repository: &Repository, routes: &mut [Route]) -> HashSet<PathKey> {
+    let Some(root) = routes.first().map(|route| route.root.clone()) else { return HashSet::default() };
     let (published, top) = (published(repository, &root, routes), root.folder.join("skills"));
     let installs = routes.iter().filter(|route| is_install(route));
     let delivered: HashSet<_> = installs
         .flat_map(|route| route.found.iter().filter(|skill| !route.is_blocked(skill)))
-        .map(|skill| skill.file.as_os_str().to_owned())
+        .map(|skill| PathKey(skill.file.clone()))
         .collect();
 
     for route in routes.iter_mut().filter(|route| is_install(route)) {
         let may_be_remote = has_remote_plugin(route);
         for (file, shared) in published.values() {
-            let is_wanted = || delivered.contains(file.as_os_str()) || file.starts_with(&top);
+            let is_wanted = || delivered.contains(file.as_os_str()) || is_within(file, &top);
             if !route.reaches(file)
                 && let Some(fault) = why_missing(route, shared.as_ref(), is_wanted(), may_be_remote)
             {
@@ -36,10 +39,10 @@ pub(super) fn add_missing(repository: &Repository, routes: &mut [Route]) -> Hash
         }
         forget_variants(route);
     }
-    if root.is_main && repository.scanned_above(&root.folder).is_some() {
+    if root.is_main && repository.scanned.above(&root.folder).is_some() {
         add_unreached(repository, &root, routes);
     }
-    published.into_values().map(|(file, _)| file.clone()).collect()
+    published.into_values().map(|(file, _)| PathKey(file.clone())).collect()
 }
 
 fn is_install(route: &Route) -> bool {
@@ -51,15 +54,17 @@ fn published<'r>(repository: &'r Repository, root: &InstallRoot, routes: &[Route
     for route in routes.iter().filter(|route| is_install(route) && !route.is_scan()) {
         for skill in route.best_paths() {
             let file = &skill.file;
+            if published.contains_key(file.as_os_str()) {
+                continue;
+            }
             let Some(location) = repository.position(file).map(|index| &repository.locations[index]) else { continue };
             let faults = route.blockers(skill).map(|fault| &route.faults[fault]);
             if is_sample(location) || faults.clone().any(|fault| fault.problem.kind() == FaultKind::Intended) {
                 continue;
             }
             let is_shared = |fault: &&Fault| !matches!(fault.problem.kind(), FaultKind::Field | FaultKind::Command);
-            published.entry(location.file.as_os_str()).or_insert_with(|| {
-                (&location.file, faults.clone().rfind(is_shared).or(faults.clone().next_back()).cloned())
-            });
+            let fault = faults.clone().rfind(is_shared).or(faults.clone().next_back()).cloned();
+            published.insert(location.file.as_os_str(), (&location.file, fault));
         }
     }
     let top = root.folder.join("skills");
@@ -118,7 +123,7 @@ fn forget_variants(route: &mut Route) {
     if !route.found.iter().any(is_left_out) {
         return;
     }
-    let name = |skill: &FoundSkill| skill.file.parent().and_then(Path::file_name).map(ToOwned::to_owned);
+    let name = |skill: &FoundSkill| parent(&skill.file).and_then(Path::file_name).map(ToOwned::to_owned);
     let (left_out, others): (Vec<_>, Vec<_>) = route.best_paths().partition(|skill| is_left_out(skill));
     let names: HashSet<_> = others.into_iter().map(name).collect();
     let variants =
@@ -128,9 +133,12 @@ fn forget_variants(route: &mut Route) {
 
 /// Adds a fault if no route leads to most of the repository's skills.
 fn add_unreached(repository: &Repository, root: &InstallRoot, routes: &mut [Route]) {
-    let reached: HashSet<&Path> =
-        routes.iter().filter(|route| route.exists()).flat_map(|route| &route.found).map(|skill| &*skill.file).collect();
-    let names: HashSet<_> = reached.iter().filter_map(|file| file.parent()?.file_name()).collect();
+    let found = routes.iter().filter(|route| route.exists()).flat_map(|route| &route.found);
+    let reached: HashSet<_> = found.map(|skill| skill.file.as_os_str()).collect();
+    if repository.locations.len() <= reached.len() {
+        return;
+    }
+    let names: HashSet<_> = reached.iter().filter_map(|file| parent(file.as_ref())?.file_name()).collect();
     let is_unreached = |skill: &&Location| {
         let place = &skill.places[0];
         let belongs_elsewhere = place.home.is_some()

@@ -1,8 +1,9 @@
 //! What lies in a folder of skills, and is not a skill only by mistake: a misnamed file, a folder without one, a dead symlink.
 
-use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use crate::fs::Kind;
 use crate::installers::{Fault, Problem, Route, RouteKind, Scope, is_draft};
@@ -23,7 +24,7 @@ pub(super) struct Strays<'r> {
 
 impl<'r> Strays<'r> {
     pub(super) fn new(repository: &'r Repository) -> Self {
-        Self { repository, tree: &repository.tree, by_folder: HashMap::new() }
+        Self { repository, tree: &repository.tree, by_folder: HashMap::default() }
     }
 
     pub(super) fn add_to(&mut self, route: &mut Route) {

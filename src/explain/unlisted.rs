@@ -1,7 +1,9 @@
 //! The skills and plugins that a manifest leaves out.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
 
 use crate::installers::{EntryPoint, Fault, Installer, Plugin, Problem, Route, Scope, installer_of, is_draft};
 use crate::parse::json::Json;
@@ -16,7 +18,7 @@ pub(super) fn in_marketplace(route: &Route, problem: Problem) -> Option<Fault> {
 
 /// Adds the skills that lie in a plugin, and that none of its searches met.
 pub(super) fn add_skills_in_plugins(repository: &Repository, route: &mut Route) {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for index in 0..route.plugins.len() {
         let root = route.plugins[index].root.clone();
         if !seen.insert(root.clone()) {

@@ -2,9 +2,10 @@
 //!
 //! A plugin's own manifest is the source for its entries. Among its own manifests none is: the highest version is the guess.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::suggested::Suggested;
 use crate::installers::{Fault, InstallRoot, Problem, Route, Scope, VersionFix, installer_of};
@@ -14,7 +15,7 @@ use crate::targets::Targets;
 use crate::text::Edit;
 
 pub(super) fn add(repository: &Repository, route: &mut Route) {
-    let (mut faults, mut by_root) = (Vec::new(), HashMap::new());
+    let (mut faults, mut by_root) = (Vec::new(), HashMap::default());
     for plugin in &route.plugins {
         let manifests = by_root.entry(&plugin.root).or_insert_with(|| {
             let manifests = with_versions(repository, &route.root, &plugin.root);

@@ -1,6 +1,6 @@
 //! One cause that both `strict` and other targets mind is one finding. It keeps the registry's own message.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::rules::{Diagnostic, Severity, Visibility};
 use crate::targets::Target;
@@ -17,7 +17,7 @@ pub(super) fn by_cause(text: &str, diagnostics: &mut [Diagnostic]) {
     }
     let lines = LineIndex::new(text, text.len());
     let cause = |diagnostic: &Diagnostic| (diagnostic.rule.id, lines.line(diagnostic.span.start));
-    let mut strict: HashMap<_, Vec<usize>> = HashMap::new();
+    let mut strict: HashMap<_, Vec<usize>> = HashMap::default();
     for (index, diagnostic) in diagnostics.iter().enumerate().rev().filter(|(_, diagnostic)| is_strict(diagnostic)) {
         strict.entry(cause(diagnostic)).or_default().push(index);
     }

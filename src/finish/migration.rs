@@ -3,7 +3,7 @@
 //! An entry is a hash, so it cannot be rewritten when the file is read. Instead, each diagnostic is given the fingerprints
 //! that those releases would have given it. `--write-baseline` then stores it in today's format.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::rules::{Diagnostic, Fingerprint, Severity, Visibility};
 use crate::targets::{Target, Targets};
@@ -61,7 +61,7 @@ fn refusal_details(diagnostic: &Diagnostic) -> impl Iterator<Item = String> {
 /// The first release put the number of findings past its cap into the last fingerprint. Such an entry still accepts them
 /// all, while that number holds.
 pub(super) fn accept_capped(has: HasEntry<'_>, diagnostics: &mut [Diagnostic], text: &str) {
-    let mut by_rule: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut by_rule: HashMap<&str, Vec<usize>> = HashMap::default();
     for (index, diagnostic) in diagnostics.iter().enumerate().filter(|(_, diagnostic)| diagnostic.is_shown()) {
         by_rule.entry(diagnostic.rule.id).or_default().push(index);
     }

@@ -9,7 +9,7 @@ mod merge;
 mod migration;
 mod suppress;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 pub(crate) use baseline::{BASELINE_FILE, Baseline, BaselineError};
 
@@ -94,7 +94,7 @@ impl Finish<'_> {
             migration::accept_capped(has, &mut diagnostics, &masked);
         }
         diagnostics.sort_by_key(order);
-        let mut occurrences = HashMap::new();
+        let mut occurrences = HashMap::default();
         for diagnostic in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_reportable()) {
             let identity = Fingerprint::of_cause(diagnostic, &masked).at_severity(diagnostic.downgraded);
             let occurrence = *occurrences.entry(identity).and_modify(|count| *count += 1).or_insert(0);
@@ -160,7 +160,7 @@ struct Listed {
 fn cap(mut diagnostics: Vec<Diagnostic>, selected: Targets, unlisted_fixes: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.start));
     let mut kept: Vec<Diagnostic> = Vec::new();
-    let mut by_rule: HashMap<&str, Listed> = HashMap::new();
+    let mut by_rule: HashMap<&str, Listed> = HashMap::default();
     for diagnostic in diagnostics {
         let listed = by_rule.entry(diagnostic.rule.id).or_default();
         let targets = if diagnostic.targets.is_empty() { selected } else { diagnostic.targets };

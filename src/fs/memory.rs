@@ -1,10 +1,12 @@
 //! A table of files: a git tree, the index, or a test's fixture.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::git::{self, Blobs, Mode, ObjectId};
 use super::{Checkout, Contents, Disk, FileSystem, Kind, LONGEST_PATH};
@@ -38,7 +40,7 @@ pub(super) enum Content {
 
 impl Memory {
     pub(super) fn new(root: &Path) -> Self {
-        let folders = HashMap::from([(root.as_os_str().to_owned(), BTreeMap::new())]);
+        let folders = HashMap::from_iter([(root.as_os_str().to_owned(), BTreeMap::new())]);
         Self { root: root.to_owned(), folders, mounted: Vec::new(), disk: Checkout::default(), index: None }
     }
 

@@ -1,7 +1,8 @@
 //! The working tree, the index and a commit give the same answers.
 
-use std::collections::HashSet;
 use std::process::Command;
+
+use foldhash::HashSet;
 
 use super::*;
 
@@ -42,7 +43,7 @@ impl Repo {
         self.git("add --all");
         self.git("commit --quiet --message=Change");
         let staged = git::staged_files(git::Index::read_staged(&self.root).unwrap(), &[], &[]);
-        let commit = git::commit_files(&self.root, "HEAD", &HashSet::new()).unwrap();
+        let commit = git::commit_files(&self.root, "HEAD", &HashSet::default()).unwrap();
         [working_tree(), Arc::new(staged), Arc::new(commit), Arc::new(Overlay::new(working_tree()))]
     }
 }

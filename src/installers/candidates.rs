@@ -1,9 +1,11 @@
 //! Every SKILL.md below a folder, with what lies on the path to it. Each agent then applies its own limits.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::fs::Kind;
 use crate::repository::{Memo, Repository, SKILL_FILE, Submodule, link_as_text};
@@ -77,7 +79,7 @@ impl Searches {
 }
 
 fn find(repository: &Repository, query: &Query) -> Candidates {
-    let (mut skills, mut linked) = (Vec::new(), HashSet::new());
+    let (mut skills, mut linked) = (Vec::new(), HashSet::default());
     // Breadth first, so that the shortest path through symlinks is the one that counts.
     let mut pending =
         VecDeque::from([Step { real: query.folder.clone(), seen_as: query.folder.clone(), trail: Trail::default() }]);

@@ -3,9 +3,10 @@
 //! There are three sources: the plugins reference, the JSON schemas for publishing, and the validator of Cursor's plugin
 //! template. What they all demand costs the plugin or the marketplace. What only some demand is `Scope::Disputed`.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::fault::{PathFault, Problem, Scope};
 use super::installer::{Installer, ManifestPath};
@@ -75,7 +76,7 @@ fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
     check_keys(route, manifest, top, MARKETPLACE_KEYS, Scope::Marketplace);
     check_keys(route, manifest, top, DISPUTED_MARKETPLACE_KEYS, Scope::Disputed);
 
-    let (mut earlier_names, mut folders) = (HashSet::new(), HashMap::new());
+    let (mut earlier_names, mut folders) = (HashSet::default(), HashMap::default());
     for json in marketplace.entries(route, Scope::Plugin) {
         let (source, route) = (read_source(json), &mut resolver.route);
         let mut faults = check_keys(route, manifest, json, ENTRY_KEYS, Scope::Plugin);

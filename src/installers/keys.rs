@@ -66,8 +66,11 @@ pub(super) fn check_keys(
 
 pub(super) fn key_problems(object: &Json, key: Key) -> Vec<(Problem, Span)> {
     let Some(value) = object.get(key.name()) else {
+        if !key.required {
+            return Vec::new();
+        }
         let holder = key.name().rsplit_once('.').map_or(Some(object), |(parent, _)| object.get(parent));
-        let holder = holder.filter(|holder| key.required && holder.is_object());
+        let holder = holder.filter(|holder| holder.is_object());
         return Vec::from_iter(holder.map(|holder| (Problem::MissingKey(key), opening(holder))));
     };
     let values = if key.path.ends_with(".*") { value.one_or_many() } else { std::slice::from_ref(value) };

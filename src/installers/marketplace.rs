@@ -1,9 +1,10 @@
 //! Opens a marketplace, and finds the folder of each entry's plugin.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::fault::{FaultId, PathFault, Problem, Scope};
 use super::installer::{Installer, ManifestPath};
@@ -206,7 +207,7 @@ impl Marketplace {
         let by_name = self.plugins_by_name.get_or_init(|| {
             let (root, tree) = (resolver.root(), resolver.tree);
             let in_usual_folder = resolver.folder(&root, "plugins").map(|folder| tree.subfolders(&folder.path));
-            let mut by_name = HashMap::new();
+            let mut by_name = HashMap::default();
             for folder in resolver.repository.plugin_folders.iter().chain(in_usual_folder.iter().flatten()) {
                 let Some(below) = folder.strip_prefix(&root).ok().filter(|below| !is_fixture(below)) else { continue };
                 let boundary = &resolver.route.root.boundary;

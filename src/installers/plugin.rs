@@ -1,8 +1,9 @@
 //! The steps that all agents take to install a plugin.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::fault::{Anchor, FaultId, Problem};
 use super::keys::opening;
@@ -68,7 +69,7 @@ impl PluginFolder {
         };
         let name: Arc<str> =
             name.map_or_else(|| self.root.file_name().unwrap_or_default().to_string_lossy().into(), Arc::from);
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let blockers =
             entry.iter().flat_map(|entry| &entry.blocked_by).chain(self.blocked_by.iter().take(MAX_BLOCKERS));
         resolver.route.plugins.push(Plugin {

@@ -1,7 +1,8 @@
 //! The list of installers.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
+
+use foldhash::HashSet;
 
 use super::candidates::Searches;
 use super::installer::Installer;
@@ -44,7 +45,7 @@ pub(crate) fn manifest_paths() -> &'static [&'static str] {
     static PATHS: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let installers = Targets::all().iter().filter_map(installer_of);
         let places = installers.flat_map(|installer| installer.marketplaces().iter().chain(installer.manifests()));
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         places.map(|place| place.path).filter(|&path| seen.insert(path)).collect()
     });
     &PATHS

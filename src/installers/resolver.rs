@@ -1,8 +1,9 @@
 //! What an installer works with: the repository, and the route that it is building.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::candidates::{Candidates, MAX_LINKED_FOLDERS, Query, Searches};
 use super::fault::FaultId;
@@ -54,8 +55,8 @@ impl<'a> Resolver<'a> {
             route,
             searches,
             loaded_name,
-            visited: HashMap::new(),
-            configs: HashMap::new(),
+            visited: HashMap::default(),
+            configs: HashMap::default(),
             linked_folders: 0,
         }
     }

@@ -1,15 +1,17 @@
 //! What an installer returns: one way in which a user gets skills, what it delivers, and why not the rest.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::ffi::OsString;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::fault::{Anchor, Fault, FaultId, FaultKind, Identity, Scope};
 use crate::parse::json::Json;
 use crate::repository::Manifest;
 use crate::targets::Target;
 use crate::text::Span;
+use crate::text::paths::PathKey;
 
 /// Past this many faults of one kind in one file, the last stands for the rest.
 const MAX_FAULTS_IN_FILE: usize = 10_000;
@@ -83,7 +85,7 @@ pub(crate) struct Route {
     /// What the installer was told of each skill whose frontmatter decided where it went on to look.
     pub assumed_names: Vec<(Arc<Path>, Option<String>)>,
     refusals: Vec<FaultId>,
-    reached: foldhash::HashSet<OsString>,
+    reached: HashSet<PathKey>,
     fault_ids: HashMap<Identity, FaultId>,
     faults_in_file: HashMap<(FaultKind, Arc<Path>), (usize, FaultId)>,
 }
@@ -194,8 +196,8 @@ impl Route {
             assumed_names: Vec::new(),
             refusals: Vec::new(),
             reached: Default::default(),
-            fault_ids: HashMap::new(),
-            faults_in_file: HashMap::new(),
+            fault_ids: HashMap::default(),
+            faults_in_file: HashMap::default(),
         }
     }
 
@@ -260,7 +262,7 @@ impl Route {
     }
 
     pub(crate) fn record(&mut self, skill: FoundSkill) {
-        self.reached.insert(skill.file.as_os_str().to_owned());
+        self.reached.insert(PathKey(skill.file.clone()));
         self.found.push(skill);
     }
 
@@ -322,7 +324,7 @@ impl Route {
 
     /// The parts of the project and of each plugin, with the plugin's index. Entries that share their parts count once.
     pub(crate) fn all_parts(&self) -> Vec<(Option<usize>, &Part)> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut parts: Vec<_> = self.parts.iter().map(|part| (None, part)).collect();
         for (index, plugin) in self.plugins.iter().enumerate() {
             if seen.insert((plugin.parts.as_ptr(), plugin.blocked_by.is_empty())) {

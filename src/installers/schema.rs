@@ -23,7 +23,7 @@ impl Key {
 
     /// The path without a final `.*`.
     pub(crate) fn name(&self) -> &'static str {
-        self.path.trim_end_matches(".*")
+        self.path.strip_suffix(".*").unwrap_or(self.path)
     }
 
     pub(crate) const fn required(self) -> Self {

@@ -4,7 +4,7 @@
 //! linted again (`regression`). Sets are tried before single fixes, since one can need another: with both
 //! `name:demo` and `description: a: b`, to mend either alone may only move a target from one misreading to the next.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Linter, regression, textual};
 use crate::parse::defect::Applicability;
@@ -112,7 +112,7 @@ struct Trials<'a, 's> {
 impl<'a, 's> Trials<'a, 's> {
     fn new(linter: &'a Linter<'a>, skill: &'a Document<'s>, diagnostics: &'a [Diagnostic]) -> Self {
         let max_trials = (TRIAL_BYTES / cost(skill)).clamp(2, MAX_TRIALS);
-        Self { linter, skill, diagnostics, verdicts: HashMap::new(), max_trials, futile: HashSet::new() }
+        Self { linter, skill, diagnostics, verdicts: HashMap::default(), max_trials, futile: HashSet::default() }
     }
 
     fn fix(&self, index: usize) -> &'a Fix {
@@ -198,7 +198,7 @@ impl<'a, 's> Trials<'a, 's> {
 
     /// Whether each rule has as many findings fewer as it had fixes applied.
     fn are_gone(&mut self, chosen: &[usize], after: &Document<'_>, patched: &Patched) -> bool {
-        let mut fixes_by_rule: HashMap<&str, (&Rule, usize)> = HashMap::new();
+        let mut fixes_by_rule: HashMap<&str, (&Rule, usize)> = HashMap::default();
         for rule in chosen.iter().map(|&index| self.diagnostics[index].rule) {
             fixes_by_rule.entry(rule.id).or_insert((rule, 0)).1 += 1;
         }

@@ -1,7 +1,8 @@
 //! Compares a skill before and after an edit.
 
-use std::collections::HashSet;
 use std::mem::discriminant;
+
+use foldhash::HashSet;
 
 use crate::parse::intended::same_keys;
 use crate::parse::keys::split_tools;

@@ -8,7 +8,7 @@
 //! origin docs-team
 //! ```
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::parse::defect::Applicability;
 use crate::parse::frame::Frame;
@@ -49,7 +49,7 @@ fn is_respelling(text: &str, edit: &Edit) -> bool {
 /// Whether `old` has a letter or digit more often than `new`. Those of an escape such as `\u2014` do not count.
 fn loses_letters(old: &str, new: &str) -> bool {
     const BLANK_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
-    let mut kept: HashMap<char, usize> = HashMap::new();
+    let mut kept: HashMap<char, usize> = HashMap::default();
     for c in new.chars() {
         *kept.entry(c).or_default() += 1;
     }

@@ -1,10 +1,10 @@
 //! What users will notice, for `skillcomb changes` and the step summary. If that is nothing, text and Markdown are empty.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::io;
 use std::path::Path;
 
+use foldhash::HashMap;
 use serde_json::json;
 
 use super::{escape, markup};
@@ -90,7 +90,7 @@ fn heading(kind: ChangeKind) -> &'static str {
 
 /// One edit of a manifest does the same to many skills.
 fn groups(comparison: &Comparison) -> Vec<Vec<&Change>> {
-    let (mut groups, mut known) = (Vec::<Vec<&Change>>::new(), HashMap::new());
+    let (mut groups, mut known) = (Vec::<Vec<&Change>>::new(), HashMap::default());
     for change in &comparison.changes {
         let index = *known.entry((change.kind as u8, &change.detail, &change.routes)).or_insert(groups.len());
         if index == groups.len() {

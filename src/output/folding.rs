@@ -1,8 +1,9 @@
 //! Gathers the repeats of one cause, so that a long report shows it once, with a list of places.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use foldhash::HashMap;
 
 use crate::report::Finding;
 use crate::rules::Severity;
@@ -22,7 +23,7 @@ pub(super) fn fold<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
     let mut groups = Vec::new();
     let mut rest = take_groups((0..findings.len()).collect(), by_message, SAME_MESSAGE, &mut groups);
     groups.sort_by_key(|group| (Reverse(group.len()), group[0]));
-    let mut messages: HashMap<&str, usize> = HashMap::new();
+    let mut messages: HashMap<&str, usize> = HashMap::default();
     let is_surplus = |group: &mut Vec<usize>| {
         let first = findings[group[0]];
         if first.severity == Severity::Error {
@@ -47,7 +48,7 @@ fn take_groups<K: Hash + Eq>(
     least: usize,
     groups: &mut Vec<Vec<usize>>,
 ) -> Vec<usize> {
-    let mut by_key: HashMap<K, Vec<usize>> = HashMap::new();
+    let mut by_key: HashMap<K, Vec<usize>> = HashMap::default();
     for index in indices {
         by_key.entry(key(index)).or_default().push(index);
     }

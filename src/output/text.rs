@@ -1,11 +1,11 @@
 //! For a terminal. The colours are always written, and the stream strips them where they are not wanted.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 use std::io::{self, Write};
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use foldhash::HashSet;
 
 use super::escape::{self, inline};
 use super::folding::fold;

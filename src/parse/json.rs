@@ -184,13 +184,24 @@ impl Json {
 
     /// Of a repeated key, the last.
     pub(crate) fn member(&self, key: &str) -> Option<&Member> {
-        let members = self.members();
-        members[..members.partition_point(|member| member.key.as_str() <= key)].last().filter(|last| last.key == key)
+        self.member_by_bytes(key.as_bytes())
+    }
+
+    fn member_by_bytes(&self, key: &[u8]) -> Option<&Member> {
+        // Among a few keys, nearly all differ in length, which is quicker to see than their order.
+        const FEW: usize = 32;
+        let mut members = self.members();
+        if members.len() > FEW {
+            members = members[..members.partition_point(|member| member.key.as_bytes() <= key)].last_chunk::<1>()?;
+        }
+        members.iter().rfind(|member| member.key.as_bytes() == key)
     }
 
     /// The value at a dotted path.
     pub(crate) fn get(&self, path: &str) -> Option<&Json> {
-        path.split('.').try_fold(self, |object, key| Some(&object.member(key)?.value))
+        path.as_bytes()
+            .split(|&byte| byte == b'.')
+            .try_fold(self, |object, key| Some(&object.member_by_bytes(key)?.value))
     }
 
     pub(crate) fn text(&self, path: &str) -> Option<&str> {

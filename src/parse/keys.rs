@@ -158,7 +158,8 @@ pub(crate) fn is_block_indicator(text: &str) -> bool {
 
 /// The boolean that a person means by `text`.
 pub(crate) fn meant_boolean(text: &str) -> Option<bool> {
-    let is_any = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+    let text = text.trim();
+    let is_any = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
     if is_any(["true", "yes", "on", "1"]) {
         Some(true)
     } else if is_any(["false", "no", "off", "0"]) {

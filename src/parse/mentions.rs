@@ -34,7 +34,8 @@ pub(crate) const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
 impl<'a> Mention<'a> {
     /// `word` as a whole, or `None` for an absolute path or one with a placeholder in it.
     pub(crate) fn parse(word: &'a str, span: Span) -> Option<Self> {
-        let (first, rest) = word.split_once('/')?;
+        let slash = word.bytes().position(|byte| byte == b'/')?;
+        let (first, rest) = (&word[..slash], &word[slash + 1..]);
         let (base, path) = match first.trim_matches('"') {
             "" => return None,
             "." => (Base::Relative, rest),
@@ -48,7 +49,9 @@ impl<'a> Mention<'a> {
                 None => (Base::Relative, word),
             },
         };
-        let is_plain = !path.is_empty() && !path.bytes().any(|byte| b"${}~*<".contains(&byte)) && !path.contains("...");
+        let is_placeholder = |byte| matches!(byte, b'$' | b'{' | b'}' | b'~' | b'*' | b'<');
+        let has_ellipsis = || path.as_bytes().windows(3).any(|bytes| bytes == b"...");
+        let is_plain = !path.is_empty() && !path.bytes().any(is_placeholder) && !has_ellipsis();
         is_plain.then_some(Self { span, base, path })
     }
 
@@ -67,8 +70,8 @@ impl<'a> Mention<'a> {
 
     /// Whether it ends in a file's extension.
     pub(crate) fn is_file(&self) -> bool {
-        let name = self.path.rsplit('/').next().unwrap_or(self.path);
-        name.trim_matches('.').contains('.')
+        let name = self.path.bytes().rev().take_while(|&byte| byte != b'/');
+        name.skip_while(|&byte| byte == b'.').skip_while(|&byte| byte != b'.').any(|byte| byte != b'.')
     }
 }
 
@@ -91,7 +94,16 @@ pub(crate) fn find(text: &str, start: usize) -> Vec<Mention<'_>> {
 }
 
 pub(crate) fn is_path_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'_' | b'-' | b'$' | b'{' | b'}' | b'~')
+    const IS_PATH_BYTE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'_' | b'-' | b'$' | b'{' | b'}' | b'~');
+            byte += 1;
+        }
+        table
+    };
+    IS_PATH_BYTE[usize::from(byte)]
 }
 
 fn word_has_extension(word: &str) -> bool {
@@ -100,6 +112,10 @@ fn word_has_extension(word: &str) -> bool {
 
 /// Letters of other scripts count up to the extension, since prose in them may follow it without a space.
 fn word_end(text: &str, slash: usize) -> usize {
+    let ascii_end = slash + text.as_bytes()[slash..].iter().take_while(|&&byte| is_path_byte(byte)).count();
+    if text.as_bytes().get(ascii_end).is_none_or(u8::is_ascii) {
+        return ascii_end;
+    }
     let mut has_extension = false;
     for (at, c) in text[slash..].char_indices() {
         let belongs = if c.is_ascii() { is_path_byte(c as u8) } else { c.is_alphanumeric() && !has_extension };

@@ -5,8 +5,9 @@ mod excerpt;
 mod finding;
 mod line_hashes;
 
-use std::collections::HashSet;
 use std::path::PathBuf;
+
+use foldhash::HashSet;
 
 pub(crate) use comparison::{Change, ChangeKind, Comparison, RouteTotals, Totals};
 pub(crate) use finding::{ChangeRank, Finding, Suggestion};

@@ -1,8 +1,9 @@
 //! What a checkout has and a plain clone lacks: the contents of submodules, and of files in Git LFS.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::tree::Tree;
 use crate::fs::Kind;

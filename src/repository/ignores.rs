@@ -47,6 +47,10 @@ impl Ignores {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// Whether a pattern matches `path` itself. The folders above it are the caller's to ask about.
     pub(super) fn matches(&self, path: &Path, is_folder: bool) -> bool {
         let mut current = self;

@@ -1,7 +1,9 @@
 //! Links: each skill is checked once, at its real path, and remembers the other paths that lead to it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use super::location::{Entry, Location, Place, is_skill_file};
 use super::tree::Tree;
@@ -112,7 +114,7 @@ fn add_places(tree: &Tree, locations: &mut [Location], mut links: Vec<(PathBuf, 
     }
     links.sort();
     links.dedup();
-    let mut links_to: HashMap<_, Vec<_>> = HashMap::new();
+    let mut links_to: HashMap<_, Vec<_>> = HashMap::default();
     for (link, real) in &links {
         links_to.entry(real.as_os_str()).or_default().push(link);
     }

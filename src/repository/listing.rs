@@ -1,10 +1,11 @@
 //! One folder's entries.
 
-use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
+
+use foldhash::HashMap;
 
 use crate::fs::{FileSystem, Kind};
 use crate::text::spelling::nearest;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::context::Context;
 use super::listing::SKILL_FILE;
 use crate::targets::{Target, Targets};
+use crate::text::paths::{ancestors, parent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Entry {
@@ -53,7 +54,7 @@ pub(crate) struct SkillsFolder {
 impl Location {
     pub(super) fn new(file: PathBuf, entry: Entry, context: &Context) -> Self {
         let file: Arc<Path> = file.into();
-        let outer_skill = context.skills.iter().flatten().find(|&folder| Some(&**folder) != file.parent()).cloned();
+        let outer_skill = context.skills.iter().flatten().find(|&folder| Some(&**folder) != parent(&file)).cloned();
         let place = Place::new(file.clone(), context.in_git.then_some(&*context.root), context.plugin.clone());
         Self { file, entry, root: context.root.clone(), in_git: context.in_git, outer_skill, places: vec![place] }
     }
@@ -65,7 +66,7 @@ impl Location {
     }
 
     pub(crate) fn folder(&self) -> &Path {
-        self.places[0].path.parent().unwrap_or(&self.root)
+        parent(&self.places[0].path).unwrap_or(&self.root)
     }
 
     pub(crate) fn folder_name(&self) -> Cow<'_, str> {
@@ -89,14 +90,14 @@ impl Location {
 
     /// Whether some path to it ends in exactly `SKILL.md`.
     pub(crate) fn is_named_rightly(&self) -> bool {
-        self.places.iter().any(|place| place.path.ends_with(SKILL_FILE))
+        self.places.iter().any(|place| place.path.file_name().is_some_and(|name| name == SKILL_FILE))
     }
 }
 
 impl Place {
     /// Only folders inside `repository` count.
     pub(super) fn new(path: Arc<Path>, repository: Option<&Path>, plugin: Option<Arc<Path>>) -> Self {
-        let home = path.ancestors().skip(1).find_map(|folder| {
+        let home = ancestors(&path).skip(1).find_map(|folder| {
             let name = home_name(folder)?;
             let inside = repository
                 .is_none_or(|root| folder.ancestors().nth(2).is_some_and(|project| project.starts_with(root)));
@@ -119,6 +120,9 @@ impl SkillsFolder {
 
 /// The `NAME`, if `folder` is `.NAME/skills`.
 pub(super) fn home_name(folder: &Path) -> Option<&str> {
+    if !matches!(folder.as_os_str().as_encoded_bytes().last(), Some(b's' | b'l')) {
+        return None;
+    }
     let last = folder.file_name().filter(|&last| last == "skills" || last == "skill")?;
     let name = folder.parent()?.file_name()?.to_str()?.strip_prefix('.')?;
     // That is where a manifest lies, and no agent's folder.

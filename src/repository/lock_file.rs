@@ -1,7 +1,8 @@
 //! The file in which `npx skills` lists the skills that it installed into a project.
 
-use std::collections::HashSet;
 use std::path::Path;
+
+use foldhash::HashSet;
 
 use super::tree::Tree;
 use crate::parse::json::Json;

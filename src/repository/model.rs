@@ -4,13 +4,15 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::find;
 use super::location::{Entry, Location};
+use super::scanned::Scanned;
 use super::tree::Tree;
 use super::walk::{Failure, WalkOptions};
 use crate::fs::FileSystem;
+use crate::text::paths::{PathKey, ancestors};
 
 /// The names of folders that hold test data, examples, old copies and other people's code.
 const FIXTURE_FOLDERS: &str = "test tests testdata fixture fixtures mocks e2e evals example examples sample samples \
@@ -24,20 +26,19 @@ pub(crate) struct Repository {
     pub plugin_folders: Arc<[PathBuf]>,
     /// What could not be listed.
     pub failures: Vec<Failure>,
-    /// The real paths that the run was given, sorted.
-    pub scanned: Vec<PathBuf>,
-    scanned_set: Arc<HashSet<OsString>>,
+    pub scanned: Arc<Scanned>,
     folders_with_skills: Arc<HashSet<OsString>>,
+    positions: Arc<HashMap<PathKey, usize>>,
 }
 
 impl Repository {
     /// Walks the absolute `paths`, in parallel. `scanned` has their real paths.
-    pub(crate) fn walk(tree: Tree, paths: &[PathBuf], scanned: &[PathBuf], options: &WalkOptions<'_>) -> Self {
+    pub(crate) fn walk(tree: Tree, paths: &[PathBuf], scanned: &Arc<Scanned>, options: &WalkOptions<'_>) -> Self {
         let (locations, failures) = find::skills(&tree, paths, options);
         let mut folders = HashSet::default();
         for location in locations.iter().filter(|location| location.entry == Entry::Skill) {
             for path in location.places.iter().map(|place| &place.path).chain([&location.file]) {
-                for folder in path.ancestors().skip(1) {
+                for folder in ancestors(path).skip(1) {
                     if !folders.insert(folder.as_os_str().to_owned()) {
                         break;
                     }
@@ -47,11 +48,11 @@ impl Repository {
         let plugin_folders = tree.plugins_and_folders_with(&[]).into();
         Self {
             tree,
+            positions: Arc::new(locations.iter().enumerate().map(|(at, it)| (PathKey(it.file.clone()), at)).collect()),
             locations: locations.into(),
             plugin_folders,
             failures,
-            scanned: scanned.to_vec(),
-            scanned_set: Arc::new(scanned.iter().map(OsString::from).collect()),
+            scanned: scanned.clone(),
             folders_with_skills: folders.into(),
         }
     }
@@ -64,8 +65,8 @@ impl Repository {
             plugin_folders: self.plugin_folders.clone(),
             failures: self.failures.clone(),
             scanned: self.scanned.clone(),
-            scanned_set: self.scanned_set.clone(),
             folders_with_skills: self.folders_with_skills.clone(),
+            positions: self.positions.clone(),
         }
     }
 
@@ -76,7 +77,7 @@ impl Repository {
 
     /// The index in `locations` of the one with this real file.
     pub(crate) fn position(&self, file: &Path) -> Option<usize> {
-        self.locations.binary_search_by(|known| known.file.as_os_str().cmp(file.as_os_str())).ok()
+        self.positions.get(file.as_os_str()).copied()
     }
 
     /// The skills that the walk found in or below `folder`, and whose file has the right name.
@@ -90,14 +91,9 @@ impl Repository {
         below.filter(|location| location.entry == Entry::Skill && location.is_named_rightly())
     }
 
-    /// The innermost path of the run that is, or holds, `path`.
-    pub(crate) fn scanned_above<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        path.ancestors().find(|&above| self.scanned_set.contains(above.as_os_str()))
-    }
-
     /// Whether a folder of tests or examples lies between `path` and the run's path that holds it.
     pub(crate) fn is_among_fixtures(&self, path: &Path) -> bool {
-        self.scanned_above(path).and_then(|given| path.strip_prefix(given).ok()).is_some_and(is_fixture)
+        self.scanned.above(path).and_then(|given| path.strip_prefix(given).ok()).is_some_and(is_fixture)
     }
 }
 

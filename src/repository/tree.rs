@@ -3,10 +3,12 @@
 //! The walk fills most of it. What lies outside the walk is read when it is first asked for, which gives the same answer
 //! at any time, since nothing is written during an analysis.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+
+use foldhash::HashMap;
 
 use super::context::Context;
 use super::ignores::{Ignores, MAX_IGNORE_BYTES, TooLarge};
@@ -18,7 +20,7 @@ use crate::fs::git::Index;
 use crate::fs::{FileSystem, Kind};
 use crate::parse::frame::Frame;
 use crate::text::Span;
-use crate::text::paths::relative;
+use crate::text::paths::{parent, relative};
 
 pub(crate) struct Tree {
     files: Arc<dyn FileSystem>,
@@ -34,7 +36,7 @@ pub(crate) struct Tree {
 pub(super) struct Layout {
     cwd: PathBuf,
     no_ignore: bool,
-    folders: RwLock<foldhash::HashMap<OsString, Folder>>,
+    folders: RwLock<HashMap<OsString, Folder>>,
     /// Of the folders at which a walk starts, and of others that no walk has passed through.
     contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
     notices: Mutex<BTreeSet<String>>,
@@ -188,7 +190,7 @@ impl Tree {
 
     /// What is at `path`, in its exact letter case. Its folder must be free of links, and a link is not followed.
     pub(crate) fn kind(&self, path: &Path) -> Option<Kind> {
-        self.listing(path.parent()?).kind_of(path.file_name()?)
+        self.listing(parent(path)?).kind_of(path.file_name()?)
     }
 
     /// False for a folder that is ignored, excluded, or outside what the run was given.
@@ -237,7 +239,7 @@ impl Tree {
 
     /// Where `file` is, for one that the walk did not take for a skill.
     pub(crate) fn locate(&self, file: &Path, entry: Entry) -> Location {
-        Location::new(file.to_owned(), entry, &self.context(file.parent().unwrap_or(file)))
+        Location::new(file.to_owned(), entry, &self.context(parent(file).unwrap_or(file)))
     }
 
     /// The context inside `folder`.
@@ -248,7 +250,7 @@ impl Tree {
         let mut contexts = lock(&self.known.contexts);
         let unknown: Vec<_> = folder.ancestors().take_while(|above| !contexts.contains_key(*above)).collect();
         for &folder in unknown.iter().rev() {
-            let mut outer = match folder.parent().and_then(|parent| contexts.get(parent)) {
+            let mut outer = match folder.parent().and_then(|above| contexts.get(above)) {
                 Some(outer) => Context::clone(outer),
                 None => Context::new(folder),
             };
@@ -291,7 +293,7 @@ impl Tree {
 
     /// Whether a `.gitignore` matches `path` or a folder above it. A PATH that the user named never is.
     pub(super) fn is_ignored(&self, path: &Path, is_folder: bool) -> bool {
-        let Some(folder) = path.parent() else { return false };
+        let Some(folder) = parent(path) else { return false };
         if let Some(context) = self.remembered(folder).and_then(|known| known.context) {
             return context.ignores.matches(path, is_folder);
         }
@@ -303,7 +305,10 @@ impl Tree {
     ///
     /// A file that is neither tracked nor ignored counts, since it is about to be added.
     pub(crate) fn is_in_clone(&self, path: &Path) -> bool {
-        if !self.is_ignored(path, self.kind(path) == Some(Kind::Folder)) {
+        let walked = parent(path).and_then(|folder| self.remembered(folder)?.context);
+        if walked.is_some_and(|context| context.ignores.is_empty())
+            || !self.is_ignored(path, self.kind(path) == Some(Kind::Folder))
+        {
             return true;
         }
         let context = self.context(path.parent().unwrap_or(path));

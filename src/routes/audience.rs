@@ -1,12 +1,15 @@
 //! Whom each skill is checked for, and whose problems are only warnings.
 
-use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::installs::Installs;
 use crate::installers::{FaultKind, FoundSkill, Route, RouteKind, installer_of};
 use crate::repository::{Location, Repository, is_fixture};
 use crate::targets::{Target, Targets};
+use crate::text::paths::is_within;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Audience {
@@ -63,15 +66,15 @@ struct Reached {
 
 pub(crate) struct Audiences<'a> {
     repository: &'a Repository,
-    reached: HashMap<&'a Path, Reached>,
+    reached: HashMap<&'a OsStr, Reached>,
 }
 
 impl<'a> Audiences<'a> {
     pub(crate) fn new(repository: &'a Repository, installs: &'a Installs) -> Self {
-        let mut reached: HashMap<&Path, Reached> = HashMap::new();
+        let mut reached: HashMap<&OsStr, Reached> = HashMap::default();
         for route in installs.routes.iter().filter(|route| route.exists()) {
             for skill in &route.found {
-                let known = reached.entry(&skill.file).or_default();
+                let known = reached.entry(skill.file.as_os_str()).or_default();
                 // An agent's project folder implies the agent by its name. An unlisted installer does not imply itself.
                 let is_implied = route.offers(skill) || Targets::agents().contains(route.target);
                 if route.kind == RouteKind::Project || !is_implied || !is_meant(installs, route, skill) {
@@ -88,7 +91,7 @@ impl<'a> Audiences<'a> {
             });
             for route in routes {
                 for skill in route.found.iter().filter(|skill| is_meant(installs, route, skill)) {
-                    let known = reached.entry(&skill.file).or_default();
+                    let known = reached.entry(skill.file.as_os_str()).or_default();
                     known.is_shipped = true;
                     known.offered |= route.target.into();
                 }
@@ -99,9 +102,9 @@ impl<'a> Audiences<'a> {
 
     /// `named` is empty if the skill's place is to choose its targets. If it is not, `lesser` are added as borrowers.
     pub(crate) fn of(&self, location: &Location, named: Targets, lesser: Targets) -> Audience {
-        let reached = self.reached.get(&*location.file).copied();
+        let reached = self.reached.get(location.file.as_os_str()).copied();
         let below_given =
-            || location.folder().parent()?.strip_prefix(self.repository.scanned_above(&location.file)?).ok();
+            || location.folder().parent()?.strip_prefix(self.repository.scanned.above(&location.file)?).ok();
         let is_fixture = reached.is_none() && below_given().is_some_and(is_fixture);
         let audience = |targets, borrowed, choice| Audience { targets, borrowed, choice, is_fixture };
         if !named.is_empty() {
@@ -133,7 +136,7 @@ impl<'a> Audiences<'a> {
             let manifests = installer_of(target).map_or(&[][..], |installer| installer.manifests());
             manifests.iter().any(|place| place.is_own && self.repository.tree.is_agent_manifest(plugin, place.path))
         };
-        if skill.file.starts_with(plugin.join("skills")) { Targets::all().filter(has_manifest) } else { Targets::NONE }
+        if is_within(&skill.file, &plugin.join("skills")) { Targets::all().filter(has_manifest) } else { Targets::NONE }
     }
 }
 
@@ -141,12 +144,13 @@ impl<'a> Audiences<'a> {
 pub(super) fn is_meant(installs: &Installs, route: &Route, skill: &FoundSkill) -> bool {
     // An installer that searches everywhere also meets project skills and fixtures, which nobody published.
     let is_unpublished = || {
-        let below = skill.seen_as.parent().and_then(|parent| parent.strip_prefix(&route.root.folder).ok());
+        let below = || skill.seen_as.parent().and_then(|parent| parent.strip_prefix(&route.root.folder).ok());
         let is_project_skill = |below: &Path| {
             below.iter().zip(below.iter().skip(1)).any(|(a, b)| a.as_encoded_bytes().starts_with(b".") && b == "skills")
         };
-        !installs.published.contains(&skill.file)
-            && below.is_some_and(|below| !below.starts_with("skills") && (is_project_skill(below) || is_fixture(below)))
+        !installs.published.contains(skill.file.as_os_str())
+            && below()
+                .is_some_and(|below| !below.starts_with("skills") && (is_project_skill(below) || is_fixture(below)))
     };
     let has_opted_out = route.blockers(skill).any(|fault| route.faults[fault].problem.kind() == FaultKind::Intended);
     !(has_opted_out || route.is_scan() && is_unpublished())

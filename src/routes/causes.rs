@@ -1,11 +1,14 @@
 //! Each fault once, however many agents find it, with what it costs on each route.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::status::{Resolved, Routes, SkillId};
 use crate::explain::{Wording, add_listing_fix, describe};
 use crate::installers::{Fault, FaultId, FaultKind, RouteKind, Scope, Support};
 use crate::repository::Tree;
+use crate::text::paths::ancestors;
 
 pub(crate) struct Cause<'r> {
     pub fault: &'r Fault,
@@ -24,7 +27,7 @@ pub(crate) struct Loss<'r> {
 }
 
 pub(crate) fn causes<'r>(tree: &Tree, routes: &'r Routes) -> Vec<Cause<'r>> {
-    let (mut causes, mut by_identity) = (Vec::<Cause<'_>>::new(), HashMap::new());
+    let (mut causes, mut by_identity) = (Vec::<Cause<'_>>::new(), HashMap::default());
     for route in routes.all() {
         for (id, loss) in losses(route) {
             let fault = &route.route().faults[id];
@@ -65,11 +68,12 @@ fn losses(route: Resolved<'_>) -> BTreeMap<FaultId, Loss<'_>> {
         }
     }
     let offered_plugins: HashMap<_, _> =
-        route.plugins.iter().map(|plugin| (&*plugin.root, plugin.is_offered)).collect();
+        route.plugins.iter().map(|plugin| (plugin.root.as_os_str(), plugin.is_offered)).collect();
     let is_route_offered = route.is_offered();
     let loss = |(fault, skills): (FaultId, Vec<SkillId>)| {
         let scope = route.scopes.get(&fault).copied();
-        let in_plugin = route.faults[fault].file.ancestors().find_map(|folder| offered_plugins.get(folder).copied());
+        let in_plugin =
+            ancestors(&route.faults[fault].file).find_map(|it| offered_plugins.get(it.as_os_str()).copied());
         let is_offered = match scope {
             Some(Scope::Marketplace) => is_route_offered,
             _ if is_of_project(route, &route.faults[fault]) => true,

@@ -1,14 +1,14 @@
 //! What the text of subagents and commands does to a route: clashes of names, and a configuration that is rejected.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use crate::installers::{Fault, Part, PartKind, Problem, Route, Scope};
 use crate::skill::Document;
 use crate::targets::{Target, Targets};
-use crate::text::Span;
+use crate::text::{Span, digest};
 
 /// The agents that know a subagent by its `name`. Copilot goes by the file.
 const KEYED_BY_NAME: Targets = Targets::of(&[Target::ClaudeCode, Target::Gemini, Target::OpenCode]);
@@ -25,12 +25,10 @@ pub(crate) struct DefinitionSummary {
 
 impl DefinitionSummary {
     pub(crate) fn new(file: &Document<'_>) -> Self {
-        let mut hasher = DefaultHasher::new();
-        file.text.lines().for_each(|line| line.hash(&mut hasher));
         Self {
             name: file.field_text("name").map(str::to_owned),
             name_span: file.name_span(),
-            digest: hasher.finish(),
+            digest: digest((), file.text.strip_suffix('\n').unwrap_or(file.text)),
             refusing: (file.targets & KEYED_BY_NAME).filter(|target| file.reading(target).is_err()),
         }
     }
@@ -50,7 +48,7 @@ pub(crate) fn add_definition_faults(routes: &mut [Route], summaries: &Summaries<
 }
 
 fn name_clashes(route: &Route, summaries: &Summaries<'_>) -> Vec<Fault> {
-    let (mut firsts, mut faults) = (HashMap::new(), Vec::new());
+    let (mut firsts, mut faults) = (HashMap::default(), Vec::new());
     let mut parts = route.all_parts();
     parts.retain(|(_, part)| part.kind == PartKind::Subagent && part.blocked_by.is_empty());
     parts.sort_by_key(|&(_, part)| &part.file);

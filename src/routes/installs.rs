@@ -1,9 +1,10 @@
 //! Runs every installer on every root of a repository.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::readme::Readme;
@@ -14,13 +15,14 @@ use crate::installers::{
 };
 use crate::repository::{Entry, Location, Repository};
 use crate::targets::{Target, Targets};
+use crate::text::paths::PathKey;
 
 /// Where each agent looks, and what it finds there.
 #[derive(Default)]
 pub(crate) struct Installs {
     pub routes: Vec<Route>,
     /// The files of the skills that the repository means its users to install.
-    pub published: HashSet<Arc<Path>>,
+    pub published: HashSet<PathKey>,
     /// Those with install commands, one for each repository.
     pub readmes: Vec<Readme>,
 }
@@ -41,7 +43,7 @@ impl Installs {
             (routes, omissions)
         };
 
-        let (mut installs, mut listed) = (Self::default(), HashSet::new());
+        let (mut installs, mut listed) = (Self::default(), HashSet::default());
         let main = main_roots(repository);
         let both = [RouteKind::Project, RouteKind::Install];
         let inner = inner_roots(repository, &main);
@@ -70,7 +72,7 @@ impl Installs {
 
     /// A submodule is a repository with routes of its own. They do not make up for what the outer one's users lose.
     fn forget_inside_submodules(&mut self) {
-        let mut lost: HashMap<(Target, Arc<Path>), HashSet<Arc<Path>>> = HashMap::new();
+        let mut lost: HashMap<(Target, Arc<Path>), HashSet<Arc<Path>>> = HashMap::default();
         for route in &self.routes {
             let submodule = |&id: &FaultId| match &route.faults[id].problem {
                 Problem::InSubmodule { folder, .. } => Some(folder),

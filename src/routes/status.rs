@@ -1,10 +1,11 @@
 //! What becomes of each skill on each route, once its text is known.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::audience::{Audience, is_meant};
@@ -122,7 +123,7 @@ impl Routes {
     }
 
     pub(crate) fn is_published(&self, id: SkillId) -> bool {
-        self.installs.published.contains(&self.skills[id].location.file)
+        self.installs.published.contains(self.skills[id].location.file.as_os_str())
     }
 }
 
@@ -133,7 +134,7 @@ fn deliver(
     id_of: &(dyn Fn(&FoundSkill) -> Option<SkillId> + Sync),
 ) -> BTreeMap<SkillId, Delivery> {
     let target = route.target;
-    let (mut by_name, mut by_folder) = (HashMap::new(), HashMap::new());
+    let (mut by_name, mut by_folder) = (HashMap::default(), HashMap::default());
     let mut best: BTreeMap<SkillId, (usize, Delivery)> = BTreeMap::new();
     for (index, found) in route.found.iter().enumerate() {
         let Some(id) = id_of(found) else { continue };
@@ -169,7 +170,7 @@ fn deliver(
     }
 
     let delivered = best.iter().filter(|(_, (_, delivery))| delivery.status.is_delivered());
-    let mut by_digest = HashMap::new();
+    let mut by_digest = HashMap::default();
     for (&id, (_, delivery)) in delivered.rev() {
         let plugins = [None, route.found[delivery.found].plugin];
         by_digest.extend(plugins.into_iter().filter_map(|plugin| Some(((plugin, skills[id].digest?), id))));

@@ -1,6 +1,5 @@
 //! The little that is kept of a skill once its text is dropped.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use crate::installers::with_routes;
@@ -10,7 +9,7 @@ use crate::repository::{Location, SKILL_FILE};
 use crate::skill::{Document, Effect};
 use crate::targets::{Target, Targets};
 use crate::text::paths::normalize;
-use crate::text::{LineIndex, Region, Span};
+use crate::text::{LineIndex, Region, Span, digest};
 
 /// Claude Code cuts an entry's text here.
 const MAX_LISTED: usize = 1536;
@@ -84,7 +83,8 @@ impl SkillSummary {
         summary.name_region = skill.region(summary.name_span);
         summary.opener = skill.frame.opener;
         summary.bytes = skill.text.trim_end().len();
-        summary.digest = Some(digest(skill));
+        summary.digest =
+            Some(digest((skill.name(), skill.field_text("description").map(str::trim)), skill.body().trim()));
         if memchr::memmem::find(skill.body().as_bytes(), b"/SKILL.md").is_some() {
             let linked = skill.markdown_names().filter(|path| path.ends_with(SKILL_FILE));
             summary.linked_skills =
@@ -155,19 +155,6 @@ impl SkillSummary {
     pub(crate) fn tokens(characters: usize) -> usize {
         characters.div_ceil(CHARACTERS_PER_TOKEN)
     }
-}
-
-fn digest(skill: &Document<'_>) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (skill.name(), skill.field_text("description").map(str::trim)).hash(&mut hasher);
-    // A copy may have other line endings.
-    let mut rest = skill.body().trim().as_bytes();
-    while let Some(at) = memchr::memchr(b'\r', rest) {
-        hasher.write(&rest[..at]);
-        rest = &rest[at + 1..];
-    }
-    hasher.write(rest);
-    hasher.finish()
 }
 
 fn opt_out(skill: &Document<'_>, target: Target) -> Option<Deviation> {

@@ -1,6 +1,8 @@
 //! How many skills each route, and each agent, gets.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::audience::Choice;
 use super::status::{Routes, Skill, SkillId, Status};
@@ -108,7 +110,7 @@ impl Routes {
             .map(|(&id, _)| &self.skills[id].name)
             .collect();
         let is_lost = |id: SkillId| routes.iter().any(|route| route.deliveries.get(&id).is_some_and(|it| it.is_meant));
-        let (mut seen, mut gets, mut of) = (HashSet::new(), 0, 0);
+        let (mut seen, mut gets, mut of) = (HashSet::default(), 0, 0);
         for &id in skills {
             let skill = &self.skills[id];
             if skill.digest.is_none_or(|digest| seen.insert(digest)) {

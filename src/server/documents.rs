@@ -1,9 +1,10 @@
 //! The editor's open buffers.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::positions::{Encoding, Positions};
@@ -42,7 +43,7 @@ pub(super) struct Query<'a> {
 impl Documents {
     pub(super) fn new() -> Self {
         let overlay = Arc::new(Overlay::new(working_tree()));
-        Self { overlay, open: BTreeMap::new(), active: HashMap::new(), encoding: Encoding::default() }
+        Self { overlay, open: BTreeMap::new(), active: HashMap::default(), encoding: Encoding::default() }
     }
 
     pub(super) fn files(&self) -> Arc<Overlay> {

@@ -1,9 +1,10 @@
 //! The files that ship with a skill. A file that rules ask about is read once and kept while the skill is checked.
 
-use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashSet;
 
 use super::{OpenAiYaml, Source, SourceFile, is_markdown_name};
 use crate::fs::Kind;
@@ -50,7 +51,7 @@ impl Bundle {
         }
         let home = location.folder();
         let mut pending = vec![(home.to_owned(), String::new(), false)];
-        let mut linked_folders = HashSet::new();
+        let mut linked_folders = HashSet::default();
         while let Some((folder, prefix, is_linked)) = pending.pop() {
             let listing = tree.listing(&folder);
             if !prefix.is_empty() && listing.kind_of(SKILL_FILE).is_some() {

@@ -9,7 +9,7 @@ use super::{BundledFile, FileKind, Source, SourceFile};
 use crate::parse::mentions::{self, Base, Mention, PLUGIN_ROOT, SKILL_DIR, is_path_byte};
 use crate::parse::shell;
 use crate::repository::Entry;
-use crate::text::paths::normalize;
+use crate::text::paths::{is_within, normalize, parent, relative};
 use crate::text::{Span, ceil_boundary, floor_boundary};
 
 /// How far to look along a line, in bytes.
@@ -29,19 +29,23 @@ impl<'a> SourceFile<'a> {
 
     /// The folder that its relative links start from.
     pub(crate) fn folder(&self) -> &'a Path {
-        if self.kind == FileKind::Skill { self.location.folder() } else { self.path.parent().unwrap_or(self.path) }
+        if self.kind == FileKind::Skill { self.location.folder() } else { parent(self.path).unwrap_or(self.path) }
     }
 
     /// As `folder`, but for a SKILL.md that is a symlink: then it is the folder of the real file.
     pub(crate) fn real_folder(&self) -> &'a Path {
-        self.path.parent().unwrap_or(self.path)
+        parent(self.path).unwrap_or(self.path)
     }
 
     /// Its `folder` within the skill: empty, or ending in `/`.
     fn prefix(&self) -> &str {
         self.prefix.get_or_init(|| {
-            let below = self.folder().strip_prefix(self.location.folder()).unwrap_or(Path::new(""));
-            below.iter().map(|part| format!("{}/", part.display())).collect()
+            let (own, skill) = (self.folder(), self.location.folder());
+            if own.as_os_str() != skill.as_os_str() && is_within(own, skill) {
+                relative(own, skill) + "/"
+            } else {
+                String::new()
+            }
         })
     }
 
@@ -101,7 +105,7 @@ impl<'a> SourceFile<'a> {
                 None => (self.folder(), &*word),
             };
             // Shared pages lead on only to their neighbours, and not through all of a project's documents.
-            Some(normalize(&start.join(path))).filter(|target| target.starts_with(self.folder()) == is_shared)
+            Some(normalize(&start.join(path))).filter(|target| is_within(target, self.folder()) == is_shared)
         };
         markdown_names(self.body()).filter_map(locate).collect()
     }
@@ -152,7 +156,10 @@ fn markdown_names(body: &str) -> impl Iterator<Item = [&str; 2]> {
     memchr::memmem::find_iter(body.as_bytes(), ".md").map(|at| {
         let near = &body[ceil_boundary(body, at.saturating_sub(NEAR))..at + 3];
         let from = |starts: fn(u8) -> bool| &near[near.bytes().rposition(starts).map_or(0, |at| at + 1)..];
-        [from(|byte| !is_path_byte(byte) && byte != b'%'), from(|byte| b"(<`\"[\n".contains(&byte))]
+        [
+            from(|byte| !is_path_byte(byte) && byte != b'%'),
+            from(|byte| matches!(byte, b'(' | b'<' | b'`' | b'"' | b'[' | b'\n')),
+        ]
     })
 }
 

@@ -1,13 +1,16 @@
 //! The plugin or project that a file ships in, as far as the file's own keys and paths depend on it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 use super::{Document, FileKind, SourceFile, Subject};
 use crate::installers::{Part, PartKind, Route, RouteKind};
 use crate::repository::{Entry, Source, Tree};
 use crate::targets::{Target, Targets};
+use crate::text::paths::{PathKey, ancestors};
 
 pub(crate) struct Plugin {
     pub root: Arc<Path>,
@@ -26,8 +29,8 @@ pub(crate) type Subagents = BTreeMap<String, String>;
 pub(crate) struct Plugins {
     all: Vec<Plugin>,
     /// Indexes into `all`, by a plugin's root and by the file of each skill and part.
-    by_path: HashMap<Arc<Path>, usize>,
-    body_limits: HashMap<Arc<Path>, (Target, usize)>,
+    by_path: HashMap<PathKey, usize>,
+    body_limits: HashMap<PathKey, (Target, usize)>,
     /// The parts of each project that Claude Code opens.
     claude_projects: HashMap<Arc<Path>, (Vec<Part>, OnceLock<Subagents>)>,
 }
@@ -35,7 +38,7 @@ pub(crate) struct Plugins {
 impl Plugins {
     /// Claude Code's view of a plugin wins, since its variables and names are the ones that files use.
     pub(crate) fn new(routes: &[Route]) -> Self {
-        let (mut plugins, mut installers) = (Self::default(), HashMap::<_, Targets>::new());
+        let (mut plugins, mut installers) = (Self::default(), HashMap::<_, Targets>::default());
         let mut routes: Vec<_> = routes.iter().collect();
         routes.sort_by_key(|route| route.target != Target::ClaudeCode);
         for route in routes {
@@ -48,21 +51,21 @@ impl Plugins {
                 let (root, name, parts) = (plugin.root.clone(), plugin.name.clone(), plugin.parts.clone());
                 if is_plugin(&index) {
                     *installers.entry(root.clone()).or_default() |= route.target.into();
-                    plugins.by_path.entry(root.clone()).or_insert(first + index);
+                    plugins.by_path.entry(PathKey(root.clone())).or_insert(first + index);
                 }
                 plugins.all.push(Plugin { root, name, parts, installers: Targets::NONE, subagents: OnceLock::new() });
             }
             for skill in route.found.iter().filter(|skill| skill.blocked_by.is_empty()) {
                 let Some(index) = skill.plugin.filter(is_plugin) else { continue };
-                plugins.by_path.entry(skill.file.clone()).or_insert(first + index);
-                plugins
-                    .body_limits
-                    .extend(route.plugins[index].body_limit.map(|limit| (skill.file.clone(), (route.target, limit))));
+                plugins.by_path.entry(PathKey(skill.file.clone())).or_insert(first + index);
+                plugins.body_limits.extend(
+                    route.plugins[index].body_limit.map(|limit| (PathKey(skill.file.clone()), (route.target, limit))),
+                );
             }
             for (index, part) in
                 route.all_parts().into_iter().filter_map(|(index, part)| Some((index.filter(is_plugin)?, part)))
             {
-                plugins.by_path.entry(part.file.clone()).or_insert(first + index);
+                plugins.by_path.entry(PathKey(part.file.clone())).or_insert(first + index);
             }
         }
         for plugin in &mut plugins.all {
@@ -73,7 +76,7 @@ impl Plugins {
 
     /// The plugin that delivers `file`, or else the innermost one that holds it.
     fn of(&self, file: &Path) -> Option<&Plugin> {
-        file.ancestors().find_map(|path| self.by_path.get(path)).map(|&index| &self.all[index])
+        ancestors(file).find_map(|path| self.by_path.get(path.as_os_str())).map(|&index| &self.all[index])
     }
 }
 
@@ -112,7 +115,7 @@ impl<'a> SourceFile<'a> {
 
     /// The agent that sends its model only the start of this skill, and how many bytes.
     pub(crate) fn body_limit(&self) -> Option<(Target, usize)> {
-        self.plugins?.body_limits.get(self.path).copied()
+        self.plugins?.body_limits.get(self.path.as_os_str()).copied()
     }
 
     /// The subagents that Claude Code has beside this file. `None` if the file is in no plugin or project of Claude Code's.
@@ -132,7 +135,8 @@ impl<'a> SourceFile<'a> {
     }
 
     fn claude_project_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        let project = path.ancestors().find(|above| above.ends_with(".claude"))?.parent()?;
+        let may_be_it = |above: &&Path| above.as_os_str().as_encoded_bytes().ends_with(b".claude");
+        let project = ancestors(path).filter(may_be_it).find(|above| above.ends_with(".claude"))?.parent()?;
         project.starts_with(&self.location.root).then_some(project)
     }
 }

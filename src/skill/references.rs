@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 
 use super::{BundledFile, Source, SourceFile, is_markdown_name};
-use crate::parse::markdown::anchors::Anchors;
+use crate::parse::markdown::anchors::{Anchors, is_container_marker};
 use crate::parse::markdown::{Markdown, limits};
 use crate::repository::Lookup;
 use crate::text::Span;
@@ -177,7 +177,10 @@ pub(crate) fn possible_destinations(body: &str) -> impl Iterator<Item = Option<&
         if rest.starts_with("https://") || rest.starts_with("http://") {
             return None;
         }
-        let end = rest.bytes().take(LONGEST).position(|byte| byte.is_ascii_whitespace() || b")(<>\\&".contains(&byte));
+        let end = rest
+            .bytes()
+            .take(LONGEST)
+            .position(|byte| byte.is_ascii_whitespace() || matches!(byte, b')' | b'(' | b'<' | b'>' | b'\\' | b'&'));
         Some(end.filter(|&end| !doubtful.contains(&rest.as_bytes()[end])).map(|end| &rest[..end]))
     })
 }
@@ -185,7 +188,7 @@ pub(crate) fn possible_destinations(body: &str) -> impl Iterator<Item = Option<&
 /// Whether `before` ends in a `[label` that only the markers of quotes, lists and footnotes precede on its line.
 fn may_start_definition(before: &str) -> bool {
     let Some(label) = memchr::memrchr2(b'[', b']', before.as_bytes()) else { return false };
-    let is_marker = |c: char| c.is_ascii_digit() || " \t>-*+.)\u{feff}".contains(c);
+    let is_marker = |c: char| is_container_marker(c) || c == '\u{feff}';
     let lead = before[..label].trim_end_matches(is_marker);
     // After a backslash, the bracket is part of a longer label.
     lead.is_empty() || lead.ends_with(['\n', '\r', '\\']) || lead.ends_with("]:")

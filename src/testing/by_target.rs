@@ -1,9 +1,9 @@
 //! The recorded answers that are kept in one file for each target: those of the readers that `everywhere` adds.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::recordings::{self, Case, DELIBERATE_ERRORS, Reading};

@@ -4,8 +4,9 @@
 //! without spaces and tabs, with every line break as LF and an end mark after it. A line's hash is that of the 100 units
 //! from its start on, padded with zeros.
 
-use std::collections::HashMap;
 use std::fmt;
+
+use foldhash::HashMap;
 
 const WINDOW: usize = 100;
 const BASE: u64 = 37;
@@ -26,7 +27,7 @@ impl LineHash {
         let mut hash =
             entering.by_ref().take(WINDOW).fold(0_u64, |hash, unit| hash.wrapping_mul(BASE).wrapping_add(unit));
         let weight_of_leaving = BASE.wrapping_pow(WINDOW as u32);
-        let (mut hashes, mut seen) = (Vec::new(), HashMap::new());
+        let (mut hashes, mut seen) = (Vec::new(), HashMap::default());
         let mut starts_line = true;
         for (leaving, entering) in units(text).map(u64::from).zip(entering) {
             if hashes.len() == lines {

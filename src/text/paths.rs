@@ -1,4 +1,64 @@
+//! Paths that are absolute and free of `.` and `..`. Their bytes can be compared, which is several times faster than
+//! comparing their components.
+
+use std::borrow::Borrow;
+use std::ffi::OsStr;
+use std::hash::{Hash, Hasher};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::Arc;
+
+/// A path as the key of a hash table, which is looked up by `as_os_str()`.
+#[derive(Clone, Eq)]
+pub(crate) struct PathKey(pub Arc<Path>);
+
+impl Borrow<OsStr> for PathKey {
+    fn borrow(&self) -> &OsStr {
+        self.0.as_os_str()
+    }
+}
+
+impl PartialEq for PathKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_os_str() == other.0.as_os_str()
+    }
+}
+
+impl Hash for PathKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.as_os_str().hash(state);
+    }
+}
+
+/// As `Path::parent`.
+pub(crate) fn parent(path: &Path) -> Option<&Path> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::ffi::OsStrExt;
+        let bytes = path.as_os_str().as_bytes();
+        if let Some(slash) = bytes.iter().rposition(|&byte| byte == b'/')
+            && !matches!(&bytes[..slash], [] | [.., b'/' | b'.'])
+            && !matches!(&bytes[slash + 1..], b"" | b".")
+        {
+            return Some(OsStr::from_bytes(&bytes[..slash]).as_ref());
+        }
+    }
+    path.parent()
+}
+
+/// As `Path::ancestors`.
+pub(crate) fn ancestors(path: &Path) -> impl Iterator<Item = &Path> + Clone {
+    std::iter::successors(Some(path), |path| parent(path))
+}
+
+/// Whether `path` is `folder`, or lies below it.
+pub(crate) fn is_within(path: &Path, folder: &Path) -> bool {
+    if cfg!(windows) {
+        return path.starts_with(folder);
+    }
+    let [path, folder] = [path, folder].map(|path| path.as_os_str().as_encoded_bytes());
+    let folder = folder.strip_suffix(b"/").unwrap_or(folder);
+    matches!(path.strip_prefix(folder), Some([] | [b'/', ..]))
+}
 
 /// `path` as seen from `base`, with `/` on every platform. Both must be absolute and free of `..`.
 pub(crate) fn relative_bytes(path: &Path, base: &Path) -> Vec<u8> {
@@ -40,4 +100,20 @@ pub(crate) fn normalize(path: &Path) -> PathBuf {
         }
     }
     plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcuts_agree_with_the_standard_library() {
+        let plain = ["/", "/a", "/a/", "/a/b", "/a/b.", "/a/b./c", "/a/bc", "/a/b/.c", "/ab/c"].map(Path::new);
+        for path in plain.into_iter().chain(["", "a", "a/b", "/a//b", "/a/./b", "/a/b/.", "/a/.."].map(Path::new)) {
+            assert!(ancestors(path).map(Path::as_os_str).eq(path.ancestors().map(Path::as_os_str)), "{path:?}");
+        }
+        for (path, folder) in plain.into_iter().flat_map(|path| plain.map(|folder| (path, folder))) {
+            assert_eq!(is_within(path, folder), path.starts_with(folder), "{path:?} in {folder:?}");
+        }
+    }
 }

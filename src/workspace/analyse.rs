@@ -1,10 +1,10 @@
 //! The one path from files to findings. It writes nothing.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::analysis::{Analysis, Scope};

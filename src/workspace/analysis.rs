@@ -1,9 +1,10 @@
 //! Everything that is found in one set of files: the working tree, the index, a commit, or one of those with edits.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+
+use foldhash::HashMap;
 
 use super::changes::Changes;
 use super::unit::Unit;

@@ -1,8 +1,9 @@
 //! Which files have changed since a base, and the files as they were there.
 
-use std::collections::HashSet;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashSet;
 
 use super::options::{Error, Selection};
 use super::settings::Workspace;

@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
     /// Whether a file is the author's to edit. One of a submodule, or of a skill that was installed from elsewhere, is only if
     /// the run was given a path inside that.
     fn is_authors(&self, location: &Location, file: &Path) -> bool {
-        let (tree, given) = (&self.repository.tree, self.repository.scanned_above(file));
+        let (tree, given) = (&self.repository.tree, self.repository.scanned.above(file));
         // A declared copy is fixed through its source.
         if location.entry == Entry::Skill && self.workspace.config.source_of(file).is_some() {
             return false;

@@ -1,7 +1,8 @@
 //! A fault that is repeated in a copy of a skill is one finding.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
 
 use super::analysis::Analysis;
 use super::unit::Unit;
@@ -60,7 +61,7 @@ pub(super) fn move_to_sources(analysis: &mut Analysis, config: &Config, root: &P
         };
         let source_unit = repository.position(&source);
         let is_stale = location.folder().ancestors().any(|folder| stale.contains(&*folder.join(SKILL_FILE)));
-        let mut sources = HashMap::new();
+        let mut sources = HashMap::default();
         for finding in std::mem::take(&mut units[index].findings) {
             let same_text = || {
                 config.source_of(&finding.file).filter(|it| read(it).is_some_and(|it| Some(it) == read(&finding.file)))
@@ -98,7 +99,7 @@ fn add_to_source(source: &mut Unit, file: &Path, finding: Finding, root: &Path) 
 
 /// Keeps each repeated finding on the copy that the author most likely edits, and gives it the targets of all.
 pub(super) fn merge_repeats(units: &mut [Unit], root: &Path) {
-    let mut by_digest: HashMap<_, Vec<usize>> = HashMap::new();
+    let mut by_digest: HashMap<_, Vec<usize>> = HashMap::default();
     for (index, unit) in units.iter().enumerate().filter(|(_, unit)| !unit.findings.is_empty()) {
         if let Some(digest) = unit.summary.as_ref().and_then(|summary| summary.digest) {
             by_digest.entry((digest, unit.location.folder_name().into_owned())).or_default().push(index);
@@ -106,7 +107,7 @@ pub(super) fn merge_repeats(units: &mut [Unit], root: &Path) {
     }
     for mut copies in by_digest.into_values().filter(|copies| copies.len() > 1) {
         copies.sort_by_cached_key(|&index| (!units[index].changed, source_rank(&units[index].location.file, root)));
-        let (mut firsts, mut repeats) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        let (mut firsts, mut repeats) = (HashMap::default(), HashMap::<_, Vec<_>>::default());
         for index in copies {
             let (folder, mut kept) = (units[index].location.folder().to_owned(), 0);
             units[index].findings.retain(|finding| {

@@ -1,9 +1,10 @@
 //! Checks the files outside skills that an agent gets: subagents, commands, manifests, and whatever else a plugin ships.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::checker::Checker;
@@ -18,6 +19,7 @@ use crate::skill::{FileKind, Subject};
 use crate::targets::Targets;
 use crate::targets::definitions::PROJECT_FOLDERS;
 use crate::text::BOM;
+use crate::text::paths::{ancestors, parent};
 
 /// A subagent or a command, with the agents that load it.
 struct Definition {
@@ -151,7 +153,7 @@ pub(super) fn check_shipped<'u>(
     let own_path = |unit: &'u Unit| if unit.summary.is_some() { unit.location.folder() } else { &*unit.location.file };
     let checked: HashSet<_> =
         checked.filter(|unit| !unit.audience.is_fixture).map(|unit| own_path(unit).as_os_str()).collect();
-    let is_covered = |path: &Path| path.ancestors().any(|above| checked.contains(above.as_os_str()));
+    let is_covered = |path: &Path| ancestors(path).any(|above| checked.contains(above.as_os_str()));
 
     let mut files: BTreeMap<OsString, (FileKind, Targets)> = BTreeMap::new();
     let mut roots: BTreeMap<&OsStr, Targets> = BTreeMap::new();
@@ -171,7 +173,7 @@ pub(super) fn check_shipped<'u>(
     let above_scanned: HashSet<_> = repository.scanned.iter().flat_map(|path| path.ancestors()).collect();
     let ships = |path: &Path, kind| {
         let is_given = || {
-            tree.is_walked(path.parent().unwrap_or(path)) || above_scanned.contains(path) || workspace.is_scanned(path)
+            tree.is_walked(parent(path).unwrap_or(path)) || above_scanned.contains(path) || workspace.is_scanned(path)
         };
         let is_worktree =
             || kind == Kind::Folder && !tree.is_walked(path) && tree.listing(path).kind_of(".git").is_some();

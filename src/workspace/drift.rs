@@ -1,9 +1,10 @@
 //! Finds the copies and catalogues that a run covers, and has them compared with their sources.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::checker::Checker;

@@ -4,9 +4,10 @@
 //! So when `docs/a.md` is deleted, a skill that links to it is reported, though none of its own files changed,
 //! and nothing here has to know what a link is.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::analysis::{Analysis, Scope};
 use super::changes::{Changes, FileSet};
@@ -85,7 +86,7 @@ impl Workspace {
         // What a hook is not given, pre-commit has excluded or passes to another batch.
         let not_ours = FileSet::new(changes.diff.changed.difference(&changes.ours.files).cloned());
         let is_in_doubt = |finding: &Finding| finding.change_rank == ChangeRank::Unchanged;
-        let mut in_doubt = HashSet::new();
+        let mut in_doubt = HashSet::default();
         for unit in analysis.all_units_mut() {
             if not_ours.touches(&unit.location) {
                 unit.findings.retain(|finding| !is_in_doubt(finding));
@@ -111,7 +112,7 @@ impl Workspace {
         };
         let old_findings = old.iter().flatten().flat_map(Analysis::all_units);
         let known: HashSet<_> = old_findings.flat_map(|unit| &unit.findings).flat_map(Finding::costs).collect();
-        let mut reported = HashSet::new();
+        let mut reported = HashSet::default();
         for unit in analysis.all_units_mut() {
             unit.findings.retain(|finding| {
                 !is_in_doubt(finding) || old.is_some() && !finding.costs().all(|cost| known.contains(&cost))

@@ -1,7 +1,8 @@
 //! Finds the plugins whose contents have changed since a base while their version has not.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
 
 use super::changes::Changes;
 use super::checker::Checker;
@@ -13,7 +14,7 @@ use crate::rules::Unreleased;
 use crate::targets::Targets;
 
 pub(super) fn unreleased(checker: &Checker<'_>, routes: &Routes, changes: &Changes) -> Vec<Unreleased> {
-    let mut changed_below: HashMap<&Path, Vec<&Path>> = HashMap::new();
+    let mut changed_below: HashMap<&Path, Vec<&Path>> = HashMap::default();
     for file in changes.files().filter(|file| checker.workspace.is_scanned(file)) {
         file.ancestors().for_each(|folder| changed_below.entry(folder).or_default().push(file));
     }
@@ -24,11 +25,11 @@ pub(super) fn unreleased(checker: &Checker<'_>, routes: &Routes, changes: &Chang
     let selected =
         Some(checker.workspace.config.targets).filter(|named| !named.is_empty()).unwrap_or(Targets::agents());
 
-    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let (mut found, mut seen) = (Vec::new(), HashSet::default());
     let routes =
         routes.existing().filter(|route| route.kind == RouteKind::Install && route.target.discovery.updates_by_version);
     for route in routes.filter(|route| selected.contains(route.target)) {
-        let mut skills: HashMap<usize, Vec<&Path>> = HashMap::new();
+        let mut skills: HashMap<usize, Vec<&Path>> = HashMap::default();
         for skill in route.route().found.iter().filter(|skill| skill.blocked_by.is_empty()) {
             skills.entry(skill.plugin.unwrap_or(usize::MAX)).or_default().extend(skill.file.parent());
         }

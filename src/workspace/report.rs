@@ -1,7 +1,8 @@
 //! Sums an analysis up as a report, and says what a run has covered of the baseline.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::analysis::Analysis;
 use super::copies::{merge_repeats, move_to_sources};
@@ -33,7 +34,7 @@ impl Workspace {
             move_to_sources(&mut analysis, &self.config, &self.root);
             merge_repeats(&mut analysis.units, &self.root);
         }
-        let mut choices = HashSet::new();
+        let mut choices = HashSet::default();
         for unit in analysis.all_units_mut().filter(|unit| unit.is_reported) {
             add_unit(&mut report, unit);
             choices.extend(is_checked_skill(unit).then_some(unit.audience.targets));
@@ -43,7 +44,7 @@ impl Workspace {
             (a.file.as_os_str(), a.region.start, a.severity).cmp(&(b.file.as_os_str(), b.region.start, b.severity))
         });
         // A file that two skills link to, or a manifest inside a skill, is checked twice.
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         report
             .findings
             .retain(|finding| seen.insert((finding.file.clone(), finding.fingerprint, finding.region.start.line)));

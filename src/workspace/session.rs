@@ -1,8 +1,10 @@
 //! A workspace that stays open, and checks again only what an edit touches.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::analysis::{Analysis, Scope};
 use super::checker::Checker;
@@ -30,7 +32,7 @@ impl Session {
     /// Fixes are proven only when they are asked for.
     pub(crate) fn new(workspace: Workspace) -> Self {
         let analysis = workspace.analyse(workspace.walk(workspace.files.clone()), &Scope::unreported());
-        Self { workspace, analysis, pending: HashSet::new() }
+        Self { workspace, analysis, pending: HashSet::default() }
     }
 
     /// Walks the files again, with the settings that it has.

@@ -8,7 +8,7 @@ use crate::config::{self, Config};
 use crate::finish::{BASELINE_FILE, Baseline, BaselineError, Finish};
 use crate::fs::{Contents, FileSystem, Kind, git};
 use crate::policy::Policy;
-use crate::repository::root_for;
+use crate::repository::{Scanned, root_for};
 use crate::text::glob::PathFilter;
 use crate::text::paths::{normalize, relative};
 
@@ -19,7 +19,7 @@ pub(crate) struct Workspace {
     /// What to walk, as typed but absolute.
     pub(super) paths: Vec<PathBuf>,
     /// The real paths of those that exist.
-    pub(super) scanned: Vec<PathBuf>,
+    pub(super) scanned: Arc<Scanned>,
     /// Those of them that a link in a repository leads to, outside it. They may be read, and not written.
     pub(super) escapes: Vec<PathBuf>,
     /// The deepest folder that holds all the paths.
@@ -70,8 +70,7 @@ impl Workspace {
             paths.extend(config_folder.or(repository).or(is_manifest.then_some(root)).map(Path::to_owned));
         }
 
-        let mut scanned: Vec<_> = paths.iter().filter_map(|path| files.canonicalize(path).ok()).collect();
-        scanned.sort();
+        let scanned = Arc::new(Scanned::new(paths.iter().filter_map(|path| files.canonicalize(path).ok()).collect()));
         let mut workspace = Self {
             escapes: paths.iter().filter_map(|path| escape(&*files, path, cwd)).collect(),
             exclude: PathFilter::new(cwd, options.exclude.iter().cloned()).map_err(Error::Exclude)?,
@@ -93,7 +92,7 @@ impl Workspace {
     }
 
     pub(super) fn is_scanned(&self, path: &Path) -> bool {
-        path.ancestors().any(|above| self.scanned.binary_search_by(|folder| folder.as_path().cmp(above)).is_ok())
+        self.scanned.above(path).is_some()
     }
 
     pub(super) fn is_excluded(&self, path: &Path) -> bool {
@@ -102,9 +101,7 @@ impl Workspace {
 
     /// Whether `path`, or a folder between it and the PATH that holds it, is excluded. A PATH itself is not, unless that is forced.
     pub(super) fn is_left_out(&self, path: &Path) -> bool {
-        let is_named = |path: &Path| {
-            !self.options.force_exclude && self.scanned.binary_search_by(|given| given.as_path().cmp(path)).is_ok()
-        };
+        let is_named = |path: &Path| !self.options.force_exclude && self.scanned.is_given(path);
         let has_patterns = !(self.exclude.is_empty() && self.config.exclude.is_empty());
         has_patterns && path.ancestors().take_while(|above| !is_named(above)).any(|above| self.is_excluded(above))
     }

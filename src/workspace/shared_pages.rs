@@ -1,8 +1,9 @@
 //! Checks the Markdown outside every skill that a SKILL.md leads to, once however many do.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::checker::Checker;
@@ -13,16 +14,16 @@ use crate::lint::Linter;
 use crate::repository::{Entry, is_skill_file};
 use crate::routes::Audience;
 use crate::skill::{FileKind, Source, Subject, is_page_name};
-use crate::text::paths::relative;
+use crate::text::paths::{ancestors, relative};
 
 pub(super) fn check_shared_pages(checker: &Checker<'_>, skills: &[Unit]) -> Vec<Unit> {
-    let skill_folders: HashSet<_> = skills.iter().map(|skill| skill.location.folder()).collect();
-    let (mut done, mut seen) = (Vec::new(), HashSet::new());
+    let skill_folders: HashSet<_> = skills.iter().map(|skill| skill.location.folder().as_os_str()).collect();
+    let (mut done, mut seen) = (Vec::new(), HashSet::default());
     let mut pending = reached_from(skills);
     while !pending.is_empty() {
         pending.retain(|file, _| {
             seen.insert(file.clone())
-                && !file.ancestors().any(|above| skill_folders.contains(above))
+                && !ancestors(file).any(|above| skill_folders.contains(above.as_os_str()))
                 && is_shared_page(checker, file)
         });
         let round: Vec<_> =

@@ -98,6 +98,7 @@ fn a_repository_for_codex_keeps_its_plugins_and_their_servers() {
     repo.write("plugins/data/.codex-plugin/plugin.json", r#"{"name": "data", "mcpServers": "./servers.json"}"#);
     repo.write("plugins/data/servers.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
     repo.write("plugins/db/.codex-plugin/plugin.json", r#"{"name": "db"}"#);
+    repo.write("plugins/db/.mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
     repo.write("plugins/text/.codex-plugin/plugin.json", r#"{"name": "text", "version": "2.0.0"}"#);
     enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json", "add plugins/data/.claude-plugin/plugin.json"]);
     all_three_get(&repo, &["data:plot", "text:draft"]);

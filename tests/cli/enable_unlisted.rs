@@ -123,3 +123,26 @@ fn a_list_that_was_meant_for_the_skills_folder_is_corrected() {
         assert_eq!(parsed(&repo, ".claude-plugin/plugin.json")["skills"], meant);
     }
 }
+
+#[test]
+fn a_new_marketplace_lists_the_other_plugins_only_as_far_as_they_install() {
+    let repo = Repo::new();
+    let local = ["data", "empty", "faulty", "review"].map(|name| {
+        repo.write(&format!("plugins/{name}/.github/plugin/plugin.json"), json!({"name": name}).to_string());
+        json!({"name": name, "source": format!("./plugins/{name}")})
+    });
+    let remote = json!({"name": "far", "source": {"source": "github", "repo": "docs/far", "path": "kit", "ref": "v1"}});
+    repo.write(".github/plugin/marketplace.json", marketplace(&json!([&local[..], &[remote]].concat())));
+    repo.skill("plugins/data/skills/plot")
+        .write("plugins/faulty/.mcp.json", r#"{"mcpServers": {"db": {"url": "https://example.com"}}}"#);
+    repo.write("plugins/review/agents/critic.md", "---\nname: critic\ndescription: Reviews code.\n---\nReview.\n");
+    enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json"]);
+    let listed = parsed(&repo, MARKETPLACE);
+    assert_eq!(
+        items(&listed["plugins"]).iter().map(|entry| &entry["name"]).collect::<Vec<_>>(),
+        ["data", "review", "far"]
+    );
+    let source = json!({"source": "git-subdir", "url": "https://github.com/docs/far.git", "path": "kit", "ref": "v1"});
+    assert_eq!(listed["plugins"][2]["source"], source);
+    repo.run("--target claude-code,codex,copilot").exits(0);
+}

@@ -1,7 +1,9 @@
 //! Finds the folders of skills that look like copies of others.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use crate::config::first_overlap;
 use crate::drift::Comparer;
@@ -27,7 +29,7 @@ pub(super) fn propose(analysis: &Analysis, root: &Path) -> Vec<Proposal> {
     let mut skills: Vec<_> = analysis.routes.skills.iter().filter(is_own).collect();
     skills.sort_by_cached_key(|skill| crate::workspace::source_rank(&skill.location.file, root));
 
-    let (mut firsts, mut pairs) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
+    let (mut firsts, mut pairs) = (HashMap::default(), BTreeMap::<_, Vec<_>>::new());
     for skill in skills.iter().filter(|skill| skill.digest.is_some()) {
         let copy = skill.location.folder();
         let source = *firsts.entry((skill.digest, copy.file_name())).or_insert(copy);

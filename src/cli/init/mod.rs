@@ -4,10 +4,11 @@ mod copies;
 mod draft;
 mod survey;
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+
+use foldhash::HashSet;
 
 use super::{Done, print};
 use crate::config::FILE_NAME;

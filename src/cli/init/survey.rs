@@ -1,7 +1,9 @@
 //! What `init` finds out about a repository.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::draft::{Draft, Group};
 use crate::parse::{forgiving, strict};
@@ -63,7 +65,7 @@ fn kind_of(skill: &Skill) -> Kind {
 
 fn groups(analysis: &Analysis, skills: &[&Skill], root: &Path) -> Vec<Group> {
     // For each folder, the kind of all the skills below it, or `None` if they differ.
-    let mut below: HashMap<&Path, Option<Kind>> = HashMap::new();
+    let mut below: HashMap<&Path, Option<Kind>> = HashMap::default();
     for skill in skills {
         let kind = Some(kind_of(skill));
         for folder in folders_above(skill, root) {

@@ -1,7 +1,9 @@
 //! Names the folders that hold a plugin's skills, under `skills` in its manifest or its entry.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::{Context, Gap, Proposal, spelled};
 use crate::enable::edits::{Edit, Place, Value};

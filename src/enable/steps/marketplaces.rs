@@ -76,13 +76,30 @@ fn add(context: &Context<'_>, owner: Target, attempt: usize) -> Vec<Proposal> {
     if let Some(source) = source {
         for entry in source.get("plugins").and_then(Json::as_list).unwrap_or_default().iter().filter(is_remote) {
             let copied = |key| (key, entry.get(key).map(|value| value_of(&source.source.text, value)));
-            let entry = object(["name", "source", "description"].map(copied));
+            let location = for_every_agent(entry).filter(|_| matches!(owner, Target::ClaudeCode | Target::Codex));
+            let entry = object([copied("name"), ("source", location.or(copied("source").1)), copied("description")]);
             proposals
                 .push(context.proposal(Vec::new(), vec![Edit::Extend(Place::top(&file).key("plugins"), vec![entry])]));
         }
     }
     proposals.iter_mut().for_each(|proposal| proposal.edits.insert(0, create.clone()));
     proposals
+}
+
+/// A remote `source` as every agent takes it: Codex has no kind `github`, and Claude Code takes a `path` only in `git-subdir`.
+fn for_every_agent(entry: &Json) -> Option<Value> {
+    let source = entry.get("source")?;
+    let on_github = || source.text("repo").map(|repository| format!("https://github.com/{repository}.git"));
+    let url = source.text("url").map(str::to_owned).or_else(on_github)?;
+    let path = source.text("path").filter(|path| !matches!(*path, "" | "." | "./"));
+    let text = |key| (key, source.text(key).map(Value::from));
+    Some(object([
+        ("source", Some(if path.is_some() { "git-subdir" } else { "url" }.into())),
+        ("url", Some(url.into())),
+        ("path", path.map(Value::from)),
+        text("ref"),
+        text("sha"),
+    ]))
 }
 
 /// Lists the plugins that only another agent's marketplace has.

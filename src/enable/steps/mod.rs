@@ -7,9 +7,11 @@ mod manifests;
 mod marketplaces;
 mod regroup;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::edits::Edit;
 use super::goal::{Distances, Goal, Package};
@@ -127,7 +129,7 @@ impl<'a> Context<'a> {
         let by_root: HashMap<_, _> = plugins.iter().rev().map(|plugin| (&plugin.root, plugin)).collect();
         let named = |plugin: &'a Plugin| Some((slug(plugin.entry_json()?.text("name")?), plugin));
         let by_name: HashMap<_, _> = plugins.iter().rev().filter_map(named).collect();
-        let mut sharing: HashMap<_, usize> = HashMap::new();
+        let mut sharing: HashMap<_, usize> = HashMap::default();
         for package in self.goal.packages.iter().filter(|package| !package.skills.is_empty()) {
             *sharing.entry(&package.root).or_default() += 1;
         }

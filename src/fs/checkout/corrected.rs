@@ -1,11 +1,12 @@
 //! The three ways in which a working tree's entries differ from a clone's: files that a sparse checkout leaves out,
 //! names that have changed only in letter case, and symlinks that are checked out as text.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::repository::Repository;
 use crate::fs::git::Index;
@@ -33,7 +34,7 @@ impl Corrected {
             listed => listed?,
         };
         let mut entries: HashMap<_, _> = on_disk.into_iter().collect();
-        let mut by_lowercase = HashMap::new();
+        let mut by_lowercase = HashMap::default();
         if self.repository.settings.ignores_case {
             by_lowercase.extend(entries.iter().map(|(name, &kind)| (name.to_ascii_lowercase(), kind)));
             entries.retain(|name, _| self.index.other_spelling(&folder.join(name)).is_none());

@@ -5,11 +5,12 @@
 mod corrected;
 mod repository;
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
+
+use foldhash::HashMap;
 
 use super::{Contents, Disk, FileSystem, Kind, follow_links, git};
 use crate::text::paths::normalize;

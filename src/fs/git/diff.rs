@@ -1,8 +1,9 @@
 //! Which files, and which lines, differ from a commit.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
 
 use super::command::{Error, git, git_without_filters, output, text};
 use super::snapshot::is_repository;
@@ -66,7 +67,7 @@ impl Diff {
     fn add_staged(&mut self, root: &Path, commit: &str) -> Result<HashMap<PathBuf, String>, Error> {
         let options = ["diff-index", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none"];
         let raw = output(git(root).args(options).args(["--ita-invisible-in-index", commit, "--"]))?;
-        let (mut records, mut submodules) = (records(&raw), HashMap::new());
+        let (mut records, mut submodules) = (records(&raw), HashMap::default());
         while let (Some(summary), Some(path)) = (records.next(), records.next()) {
             let (summary, path) = (String::from_utf8_lossy(summary), absolute(root, path));
             let [old_mode, new_mode, old_id, _, status] = summary.split(' ').collect::<Vec<_>>()[..] else { continue };
@@ -131,7 +132,7 @@ pub(crate) fn changed_lines(
     let mut command = git_without_filters(root)?;
     command.args(["diff-index", "-U0", "--no-prefix"]).args(PLAIN).args([commit, "--"]);
     let patch = output(command.args(files.iter().filter_map(|file| file.strip_prefix(root).ok())))?;
-    let mut lines = HashMap::new();
+    let mut lines = HashMap::default();
     for section in String::from_utf8_lossy(&patch).split("\ndiff --git ") {
         if let Some(name) = section.lines().find_map(|line| line.strip_prefix("+++ ")) {
             let file = absolute(root, name.trim_end_matches('\t').as_bytes());

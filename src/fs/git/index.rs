@@ -1,9 +1,10 @@
 //! The files that a repository tracks.
 
-use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashSet};
 
 use super::command::{Error, git, output};
 use super::{Mode, ObjectId, absolute, fields_and_path, records};
@@ -133,7 +134,7 @@ impl Index {
 
     /// Git folds only ASCII letters.
     fn lowercase_paths(&self) -> HashMap<Vec<u8>, usize> {
-        let mut paths = HashMap::new();
+        let mut paths = HashMap::default();
         for (at, entry) in self.entries.iter().enumerate() {
             let path = entry.path.to_ascii_lowercase();
             for end in memchr::memrchr_iter(b'/', &path) {

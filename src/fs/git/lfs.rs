@@ -1,9 +1,10 @@
 //! Which files are stored in Git LFS. Neither git nor git-lfs is started.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashMap;
 use ignore::gitignore::Gitignore;
 
 use super::Patterns;
@@ -63,7 +64,7 @@ fn lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// For each macro that sets or clears the filter, whether it turns LFS on.
 fn macros(text: &str) -> HashMap<&str, bool> {
-    let mut macros = HashMap::new();
+    let mut macros = HashMap::default();
     for (pattern, attributes) in lines(text) {
         if let (Some(name), Some(is_lfs)) = (pattern.strip_prefix("[attr]"), sets_lfs(attributes, &macros)) {
             macros.insert(name, is_lfs);

@@ -1,8 +1,9 @@
 //! A commit, or the index, as a file system. Nothing is checked out.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::command::{Error, git, output};
 use super::{Blobs, Index, Mode, absolute, fields_and_path, records};

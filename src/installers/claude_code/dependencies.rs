@@ -2,7 +2,7 @@
 //!
 //! A range of versions is not judged, since a git tag may supply a version that the checkout does not have.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::installers::fault::{FaultId, Problem, Scope};
 use crate::installers::route::{MAX_BLOCKERS, Route};
@@ -39,7 +39,7 @@ pub(super) fn check(route: &mut Route, marketplace: &Manifest, entries: &[&Json]
     let entry_of: Vec<_> =
         route.plugins.iter().map(|plugin| entry_at.get(&plugin.entry.as_ref()?.1).copied()).collect();
 
-    let mut dependents: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut dependents: HashMap<String, Vec<usize>> = HashMap::default();
     for (index, entry) in entry_of.iter().enumerate() {
         let manifest = route.plugins[index].manifest.clone();
         let in_manifest = manifest.as_deref().and_then(|manifest| Some((manifest, manifest.object()?)));
@@ -70,7 +70,7 @@ const MAX_DEPENDENCIES: usize = 1000;
 
 /// What blocks a plugin blocks those that depend on it.
 fn pass_on_refusals(route: &mut Route, entry_of: &[Option<&Json>], mut dependents: HashMap<String, Vec<usize>>) {
-    let mut names = HashSet::new();
+    let mut names = HashSet::default();
     // Of two entries with one name, only the second is refused.
     let is_first: Vec<_> =
         entry_of.iter().map(|entry| names.insert(entry.and_then(|entry| entry.text("name")))).collect();

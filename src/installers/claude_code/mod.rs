@@ -7,9 +7,10 @@ mod options;
 mod placed;
 mod servers;
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use self::keys::{ENTRY_KEYS, MANIFEST_KEYS, MARKETPLACE_KEYS, REMOTE_SOURCES, is_official, is_reserved};
 use self::placed::Reading;
@@ -84,7 +85,7 @@ fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
     marketplace.check_name(route, |_| is_refused);
 
     let entries = marketplace.entries(route, Scope::Plugin);
-    let (mut earlier_names, mut folders) = (HashSet::new(), HashMap::new());
+    let (mut earlier_names, mut folders) = (HashSet::default(), HashMap::default());
     for &json in &entries {
         let (source, route) = (read_source(json), &mut resolver.route);
         let mut faults = check_keys(route, manifest, json, ENTRY_KEYS, Scope::Plugin);

@@ -1,6 +1,6 @@
 //! A plugin's `userConfig`: the options that Claude Code asks its user for.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::installers::fault::Problem;
 use crate::installers::keys::{key_problems, unknown_keys};
@@ -71,7 +71,7 @@ const DEFAULT: Shape = Shape::new("must be a string, a number, `true`, `false` o
 
 const CHOICES: Shape =
     Shape::new("must list different strings of 1 to 64 characters, with no space at either end", |json| {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let is_label = |text: &str| (1..=LONGEST_CHOICE).contains(&text.chars().count()) && text == text.trim();
         let is_choice =
             |item: &Json| item.as_str().is_some_and(|text| is_label(text) && seen.insert(text.to_lowercase()));

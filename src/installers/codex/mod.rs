@@ -5,9 +5,10 @@ mod keys;
 mod placed;
 mod servers;
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use self::keys::{
     ENTRY_KEYS, FATAL_ENTRY_KEYS, MANIFEST_KEYS, MARKETPLACE_KEYS, OFFICIAL_NAMES, REMOTE_SOURCES, SCHEMA, respelt_keys,
@@ -90,7 +91,7 @@ fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
     marketplace.check_name(route, |_| is_refused);
 
     let style = PathStyle { needs_dot: marketplace.path != CURSOR_MARKETPLACE, ..PATHS };
-    let (mut earlier_names, mut folders) = (HashSet::new(), HashMap::new());
+    let (mut earlier_names, mut folders) = (HashSet::default(), HashMap::default());
     for json in marketplace.entries(route, Scope::Marketplace) {
         let (source, route) = (read_source(json), &mut resolver.route);
         check_keys(route, manifest, json, FATAL_ENTRY_KEYS, Scope::Marketplace);

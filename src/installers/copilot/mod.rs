@@ -5,9 +5,10 @@ mod keys;
 mod placed;
 mod servers;
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use self::keys::{ENTRY_KEYS, MARKETPLACE_KEYS, PLUGIN_ROOT, REMOTE_SOURCES, SCHEMA};
 use crate::installers::fault::{FaultId, Problem, Scope};
@@ -86,7 +87,7 @@ fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
     let is_refused = is_official && !marketplace.belongs_to(tree, route, "github", "github");
     marketplace.check_name(route, |_| is_refused);
 
-    let (mut earlier_names, mut folders) = (HashSet::new(), HashMap::new());
+    let (mut earlier_names, mut folders) = (HashSet::default(), HashMap::default());
     for json in marketplace.entries(route, Scope::Marketplace) {
         let (source, route) = (read_source(json), &mut resolver.route);
         check_keys(route, manifest, json, ENTRY_KEYS, Scope::Marketplace);

@@ -1,7 +1,8 @@
 //! The text of one header, and what every part of the guess needs to know about it.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+
+use foldhash::HashSet;
 
 use crate::parse::keys::KeyTable;
 use crate::text::{Line, Span, lines_in};

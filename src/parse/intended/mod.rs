@@ -20,9 +20,9 @@ mod scan;
 mod tests;
 mod value;
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use foldhash::{HashMap, HashSet};
 use granit_parser::ErrorKind;
 
 use super::defect::{Applicability, Cause, Defect};
@@ -196,7 +196,7 @@ fn explain(kind: &ErrorKind) -> &'static str {
 fn remove_duplicates(text: &str, node: &mut Node, defects: &mut Vec<Defect>) {
     let Value::Map(entries) = &mut node.value else { return };
     // For each key: where it first is, and its latest entry.
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::default();
     entries.retain(|(key, value)| {
         let Some(name) = key.text() else { return true };
         let end = value.span.end.max(key.span.end);

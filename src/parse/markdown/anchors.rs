@@ -3,7 +3,7 @@
 //! Renderers disagree on what becomes of a heading's punctuation, so only letters and digits are compared: `#setup--use`
 //! and `#setup-use` both lead to "Setup & use".
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::Markdown;
 use crate::text::{Span, lines_in};
@@ -21,12 +21,13 @@ impl Anchors {
         let mut anchors = Self::default();
         // The indent and the marks of the open code fence.
         let mut open: Option<(usize, &str)> = None;
+        let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
         for line in lines_in(text, Span::new(start, text.len())).map(|line| line.text) {
             let content = line.trim_start_matches(' ');
             let (indent, marks) = (line.len() - content.len(), fence_marks(content));
-            let in_container = content.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-*+.)".contains(c));
+            let in_container = || content.trim_start_matches(is_container_marker);
             match open {
-                _ if line.contains('\r') => break,
+                _ if has_returns && line.contains('\r') => break,
                 Some((outer, _)) if indent < outer && !content.is_empty() => break,
                 Some((outer, opener)) if marks.starts_with(opener) && content.trim_end() == marks => {
                     if indent != outer {
@@ -36,7 +37,7 @@ impl Anchors {
                 }
                 Some(_) => {}
                 None if !marks.is_empty() && !content[marks.len()..].contains('`') => open = Some((indent, marks)),
-                None if content.starts_with('<') || !fence_marks(in_container).is_empty() => break,
+                None if content.starts_with('<') || !fence_marks(in_container()).is_empty() => break,
                 None if is_plain_heading(line) => _ = anchors.keys.insert(key(line)),
                 None => {}
             }
@@ -45,9 +46,9 @@ impl Anchors {
     }
 
     pub(crate) fn of(text: &str, markdown: &Markdown) -> Self {
-        let mut anchors = Self { keys: HashSet::new(), headings: markdown.headings.clone() };
+        let mut anchors = Self { keys: HashSet::default(), headings: markdown.headings.clone() };
         // The second of two equal headings gets `-1` after its anchor.
-        let mut repeats: HashMap<String, usize> = HashMap::new();
+        let mut repeats: HashMap<String, usize> = HashMap::default();
         for heading in &markdown.headings {
             let (words, id) = heading.split_once("{#").unwrap_or((heading, ""));
             let seen = repeats.entry(key(words)).or_default();
@@ -70,9 +71,14 @@ impl Anchors {
     }
 }
 
+/// Whether `c` may be part of what opens a quote or a list item.
+pub(crate) fn is_container_marker(c: char) -> bool {
+    matches!(c, '0'..='9' | ' ' | '\t' | '>' | '-' | '*' | '+' | '.' | ')')
+}
+
 /// The three or more backticks or tildes that `text` starts with, or nothing.
 fn fence_marks(text: &str) -> &str {
-    let Some(mark) = text.chars().next().filter(|c| "`~".contains(*c)) else { return "" };
+    let Some(mark) = text.chars().next().filter(|c| matches!(c, '`' | '~')) else { return "" };
     let marks = &text[..text.len() - text.trim_start_matches(mark).len()];
     if marks.len() >= 3 { marks } else { "" }
 }
@@ -80,14 +86,19 @@ fn fence_marks(text: &str) -> &str {
 /// Whether `line` is a heading whose letters and digits are all shown.
 fn is_plain_heading(line: &str) -> bool {
     let words = line.trim_start_matches('#');
-    let has_entity = words.contains('&') && words.contains(';');
+    let has_entity = || words.contains('&') && words.contains(';');
     (1..=6).contains(&(line.len() - words.len()))
         && words.starts_with(' ')
-        && !has_entity
+        && !has_entity()
         && !words.contains(['[', '<', '{'])
 }
 
 fn key(text: &str) -> String {
+    if text.is_ascii() {
+        let mut key = text.to_ascii_lowercase();
+        key.retain(|c| c.is_ascii_alphanumeric());
+        return key;
+    }
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

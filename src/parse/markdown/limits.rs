@@ -1,5 +1,6 @@
 //! Refuses the two shapes on which the Markdown parser takes far more than linear time or memory.
 
+use super::anchors::is_container_marker;
 use crate::text::{Line, Span};
 
 /// Each line of a paragraph costs the parser one step for each quote and list that it is in.
@@ -31,7 +32,7 @@ fn could_exceed(body: &[u8]) -> bool {
     let lines = 1 + memchr::memchr_iter(b'\n', body).count() + memchr::memchr_iter(b'\r', body).count();
     let widest_safe_table = (body.len() + SPARE_CELLS) / lines;
     // A tab is four columns, and a table's column takes a `-` and a `|`.
-    has_run(MAX_NESTING_COLUMNS / 4, |byte| byte.is_ascii_digit() || b" \t>-+*.)".contains(byte))
+    has_run(MAX_NESTING_COLUMNS / 4, |&byte| is_container_marker(byte.into()))
         || has_run(2 * widest_safe_table + 1, is_delimiter_byte)
 }
 

@@ -1,6 +1,6 @@
 //! The field rules.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::parser::Entry;
 use super::{Document, Fault, FaultKind, Value};
@@ -239,7 +239,7 @@ impl Check<'_> {
                 help,
             );
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for &tag in tags {
             if !is_tag(tag) {
                 let message = format!(

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::fences::Fences;
 use super::{Fault, FaultKind};
@@ -95,7 +95,7 @@ impl<'a> Document<'a> {
 
     fn parse_lines(&mut self, header: Span) {
         let first = self.opener.map_or(1, |(_, line)| line + 1);
-        let mut seen = HashMap::new();
+        let mut seen = HashMap::default();
         // Indented lines join the fault above them, if there is one.
         let mut after_fault = false;
         for (number, line) in (first..).zip(lines_in(self.text, header)).filter(|(_, line)| !line.is_blank()) {

@@ -1,7 +1,6 @@
 //! Builds the tree from the parser's events, within limits, and notes the features that show in its shape.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StructureStyle, Tag};
 
 use super::survey::Survey;

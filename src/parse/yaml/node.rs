@@ -1,5 +1,6 @@
-use std::collections::HashSet;
 use std::rc::Rc;
+
+use foldhash::HashSet;
 
 use super::{Schema, Type};
 use crate::text::Span;

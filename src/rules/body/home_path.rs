@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::parse::markdown::Code;
 use crate::parse::shell;
@@ -87,7 +87,7 @@ fn is_sample(skill: &Document<'_>, span: Span) -> bool {
 }
 
 fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
-    let (body, mut seen) = (skill.body(), HashSet::new());
+    let (body, mut seen) = (skill.body(), HashSet::default());
     for (word, separators) in [("Users", &['/', '\\'][..]), ("/home", &['/'])] {
         for at in memchr::memmem::find_iter(body.as_bytes(), word) {
             let before = if word == "Users" { body[..at].strip_suffix(separators) } else { Some(&body[..at]) };

@@ -1,6 +1,6 @@
 //! The body as a whole.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::parse::markdown::limits::{self, Limit};
 use crate::policy::{Heading, Pattern};

@@ -1,8 +1,9 @@
 //! Skills that lie where their target does not look.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::installers::FaultKind;
 use crate::repository::{Entry, SKILL_FILE};
@@ -145,18 +146,15 @@ const NESTED_SKILL: Rule = Rule {
 fn nested_skill(project: &Project<'_>) -> Vec<Diagnostic> {
     const HELP: &str = "Move it beside the outer skill. If it is only reference material, give the file another name.";
     let (mut diagnostics, reported) = on_routes(project, FaultKind::Nested);
-    let as_pages: HashSet<&Path> =
-        project.skills.iter().flat_map(|skill| &skill.linked_skills).map(AsRef::as_ref).collect();
+    let as_pages: HashSet<_> =
+        project.skills.iter().flat_map(|skill| &skill.linked_skills).map(|file| file.as_os_str()).collect();
     for diagnostic in &mut diagnostics {
-        diagnostic.downgraded |= as_pages.contains(&*diagnostic.file);
+        diagnostic.downgraded |= as_pages.contains(diagnostic.file.as_os_str());
     }
     let loading = Targets::agents().filter(|target| target.discovery.project.iter().any(|root| root.search.nested));
-    for (id, skill) in project
-        .skills
-        .iter()
-        .enumerate()
-        .filter(|(_, skill)| skill.is_checked && !reported.contains(&skill.location.file))
-    {
+    for (id, skill) in project.skills.iter().enumerate().filter(|(_, skill)| {
+        skill.is_checked && skill.location.outer_skill.is_some() && !reported.contains(&skill.location.file)
+    }) {
         let Some(outer) = &skill.location.outer_skill else { continue };
         let outer = code(&outer.file_name().unwrap_or_default().to_string_lossy());
         let refusing = skill.audience.targets.filter(|target| target.discovery.refuses_nested_skills);

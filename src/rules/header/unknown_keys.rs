@@ -1,7 +1,8 @@
 //! Keys that a target does not know.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
+
+use foldhash::HashSet;
 
 use super::support::fields::{agents_reading, is_known, missed_by};
 use super::support::{faults, violations};
@@ -19,7 +20,7 @@ pub(super) const RULES: &[Rule] = &[UNKNOWN_KEY, MISSPELT_KEY];
 /// What a typo in a skill may mean. A key that only some other agent has, such as `platforms`, is not among them.
 static SKILL_KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let fields = Targets::agents().iter().filter_map(|target| target.model().yaml()).flat_map(|format| format.fields);
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     fields.map(|field| field.key).filter(|&key| seen.insert(key)).collect()
 });
 const FORGIVING_KEYS: &[&str] = &["name", "description", "globs", "alwaysApply"];

@@ -1,8 +1,10 @@
 //! A repository's own conventions for plugin manifests and marketplace entries.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::installers::EntryPoint;
 use crate::parse::json::{Json, Value};

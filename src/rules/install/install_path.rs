@@ -62,7 +62,8 @@ fn own_file<'m>(file: &Document<'_>, mention: &Mention<'m>) -> Option<&'m str> {
     if !matches!(mention.base, Base::Home | Base::Relative) || mention.path.starts_with("..") {
         return None;
     }
-    let below = mention.path.strip_prefix("skills/").or_else(|| Some(mention.path.split_once("/skills/")?.1))?;
+    let path = Some(mention.path).filter(|path| path.contains("skills/"))?;
+    let below = path.strip_prefix("skills/").or_else(|| Some(path.split_once("/skills/")?.1))?;
     let (folder, name) = below.split_once('/')?;
     let is_own = folder == file.folder_name() || file.kind == FileKind::Skill && folder == file.name();
     let exists = file.bundle().file(name).is_some() || !name.is_empty() && file.bundle().has_folder(name);

@@ -1,6 +1,8 @@
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
+
+use foldhash::HashSet;
 
 use super::needs::{Needs, is_ordered};
 use crate::parse::markdown::Code;
@@ -52,7 +54,7 @@ fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     // For each script and interpreter, what fails if anything, and the call to report.
     let mut judged: BTreeMap<_, (Option<Failure>, Option<Use>)> = BTreeMap::new();
     // The text before a script decides its interpreter, so these lines need not be split again.
-    let mut sound = HashSet::new();
+    let mut sound = HashSet::default();
     for mention in file.mentions() {
         if mention.is_file() && shell::interpreter_for(mention.path).is_none() {
             continue;

@@ -1,12 +1,14 @@
 //! The part of `undelivered-file` about bundled files in a submodule or in Git LFS.
 
-use std::collections::HashMap;
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::undelivered::links;
 use crate::installers::{lacking_lfs, lacking_submodule};
 use crate::rules::model::*;
 use crate::skill::{Reference, is_anchored};
+use crate::text::paths::is_within;
 use crate::text::words::{code, count};
 
 /// They need no manifest.
@@ -32,7 +34,7 @@ pub(super) fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     let home = file.location.folder();
     let has_linked_files = || file.bundle().files.iter().any(|bundled| bundled.is_linked);
     let submodules = tree.declared_submodules(root);
-    let is_near = submodules.keys().any(|folder| folder.starts_with(home) || home.starts_with(folder));
+    let is_near = submodules.keys().any(|folder| is_within(folder, home) || is_within(home, folder));
     if is_near || !submodules.is_empty() && has_linked_files() {
         let lacking = |path: &Path| {
             let submodule = path.parent().and_then(|folder| tree.submodule_at(root, folder));
@@ -57,7 +59,7 @@ fn report(
         let reference = Reference { path: mention.path.to_owned(), anchored: is_anchored(mention)? };
         Some((mention.span, reference, file.call(mention).is_some()))
     });
-    let (mut known, mut lost) = (HashMap::new(), Vec::new());
+    let (mut known, mut lost) = (HashMap::default(), Vec::new());
     for (span, reference, is_used) in linked.chain(mentioned) {
         let Some(bundled) = file.bundled_at(&reference.path, reference.anchored) else { continue };
         let targets = *known.entry(&bundled.name).or_insert_with(|| lacking(&bundled.path));

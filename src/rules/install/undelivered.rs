@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::parse::shell;
 use crate::repository::Lookup;
@@ -83,7 +83,7 @@ fn ignored(file: &Document<'_>, context: &mut LintContext<'_>) {
             needed.push((mention.span, reference, file.call(mention).is_some_and(|call| call.interpreter.is_some())));
         }
     }
-    let mut reported = HashSet::new();
+    let mut reported = HashSet::default();
     for (span, reference, is_certain) in needed {
         if reported.insert(reference.path.trim_start_matches("./").to_owned()) {
             context.report(span, || {
@@ -122,7 +122,7 @@ fn outside_plugin(file: &Document<'_>, context: &mut LintContext<'_>) {
             outside.push((mention.span, Reference { path: mention.path.into(), anchored: false }));
         }
     }
-    let mut reported = HashSet::new();
+    let mut reported = HashSet::default();
     for (span, Reference { path, .. }) in outside {
         if reported.insert(path.clone()) {
             context.report(span, || {

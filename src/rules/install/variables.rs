@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::install_path::has_skill_dir;
 use crate::parse::mentions::{Base, Mention, PLUGIN_ROOT, SKILL_DIR};
@@ -24,7 +24,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 }];
 
 fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
-    let mut judged = HashSet::new();
+    let mut judged = HashSet::default();
     for mention in file.mentions() {
         let Base::Variable { name, braced } = mention.base else { continue };
         if judged.contains(&(name, braced)) || judged.len() >= MAX_VARIABLES {

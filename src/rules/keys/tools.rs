@@ -1,7 +1,8 @@
 //! The keys that grant tools, or take them away.
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
+
+use foldhash::HashSet;
 
 use crate::installers::PartKind;
 

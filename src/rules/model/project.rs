@@ -35,7 +35,7 @@ pub(crate) struct Project<'a> {
 impl Project<'_> {
     /// Whether the run was given this file, or a folder above it.
     pub(crate) fn is_scanned(&self, file: &Path) -> bool {
-        self.repository.scanned_above(file).is_some()
+        self.repository.scanned.above(file).is_some()
     }
 }
 

@@ -1,6 +1,8 @@
 //! Turns each fault that the installers found into one finding, which says who loses what.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use crate::explain::{enable_command, is_cured_by_enable, part_loss};
 use crate::installers::{FaultKind, Problem, Scope};
@@ -32,7 +34,7 @@ impl Cost {
 }
 
 pub(in crate::rules) fn report(project: &Project<'_>, kind: FaultKind) -> Vec<Diagnostic> {
-    let (mut diagnostics, mut warned) = (Vec::new(), HashSet::new());
+    let (mut diagnostics, mut warned) = (Vec::new(), HashSet::default());
     for cause in project.causes.iter().filter(|cause| cause.fault.problem.kind() == kind) {
         if cause.fault.span.is_some() {
             // An agent that only borrows some hooks or servers loses them once, however often a fault is repeated.

@@ -1,5 +1,7 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::unrouted::{skills_folder, unrouted_targets};
 use crate::installers::RouteKind;

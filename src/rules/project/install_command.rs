@@ -1,6 +1,6 @@
 //! Install commands in the README that fail when a user types them.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::installers::{EntryPoint, Problem, RouteKind};
 use crate::parse::install_commands::{Action, Program, is_literal_name};

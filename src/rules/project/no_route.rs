@@ -41,7 +41,8 @@ fn diagnostic(project: &Project<'_>, reach: &Reach) -> Option<Diagnostic> {
     if !first.location.in_git
         && project
             .repository
-            .scanned_above(&first.location.file)
+            .scanned
+            .above(&first.location.file)
             .is_some_and(|given| given.starts_with(first.location.folder()))
     {
         return None;

@@ -1,8 +1,9 @@
 //! Why a path that leads nowhere may be no mistake: it is a placeholder, or its file is written at run time, optional,
 //! the user's own or another skill's.
 
-use std::collections::HashSet;
 use std::path::Path;
+
+use foldhash::HashSet;
 
 use super::support::{READ, last_words, speaks_of_another_file, words_near};
 use crate::parse::mentions::Mention;
@@ -138,8 +139,8 @@ pub(super) fn is_a_named_skills(file: &Document<'_>, mention: &Mention<'_>) -> b
             && file.text[span.end..].starts_with(['`', '*', ']', ':']);
         word.len() > 1 && (word.contains('-') || is_marked || file.text[span.end..].starts_with(" skill"))
     };
-    let mut seen = HashSet::new();
-    let words = section.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c));
+    let mut seen = HashSet::default();
+    let words = section.rsplit(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_'));
     let names: Vec<_> = words.filter(|word| is_name(word) && seen.insert(*word)).take(MAX_NAMES).collect();
     let (root, Some(skills)) = (&file.location.root, file.location.folder().parent()) else { return false };
     let has_named_skill = |skills: &Path| {

@@ -1,6 +1,6 @@
 //! Markdown links and images that lead to files.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::near_miss::{NearMiss, relink};
 use crate::repository::Lookup;
@@ -105,7 +105,7 @@ fn case_outside_links(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let paths = skill.mentions().iter().filter(|mention| mention.is_file() && is_anchored(mention).is_some());
     let names = skill.markdown_names().filter(|name| !name.contains('/') && !CONVENTIONAL.contains(name));
     let absent: Vec<_> = paths.map(|it| it.path).chain(names).filter(|it| skill.bundle().file(it).is_none()).collect();
-    let mut places: HashMap<&str, Vec<Span>> = HashMap::new();
+    let mut places: HashMap<&str, Vec<Span>> = HashMap::default();
     for typed in &absent {
         places.entry(typed).or_default().push(skill.span(typed));
     }

@@ -3,8 +3,9 @@
 //! `references/style.md` can only be the skill's. `scripts/build.sh` is as often the user's, so the less a folder's name
 //! says, the more the text around the path must say.
 
-use std::collections::HashMap;
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::excuses;
 use super::near_miss::NearMiss;
@@ -61,7 +62,7 @@ fn check(file: &Document<'_>, context: &mut LintContext<'_>) {
     }
     let needs = Needs::of(file);
     // For each path that is not there, all its mentions. The first that counts takes them.
-    let mut uses: HashMap<&str, Vec<&Mention<'_>>> = HashMap::new();
+    let mut uses: HashMap<&str, Vec<&Mention<'_>>> = HashMap::default();
     let absent: Vec<_> = file.mentions().iter().filter_map(|it| Some((it, absence(file, it, &needs)?))).collect();
     if absent.is_empty() {
         return;

@@ -1,6 +1,5 @@
-use std::collections::HashMap;
-
 use aho_corasick::AhoCorasick;
+use foldhash::HashMap;
 
 use crate::rules::model::*;
 use crate::skill::BundledFile;
@@ -20,7 +19,7 @@ pub(super) const RULES: &[Rule] = &[Rule {
 fn check(skill: &Document<'_>, context: &mut LintContext<'_>) {
     let files: Vec<_> = skill.bundle().files.iter().filter(|file| !is_exempt(file)).collect();
     // Each word is looked up once, so a long chain of files costs no more than its text.
-    let mut by_word: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut by_word: HashMap<&str, Vec<usize>> = HashMap::default();
     for (index, file) in files.iter().enumerate() {
         let folders = file.name.match_indices('/').map(|(at, _)| &file.name[..=at]);
         for word in folders.chain([file.file_name()]).chain(file.file_name().strip_suffix(".py")) {

@@ -6,8 +6,9 @@
 
 mod wording;
 
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::{Document, FileKind};
 use crate::parse::defect::Defect;

@@ -26,13 +26,15 @@ fn prefixes() -> impl Iterator<Item = (&'static str, Option<&'static Shape>)> {
     tokens.chain(private_key::MARKERS.map(|marker| (marker, None)))
 }
 
-static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+/// The vectorised search compares as many bytes as its shortest pattern has, up to four. With three, it stops at far
+/// too many places in prose, so the few prefixes that are shorter have a search of their own.
+static PREFIXES: LazyLock<[AhoCorasick; 2]> = LazyLock::new(|| {
+    let (short, mut long): (Vec<_>, Vec<_>) = prefixes().map(|(prefix, _)| prefix).partition(|it| it.len() < 4);
+    long.retain(|prefix| !short.iter().any(|start| prefix.starts_with(start)));
     // The cheapest automaton to build: its vectorised prefilter does nearly all the searching.
-    AhoCorasick::builder()
-        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-        .match_kind(MatchKind::LeftmostFirst)
-        .build(prefixes().map(|(prefix, _)| prefix))
-        .expect("a few short literals")
+    let mut builder = AhoCorasick::builder();
+    builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostFirst);
+    [short, long].map(|patterns| builder.build(patterns).expect("a few short literals"))
 });
 
 pub(crate) struct Secret {
@@ -54,22 +56,24 @@ fn search(text: &str) -> Vec<Secret> {
     if text.len() < SHORTEST {
         return Vec::new();
     }
-    let found = PREFIXES.find_iter(text);
-    let mut secrets: Vec<_> =
-        found.filter_map(|at| starting_with(text, at.range().into(), at.pattern().as_usize())).collect();
+    let found = PREFIXES.iter().flat_map(|prefixes| prefixes.find_iter(text));
+    let mut secrets: Vec<_> = found.filter_map(|at| starting_at(text, at.start())).collect();
+    secrets.sort_by_key(|secret| secret.span.start);
     if let Some(key_id) = secrets.iter_mut().find(|secret| secret.provider == AWS) {
         key_id.hidden.extend(token::aws_secret_keys(text));
     }
     secrets
 }
 
-fn starting_with(text: &str, prefix: Span, pattern: usize) -> Option<Secret> {
-    let before = &text.as_bytes()[..prefix.start];
+fn starting_at(text: &str, start: usize) -> Option<Secret> {
+    let before = &text.as_bytes()[..start];
     let follows_an_escape = matches!(before, [.., b'\\', _] | [.., b'%', _, _]);
     if before.last().is_some_and(u8::is_ascii_alphanumeric) && !follows_an_escape {
         return None;
     }
-    match prefixes().nth(pattern)?.1 {
+    let (prefix, shape) = prefixes().find(|(prefix, _)| text[start..].starts_with(prefix))?;
+    let prefix = Span::at(start, prefix.len());
+    match shape {
         Some(shape) => {
             let rest = shape.rest(text, prefix.end)?;
             Some(Secret { provider: shape.provider, span: prefix.union(rest), hidden: vec![rest] })

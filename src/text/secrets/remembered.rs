@@ -3,8 +3,10 @@
 //! Some cannot be recognised away from their file: an AWS secret key has no prefix, and one row of a private key has no
 //! marker. Threads add to this memory in any order, so only output may read it, once the searching is over.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::{OnceLock, PoisonError, RwLock};
+
+use foldhash::{HashMap, HashSet};
 
 use super::SHORTEST_PIECE;
 use crate::text::Span;

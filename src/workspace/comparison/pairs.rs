@@ -1,8 +1,9 @@
 //! Which skill, subagent or command of the base is which one now.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use crate::report::{Change, ChangeKind};
 use crate::repository::{Location, Tree};
@@ -108,7 +109,7 @@ fn pair_by<'a, K: Eq + Hash>(
     if old.is_empty() || new.is_empty() {
         return;
     }
-    let mut waiting: HashMap<K, Vec<Item<'a>>> = HashMap::new();
+    let mut waiting: HashMap<K, Vec<Item<'a>>> = HashMap::default();
     for item in std::mem::take(old).into_iter().rev() {
         match key(&item) {
             Some(key) => waiting.entry(key).or_default().push(item),

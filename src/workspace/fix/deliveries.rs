@@ -1,23 +1,31 @@
 //! What each route delivers, in a form that two analyses can be compared by.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::installers::{PartKind, RouteKind};
 use crate::routes::{Routes, Status};
 use crate::targets::Target;
+use crate::text::paths::PathKey;
 
 /// A route, and the folder that it leads into.
 type Way = (Target, RouteKind, Arc<Path>);
 
 #[derive(Default)]
 pub(crate) struct Deliveries {
-    /// Each skill's file and each part's that a user of a route gets, with whether it arrives as written.
-    files: HashMap<(Way, Option<PartKind>, Arc<Path>), bool>,
+    by_route: HashMap<Way, Delivered>,
+    digests: HashMap<PathKey, u64>,
+}
+
+/// What a user of one route gets.
+#[derive(Default)]
+struct Delivered {
+    /// Each skill's file and each part's, with whether it arrives as written.
+    files: HashMap<(Option<PartKind>, PathKey), bool>,
     /// The same for each skill's content, by its digest. A skill is not lost while a copy of it is delivered.
-    contents: HashMap<(Way, u64), bool>,
-    digests: HashMap<Arc<Path>, u64>,
+    contents: HashMap<u64, bool>,
 }
 
 /// Something that a route delivered, and no longer does or no longer does as written.
@@ -31,22 +39,23 @@ pub(crate) struct Lost {
 
 impl Deliveries {
     pub(crate) fn of(routes: &Routes) -> Self {
-        let digests = routes.skills.iter().filter_map(|skill| Some((skill.location.file.clone(), skill.digest?)));
+        let digests =
+            routes.skills.iter().filter_map(|skill| Some((PathKey(skill.location.file.clone()), skill.digest?)));
         let mut all = Self { digests: digests.collect(), ..Self::default() };
         for route in routes.existing() {
-            let way = (route.target, route.kind, route.root.folder.clone());
+            let delivered = all.by_route.entry((route.target, route.kind, route.root.folder.clone())).or_default();
             for (&id, delivery) in route.deliveries.iter().filter(|(_, delivery)| delivery.status.is_delivered()) {
                 let (skill, as_written) = (&route.skills[id], delivery.status == Status::Loads);
                 if delivery.is_meant {
-                    all.files.insert((way.clone(), None, skill.location.file.clone()), as_written);
+                    delivered.files.insert((None, PathKey(skill.location.file.clone())), as_written);
                 }
                 if let Some(digest) = skill.digest {
-                    *all.contents.entry((way.clone(), digest)).or_default() |= as_written;
+                    *delivered.contents.entry(digest).or_default() |= as_written;
                 }
             }
             for (plugin, part) in route.all_parts() {
                 if part.blocked_by.is_empty() && route.plugin_blockers(plugin).next().is_none() {
-                    all.files.insert((way.clone(), Some(part.kind), part.file.clone()), true);
+                    delivered.files.insert((Some(part.kind), PathKey(part.file.clone())), true);
                 }
             }
         }
@@ -55,11 +64,14 @@ impl Deliveries {
 
     /// What these routes deliver and `after` does not. Sorted.
     pub(crate) fn lost_in(&self, after: &Self) -> Vec<Lost> {
-        let mut lost = Vec::new();
-        for (key @ (way, _, file), &as_written) in &self.files {
-            let copy = || after.contents.get(&(way.clone(), *after.digests.get(file)?));
-            if after.files.get(key).or_else(copy).is_none_or(|&still| as_written && !still) {
-                lost.push(Lost { file: file.clone(), target: way.0, root: way.2.clone() });
+        let (mut lost, nothing) = (Vec::new(), Delivered::default());
+        for (way, before) in &self.by_route {
+            let now = after.by_route.get(way).unwrap_or(&nothing);
+            for (key @ (_, file), &as_written) in &before.files {
+                let copy = || now.contents.get(after.digests.get(file)?);
+                if now.files.get(key).or_else(copy).is_none_or(|&still| as_written && !still) {
+                    lost.push(Lost { file: file.0.clone(), target: way.0, root: way.2.clone() });
+                }
             }
         }
         lost.sort();

@@ -1,8 +1,10 @@
 //! Turns a set of fixes into changes to files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::fs::{Content, FileChange, FileSystem};
 use crate::text::{Edit, Patched};
@@ -10,8 +12,8 @@ use crate::workspace::unit::Candidate;
 
 /// Splits candidates into those that can be applied together, and the rest. Two findings may share one fix.
 pub(super) fn compatible<'c>(candidates: &[&'c Candidate]) -> (Vec<&'c Candidate>, Vec<&'c Candidate>) {
-    let mut edits: HashMap<&Path, BTreeMap<usize, &Edit>> = HashMap::new();
-    let mut files: HashMap<&Path, &FileChange> = HashMap::new();
+    let mut edits: HashMap<&Path, BTreeMap<usize, &Edit>> = HashMap::default();
+    let mut files: HashMap<&Path, &FileChange> = HashMap::default();
     candidates.iter().partition(|candidate| {
         let overlaps = |edit: &Edit| {
             let earlier = edits.get(&*candidate.file).and_then(|taken| taken.range(..=edit.span.end).next_back());
@@ -40,8 +42,8 @@ pub(super) struct Applied {
 }
 
 pub(super) fn apply(files: &dyn FileSystem, candidates: &[&Candidate]) -> Applied {
-    let (mut changes, mut patches) = (BTreeMap::new(), HashMap::new());
-    let mut by_file: HashMap<&Arc<Path>, (&str, Vec<&Edit>)> = HashMap::new();
+    let (mut changes, mut patches) = (BTreeMap::new(), HashMap::default());
+    let mut by_file: HashMap<&Arc<Path>, (&str, Vec<&Edit>)> = HashMap::default();
     for candidate in candidates {
         changes.extend(candidate.fix.files.iter().map(|change| (change.file.clone(), change.clone())));
         if !candidate.fix.edits.is_empty() {

@@ -1,8 +1,10 @@
 //! Proves fixes on the whole repository: each one's finding is gone, and no route of any agent, selected or not, loses anything.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashSet};
 
 use super::deliveries::{Deliveries, Lost};
 use super::edits::{Applied, apply, compatible};
@@ -88,7 +90,7 @@ impl<'a> Proof<'a> {
             .map(|candidate| &*candidate.file)
             .collect();
         let (before, after) = rayon::join(
-            || self.before.get_or_init(|| Deliveries::of(&self.analyse(&[], &HashSet::new()).routes)),
+            || self.before.get_or_init(|| Deliveries::of(&self.analyse(&[], &HashSet::default()).routes)),
             || self.analyse(&changes.values().collect::<Vec<_>>(), &linted),
         );
 

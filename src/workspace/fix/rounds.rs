@@ -1,8 +1,10 @@
 //! Analyses, lays the fixes that hold over the files, and repeats, since one fault can hide the next.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::edits::{apply, compatible};
 use super::proof::Proof;

@@ -15,8 +15,7 @@ mod gaps;
 mod indentation;
 mod scalars;
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use granit_parser::{ErrorKind, ScalarStyle};
 
 use super::{Error, Feature, UNICODE_BREAKS};
