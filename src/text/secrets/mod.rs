@@ -11,6 +11,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use memchr::memmem::Finder;
 
 use super::Span;
 use token::{AWS, SHAPES, Shape};
@@ -27,14 +28,14 @@ fn prefixes() -> impl Iterator<Item = (&'static str, Option<&'static Shape>)> {
 }
 
 /// The vectorised search compares as many bytes as its shortest pattern has, up to four. With three, it stops at far
-/// too many places in prose, so the few prefixes that are shorter have a search of their own.
-static PREFIXES: LazyLock<[AhoCorasick; 2]> = LazyLock::new(|| {
+/// too many places in prose, so the few prefixes that are shorter are searched for one by one.
+static PREFIXES: LazyLock<(Vec<Finder<'_>>, AhoCorasick)> = LazyLock::new(|| {
     let (short, mut long): (Vec<_>, Vec<_>) = prefixes().map(|(prefix, _)| prefix).partition(|it| it.len() < 4);
     long.retain(|prefix| !short.iter().any(|start| prefix.starts_with(start)));
     // The cheapest automaton to build: its vectorised prefilter does nearly all the searching.
     let mut builder = AhoCorasick::builder();
     builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostFirst);
-    [short, long].map(|patterns| builder.build(patterns).expect("a few short literals"))
+    (short.into_iter().map(Finder::new).collect(), builder.build(long).expect("a few short literals"))
 });
 
 pub(crate) struct Secret {
@@ -56,8 +57,10 @@ fn search(text: &str) -> Vec<Secret> {
     if text.len() < SHORTEST {
         return Vec::new();
     }
-    let found = PREFIXES.iter().flat_map(|prefixes| prefixes.find_iter(text));
-    let mut secrets: Vec<_> = found.filter_map(|at| starting_at(text, at.start())).collect();
+    let (short, long) = &*PREFIXES;
+    let starts = short.iter().flat_map(|prefix| prefix.find_iter(text.as_bytes()));
+    let starts = starts.chain(long.find_iter(text).map(|found| found.start()));
+    let mut secrets: Vec<_> = starts.filter_map(|start| starting_at(text, start)).collect();
     secrets.sort_by_key(|secret| secret.span.start);
     if let Some(key_id) = secrets.iter_mut().find(|secret| secret.provider == AWS) {
         key_id.hidden.extend(token::aws_secret_keys(text));
