@@ -62,7 +62,7 @@ pub(crate) enum Refusal {
 
 /// Writes nothing.
 pub(crate) fn plan(workspace: &Workspace, files: &Arc<dyn FileSystem>, targets: Targets) -> Result<Plan, Refusal> {
-    let before = Arc::new(State::new(workspace.resolve_every_route(files.clone(), None), &workspace.folder));
+    let before = Arc::new(State::new(workspace.resolve_every_route(files.clone()), &workspace.folder));
     let failures = [before.analysis.failures(), broken_manifests(&before)].concat();
     if !failures.is_empty() {
         return Err(Refusal::Incomplete(failures));

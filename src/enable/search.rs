@@ -178,7 +178,8 @@ impl Search<'_> {
             unwritable(vec![Harm { path: obstacle.file, what }])
         })?;
         let files = Arc::new(Overlay::with_changes(self.files.clone(), &changes));
-        let state = State::new(self.workspace.resolve_every_route(files, Some(&base.state.analysis)), root);
+        let changed: Vec<_> = changes.iter().chain(&base.changes).map(|change| &*change.file).collect();
+        let state = State::new(self.workspace.resolve_again(&base.state.analysis, files, &changed), root);
 
         let ignored = ignored_files(&state, &changes);
         if !ignored.is_empty() {

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::strays::Strays;
-use super::{misplaced, published, unlisted, versions};
+use super::versions::Versions;
+use super::{misplaced, published, unlisted};
 use crate::installers::{Route, RouteKind};
 use crate::repository::Repository;
 use crate::text::paths::PathKey;
@@ -20,20 +22,22 @@ pub(crate) struct Omissions {
 
 /// `routes` all lead into the same folder.
 pub(crate) fn add_omissions(repository: &Repository, routes: &mut [Route]) -> Omissions {
-    let (mut plugins, mut strays) = (HashSet::default(), Strays::new(repository));
-    for route in routes.iter_mut() {
+    let (strays, versions) = (Strays::new(repository), Versions::new(repository));
+    let add = |route: &mut Route| {
         if route.kind == RouteKind::Install && route.root.is_main {
             misplaced::add(repository, route);
         }
         strays.add_to(route);
         unlisted::add_skills_in_plugins(repository, route);
         unlisted::add_skills_beside_listed(repository, route);
-        plugins.extend(unlisted::add_plugins(repository, route));
+        let mut plugins = Vec::from_iter(unlisted::add_plugins(repository, route));
         plugins.extend(route.listed.iter().cloned());
         if route.kind == RouteKind::Project {
             plugins.extend(route.plugins.iter().map(|plugin| plugin.root.to_path_buf()));
         }
-        versions::add(repository, route);
-    }
+        versions.add_to(route);
+        plugins
+    };
+    let plugins = routes.par_iter_mut().with_max_len(1).flat_map_iter(add).collect();
     Omissions { published: published::add_missing(repository, routes), plugins }
 }

@@ -1,13 +1,12 @@
 //! What lies in a folder of skills, and is not a skill only by mistake: a misnamed file, a folder without one, a dead symlink.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-
-use foldhash::HashMap;
+use std::sync::Arc;
 
 use crate::fs::Kind;
 use crate::installers::{Fault, Problem, Route, RouteKind, Scope, is_draft};
-use crate::repository::{Lookup, Repository, SKILL_FILE, Tree, is_fixture, is_skill_file};
+use crate::repository::{Lookup, Memo, Repository, SKILL_FILE, Tree, is_fixture, is_skill_file};
 use crate::text::Span;
 
 /// What a skill's folder holds, and few other folders do.
@@ -19,15 +18,15 @@ const MAX_DEPTH: usize = 6;
 pub(super) struct Strays<'r> {
     repository: &'r Repository,
     tree: &'r Tree,
-    by_folder: HashMap<PathBuf, Vec<(Fault, Scope)>>,
+    by_folder: Memo<OsString, Arc<[(Fault, Scope)]>>,
 }
 
 impl<'r> Strays<'r> {
     pub(super) fn new(repository: &'r Repository) -> Self {
-        Self { repository, tree: &repository.tree, by_folder: HashMap::default() }
+        Self { repository, tree: &repository.tree, by_folder: Memo::default() }
     }
 
-    pub(super) fn add_to(&mut self, route: &mut Route) {
+    pub(super) fn add_to(&self, route: &mut Route) {
         let empty_plugins = route.plugins.iter().filter(|plugin| !plugin.has_skills && plugin.anchor.is_some());
         let mut faults: Vec<_> = empty_plugins.filter_map(|plugin| self.misnamed_skill(&plugin.root)).collect();
         for (folder, &may_be_skill) in &route.skill_folders {
@@ -39,10 +38,7 @@ impl<'r> Strays<'r> {
                 continue;
             }
             faults.extend(self.dead_links(route, folder));
-            if !self.by_folder.contains_key(folder) {
-                self.by_folder.insert(folder.clone(), self.below(folder));
-            }
-            faults.extend_from_slice(&self.by_folder[folder]);
+            faults.extend_from_slice(&self.by_folder.get(folder.as_os_str(), || self.below(folder).into()));
         }
         for (fault, scope) in faults {
             route.add_fault(fault, scope);

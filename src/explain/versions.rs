@@ -2,6 +2,7 @@
 //!
 //! A plugin's own manifest is the source for its entries. Among its own manifests none is: the highest version is the guess.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,44 +11,57 @@ use foldhash::HashMap;
 use super::suggested::Suggested;
 use crate::installers::{Fault, InstallRoot, Problem, Route, Scope, VersionFix, installer_of};
 use crate::parse::json::Json;
-use crate::repository::{Manifest, Repository, Tree};
+use crate::repository::{Manifest, Memo, Repository, Tree};
 use crate::targets::Targets;
 use crate::text::Edit;
 
-pub(super) fn add(repository: &Repository, route: &mut Route) {
-    let (mut faults, mut by_root) = (Vec::new(), HashMap::default());
-    for plugin in &route.plugins {
-        let manifests = by_root.entry(&plugin.root).or_insert_with(|| {
-            let manifests = with_versions(repository, &route.root, &plugin.root);
-            let differing = |other| mismatch(&manifests[0], other, other.object()?, fix_among(&manifests, other));
-            faults.extend(manifests.iter().skip(1).map(Arc::as_ref).filter_map(differing));
-            manifests
-        });
-        if let (Some(source), Some((marketplace, _)), Some(entry)) =
-            (manifests.first(), &plugin.entry, plugin.entry_json())
-        {
-            let installed = plugin.manifest.as_ref().and_then(|manifest| manifest.text("version"));
-            let is_installed = installed.map(release) == source.text("version").map(release);
-            // An entry that names a commit or a tag may well describe that one.
-            let is_pinned = entry.get("source.sha").or(entry.get("source.ref")).is_some();
-            let has_higher = manifests.iter().any(|other| fix_among(manifests, other) == VersionFix::GuessOther);
-            let fix = if has_higher || !is_installed && installed.is_some() {
-                VersionFix::None
-            } else if is_installed && !is_pinned {
-                VersionFix::Follow
-            } else {
-                VersionFix::GuessThis
-            };
-            faults.extend(mismatch(source, marketplace, entry, fix));
-        }
+/// Each plugin's manifests are looked for once, however many routes install it.
+pub(super) struct Versions<'r> {
+    repository: &'r Repository,
+    by_plugin: Memo<OsString, Arc<[Arc<Manifest>]>>,
+}
+
+impl<'r> Versions<'r> {
+    pub(super) fn new(repository: &'r Repository) -> Self {
+        Self { repository, by_plugin: Memo::default() }
     }
-    for fault in faults {
-        route.add_fault(fault, Scope::Nothing);
+
+    pub(super) fn add_to(&self, route: &mut Route) {
+        let (mut faults, mut by_root) = (Vec::new(), HashMap::default());
+        for plugin in &route.plugins {
+            let manifests = by_root.entry(plugin.root.as_os_str()).or_insert_with(|| {
+                let read = || with_versions(self.repository, &route.root, &plugin.root);
+                let manifests = self.by_plugin.get(plugin.root.as_os_str(), read);
+                let differing = |other| mismatch(&manifests[0], other, other.object()?, fix_among(&manifests, other));
+                faults.extend(manifests.iter().skip(1).map(Arc::as_ref).filter_map(differing));
+                manifests
+            });
+            if let (Some(source), Some((marketplace, _)), Some(entry)) =
+                (manifests.first(), &plugin.entry, plugin.entry_json())
+            {
+                let installed = plugin.manifest.as_ref().and_then(|manifest| manifest.text("version"));
+                let is_installed = installed.map(release) == source.text("version").map(release);
+                // An entry that names a commit or a tag may well describe that one.
+                let is_pinned = entry.get("source.sha").or(entry.get("source.ref")).is_some();
+                let has_higher = manifests.iter().any(|other| fix_among(manifests, other) == VersionFix::GuessOther);
+                let fix = if has_higher || !is_installed && installed.is_some() {
+                    VersionFix::None
+                } else if is_installed && !is_pinned {
+                    VersionFix::Follow
+                } else {
+                    VersionFix::GuessThis
+                };
+                faults.extend(mismatch(source, marketplace, entry, fix));
+            }
+        }
+        for fault in faults {
+            route.add_fault(fault, Scope::Nothing);
+        }
     }
 }
 
 /// The plugin's manifests that have a version. The first is the one that the others are held to.
-fn with_versions(repository: &Repository, root: &InstallRoot, plugin: &Path) -> Vec<Arc<Manifest>> {
+fn with_versions(repository: &Repository, root: &InstallRoot, plugin: &Path) -> Arc<[Arc<Manifest>]> {
     let (tree, installers) = (&repository.tree, Targets::all().iter().filter_map(installer_of));
     let mut places: Vec<_> =
         installers.flat_map(|installer| installer.manifests()).filter(|place| place.is_own).collect();

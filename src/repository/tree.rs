@@ -5,10 +5,11 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::context::Context;
 use super::ignores::{Ignores, MAX_IGNORE_BYTES, TooLarge};
@@ -20,7 +21,7 @@ use crate::fs::git::Index;
 use crate::fs::{FileSystem, Kind};
 use crate::parse::frame::Frame;
 use crate::text::Span;
-use crate::text::paths::{parent, relative};
+use crate::text::paths::{ancestors, parent, relative};
 
 pub(crate) struct Tree {
     files: Arc<dyn FileSystem>,
@@ -37,6 +38,8 @@ pub(super) struct Layout {
     cwd: PathBuf,
     no_ignore: bool,
     folders: RwLock<HashMap<OsString, Folder>>,
+    /// The listings of an earlier view, which still hold.
+    lent: HashMap<OsString, Arc<Listing>>,
     /// Of the folders at which a walk starts, and of others that no walk has passed through.
     contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
     notices: Mutex<BTreeSet<String>>,
@@ -120,6 +123,28 @@ impl Tree {
         }
     }
 
+    /// A view of `files`, in which only the `changed` files differ from these. It is yet to be walked.
+    pub(crate) fn with_changed_files(&self, files: Arc<dyn FileSystem>, changed: &[&Path]) -> Self {
+        let outdated: HashSet<_> = changed.iter().flat_map(|file| ancestors(file)).map(Path::as_os_str).collect();
+        let folders = self.known.folders.read().unwrap_or_else(PoisonError::into_inner);
+        let lent = folders.iter().filter(|(folder, _)| !outdated.contains(folder.as_os_str()));
+        let known = Layout {
+            cwd: self.known.cwd.clone(),
+            no_ignore: self.known.no_ignore,
+            lent: lent.map(|(path, folder)| (path.clone(), folder.listing.clone())).collect(),
+            indexes: self.known.indexes.without(|_| false),
+            ..Layout::default()
+        };
+        Self { known: Arc::new(known), ..self.with_edited_text(files, |file| outdated.contains(file.as_os_str())) }
+    }
+
+    pub(super) fn read_listing(&self, folder: &Path) -> io::Result<Arc<Listing>> {
+        match self.known.lent.get(folder.as_os_str()) {
+            Some(listing) => Ok(listing.clone()),
+            None => Listing::read(self.files(), folder).map(Arc::new),
+        }
+    }
+
     pub(crate) fn files(&self) -> &dyn FileSystem {
         &*self.files
     }
@@ -147,7 +172,7 @@ impl Tree {
         if let Some(known) = self.known.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str()) {
             return known.listing.clone();
         }
-        let listing = Arc::new(Listing::read(self.files(), folder).unwrap_or_default());
+        let listing = self.read_listing(folder).unwrap_or_default();
         self.remember(folder.to_owned(), listing.clone(), None);
         listing
     }

@@ -4,10 +4,11 @@
 //! editor's buffers. The crate still matches the `.gitignore` patterns.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::context::Context;
-use super::listing::{Listing, SKILL_FILE};
+use super::listing::SKILL_FILE;
 use super::location::{self, Entry, Location};
 use super::tree::{Tree, lock};
 use crate::fs::Kind;
@@ -105,11 +106,12 @@ pub(super) struct Walk<'a> {
     options: &'a WalkOptions<'a>,
     tree: &'a Tree,
     found: Mutex<Walked>,
+    has_asked_git: AtomicBool,
 }
 
 impl<'a> Walk<'a> {
     pub(super) fn run(tree: &'a Tree, options: &'a WalkOptions<'a>, folders: &[PathBuf]) -> Walked {
-        let walk = &Self { options, tree, found: Mutex::default() };
+        let walk = &Self { options, tree, found: Mutex::default(), has_asked_git: AtomicBool::new(false) };
         let starts: Vec<_> = folders.iter().map(|folder| (folder.clone(), tree.context(folder))).collect();
         rayon::scope(|scope| {
             for (folder, context) in starts {
@@ -122,9 +124,9 @@ impl<'a> Walk<'a> {
     /// `context` is the one inside `folder` if it is `entered` already, and else its parent's.
     fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, folder: PathBuf, mut context: Arc<Context>, entered: bool) {
         let mut found = Walked::default();
-        let listing = Listing::read(self.tree.files(), &folder).unwrap_or_else(|error| {
+        let listing = self.tree.read_listing(&folder).unwrap_or_else(|error| {
             found.failures.push(Failure::new(&folder, error));
-            Listing::default()
+            Arc::default()
         });
         if !entered {
             if listing.kind_of(".git") == Some(Kind::File) && is_linked_worktree(self.tree, &folder) {
@@ -150,6 +152,11 @@ impl<'a> Walk<'a> {
             if context.ignores.matches(&path, kind == Kind::Folder) {
                 if context.in_git {
                     found.ignored.push((context.root.clone(), path));
+                    // Git will be asked which ignored files it tracks, and can answer while the walk goes on.
+                    if !self.has_asked_git.swap(true, Relaxed) {
+                        let root = context.root.clone();
+                        scope.spawn(move |_| _ = self.tree.tracked(&root));
+                    }
                 }
             } else if kind == Kind::Folder {
                 let context = context.clone();
@@ -158,7 +165,7 @@ impl<'a> Walk<'a> {
                 found.entry(self.tree, path, kind, &context);
             }
         }
-        self.tree.remember(folder, Arc::new(listing), Some(context));
+        self.tree.remember(folder, listing, Some(context));
         lock(&self.found).absorb(found);
     }
 }

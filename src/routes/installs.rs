@@ -1,13 +1,13 @@
 //! Runs every installer on every root of a repository.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::readme::Readme;
+use super::readme::{Readme, ReadmeText};
 use super::roots::{inner_roots, main_roots};
 use crate::explain::{Omissions, add_omissions};
 use crate::installers::{
@@ -28,46 +28,63 @@ pub(crate) struct Installs {
 }
 
 impl Installs {
-    pub(crate) fn resolve(repository: &Repository, targets: Targets, loaded_name: LoadedName<'_>) -> Self {
-        let (searches, targets) = (Searches::default(), with_routes(targets));
+    pub(crate) fn resolve(
+        repository: &Repository,
+        searches: &Searches,
+        targets: Targets,
+        loaded_name: LoadedName<'_>,
+    ) -> Self {
+        let targets = with_routes(targets);
         let resolve = |root: &InstallRoot, kinds: &[RouteKind]| {
             let wanted: Vec<_> =
                 targets.iter().flat_map(|target| kinds.iter().map(move |&kind| (target, kind))).collect();
             let mut routes: Vec<_> = wanted
                 .into_par_iter()
-                .filter_map(|route| resolve_route(repository, &searches, loaded_name, root, route))
+                .with_max_len(1)
+                .filter_map(|route| resolve_route(repository, searches, loaded_name, root, route))
                 .collect();
             // No git URL leads to an inner folder, so no installer comes by it unasked.
             routes.retain(|route| root.is_main || route.kind == RouteKind::Project || route.is_offered());
             let omissions = add_omissions(repository, &mut routes);
             (routes, omissions)
         };
+        let resolve_main = |root: &InstallRoot| {
+            let ((mut routes, omissions), text) = rayon::join(
+                || resolve(root, &[RouteKind::Project, RouteKind::Install]),
+                || ReadmeText::read(repository, root).filter(|_| !is_vendored(repository, root)),
+            );
+            let readme = text.map(|text| Readme::new(text, repository, root, &routes));
+            readme.iter().for_each(|readme| readme.offer(&mut routes));
+            (routes, omissions, readme)
+        };
 
-        let (mut installs, mut listed) = (Self::default(), HashSet::default());
         let main = main_roots(repository);
-        let both = [RouteKind::Project, RouteKind::Install];
-        let inner = inner_roots(repository, &main);
-        for (root, kinds) in main
-            .iter()
-            .map(|root| (root, &both[..]))
-            .chain(inner.iter().map(|(root, kind)| (root, std::slice::from_ref(kind))))
-        {
-            if kinds != [RouteKind::Install] || !listed.contains(&*root.folder) {
-                let (mut routes, Omissions { published, plugins }) = resolve(root, kinds);
-                if root.is_main
-                    && !is_vendored(repository, root)
-                    && let Some(readme) = Readme::read(repository, root, &routes)
-                {
-                    readme.offer(&mut routes);
-                    installs.readmes.push(readme);
-                }
-                installs.routes.extend(routes);
-                installs.published.extend(published);
-                listed.extend(plugins);
+        let (of_main, mut inner) =
+            rayon::join(|| main.par_iter().map(resolve_main).collect::<Vec<_>>(), || inner_roots(repository, &main));
+        let (mut installs, mut listed) = (Self::default(), HashSet::default());
+        for (routes, omissions, readme) in of_main {
+            installs.add(routes, omissions, &mut listed);
+            installs.readmes.extend(readme);
+        }
+        // A plugin that some marketplace lists is no route of its own.
+        let is_own_route = |(root, kind): &(InstallRoot, RouteKind), listed: &HashSet<PathBuf>| {
+            *kind != RouteKind::Install || !listed.contains(&*root.folder)
+        };
+        inner.retain(|root| is_own_route(root, &listed));
+        let of_inner: Vec<_> = inner.par_iter().map(|(root, kind)| resolve(root, &[*kind])).collect();
+        for (root, (routes, omissions)) in inner.iter().zip(of_inner) {
+            if is_own_route(root, &listed) {
+                installs.add(routes, omissions, &mut listed);
             }
         }
         installs.forget_inside_submodules();
         installs
+    }
+
+    fn add(&mut self, routes: Vec<Route>, omissions: Omissions, listed: &mut HashSet<PathBuf>) {
+        self.routes.extend(routes);
+        self.published.extend(omissions.published);
+        listed.extend(omissions.plugins);
     }
 
     /// A submodule is a repository with routes of its own. They do not make up for what the outer one's users lose.

@@ -41,25 +41,36 @@ pub(crate) fn is_readme(file: &Path) -> bool {
     file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("README.md"))
 }
 
-impl Readme {
-    /// `routes` all lead into `root`. `None` if there is no README, or it has no install command.
-    pub(super) fn read(repository: &Repository, root: &InstallRoot, routes: &[Route]) -> Option<Self> {
+/// A README, before it is known whom its commands are for.
+pub(super) struct ReadmeText {
+    file: Arc<Path>,
+    text: String,
+    commands: Vec<InstallCommand>,
+}
+
+impl ReadmeText {
+    /// `None` if there is no README, or it has no install command.
+    pub(super) fn read(repository: &Repository, root: &InstallRoot) -> Option<Self> {
         let (tree, folder) = (&repository.tree, &root.folder);
         let listing = tree.listing(folder);
         let (name, _) = listing.iter().find(|(name, _)| is_readme(name.as_ref()))?;
         let found = tree.cloned(&root.boundary, folder, name.to_str()?).filter(|found| found.kind == Kind::File)?;
         let source = Source::read(tree.files(), &found.path).ok().filter(|source| !source.is_too_large())?;
         let commands = install_commands::parse(&source.text);
-        if commands.is_empty() {
-            return None;
-        }
+        (!commands.is_empty()).then(|| Self { file: found.path.into(), text: source.text, commands })
+    }
+}
 
+impl Readme {
+    /// `routes` all lead into `root`.
+    pub(super) fn new(read: ReadmeText, repository: &Repository, root: &InstallRoot, routes: &[Route]) -> Self {
+        let (ReadmeText { file, text, commands }, tree, folder) = (read, &repository.tree, &root.folder);
         // A folder outside git may be one plugin of a larger repository, which is the one that its manifest names.
-        let is_whole_repository = listing.kind_of(".git").is_some();
+        let is_whole_repository = tree.listing(folder).kind_of(".git").is_some();
         let own = if is_whole_repository { tree.published_addresses(folder) } else { Vec::new() };
         let instruction = |mut command: InstallCommand| {
-            split_off_skill(&source.text, &mut command);
-            let typed = &source.text.as_str()[command.argument];
+            split_off_skill(&text, &mut command);
+            let typed = &text.as_str()[command.argument];
             let address = plain_address(typed).filter(|_| !command.is_pinned && !typed.contains('#'));
             let subject = match &address {
                 Some(address) if own.contains(address) => Subject::This,
@@ -69,7 +80,7 @@ impl Readme {
             Instruction { target: target_of(command.program, routes), command, address, subject }
         };
         let instructions = commands.into_iter().map(instruction).collect();
-        Some(Self { root: folder.clone(), file: found.path.into(), text: source.text, instructions })
+        Self { root: folder.clone(), file, text, instructions }
     }
 
     /// The agents and installers whose users are told to install this repository.

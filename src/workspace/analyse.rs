@@ -19,7 +19,7 @@ use super::shared_pages::check_shared_pages;
 use super::skills::{check_skill, summarise_unwalked};
 use super::unit::Unit;
 use crate::fs::FileSystem;
-use crate::installers::{assumed_name, installer_of, manifest_paths};
+use crate::installers::{LoadedName, Searches, assumed_name, installer_of, manifest_paths};
 use crate::repository::{Failure, Location, Repository, Tree, WalkOptions};
 use crate::routes::{Audience, Audiences, Installs, Routes, Skill, SkillSummary, add_definition_faults};
 use crate::skill::Plugins;
@@ -27,7 +27,10 @@ use crate::targets::{Target, Targets};
 
 impl Workspace {
     pub(crate) fn walk(&self, files: Arc<dyn FileSystem>) -> Repository {
-        let tree = Tree::new(files, &self.cwd, self.options.no_ignore, manifest_paths());
+        self.walk_tree(Tree::new(files, &self.cwd, self.options.no_ignore, manifest_paths()))
+    }
+
+    pub(super) fn walk_tree(&self, tree: Tree) -> Repository {
         let options =
             WalkOptions { excluded: &|path| self.is_excluded(path), force_exclude: self.options.force_exclude };
         Repository::walk(tree, &self.paths, &self.scanned, &options)
@@ -38,11 +41,15 @@ impl Workspace {
         self.analyse(self.walk(files), &Scope::statuses())
     }
 
-    /// The same for every agent, selected or not. `earlier` is an analysis of files that have the same skills.
-    pub(crate) fn resolve_every_route(&self, files: Arc<dyn FileSystem>, earlier: Option<&Analysis>) -> Analysis {
-        let is_outdated: &(dyn Fn(&Location) -> bool + Sync) = &|_| false;
-        let earlier = earlier.map(|earlier| (earlier, is_outdated));
-        self.analyse(self.walk(files), &Scope { has_every_route: true, earlier, ..Scope::statuses() })
+    /// The same for every agent, selected or not.
+    pub(crate) fn resolve_every_route(&self, files: Arc<dyn FileSystem>) -> Analysis {
+        self.analyse(self.walk(files), &Scope { has_every_route: true, ..Scope::statuses() })
+    }
+
+    /// The same again, for `files` that differ from those of `earlier` only in the `changed` ones, and in no skill.
+    pub(crate) fn resolve_again(&self, earlier: &Analysis, files: Arc<dyn FileSystem>, changed: &[&Path]) -> Analysis {
+        let scope = Scope { has_every_route: true, earlier: Some((earlier, &|_| false)), ..Scope::statuses() };
+        self.analyse(self.walk_tree(earlier.tree().with_changed_files(files, changed)), &scope)
     }
 
     /// How many findings a check of `files` has.
@@ -52,12 +59,14 @@ impl Workspace {
 
     pub(super) fn analyse(&self, mut repository: Repository, scope: &Scope<'_>) -> Analysis {
         let targets = if scope.has_every_route { Targets::all() } else { self.route_targets(&repository) };
+        let resolve = |repository: &Repository, loaded_name: LoadedName<'_>| {
+            Installs::resolve(repository, scope.searches.unwrap_or(&Searches::default()), targets, loaded_name)
+        };
         // A fault in skillcomb here must not cost the findings of every skill.
-        let mut installs =
-            guarded(|| Ok(Installs::resolve(&repository, targets, &assumed_name))).unwrap_or_else(|why| {
-                repository.failures.push(Failure::new(&self.root, why));
-                Installs::default()
-            });
+        let mut installs = guarded(|| Ok(resolve(&repository, &assumed_name))).unwrap_or_else(|why| {
+            repository.failures.push(Failure::new(&self.root, why));
+            Installs::default()
+        });
         let plugins = Plugins::new(&installs.routes);
         let checker = Checker { workspace: self, repository: &repository, plugins: &plugins, scope };
 
@@ -94,14 +103,14 @@ impl Workspace {
                 .map_or_else(|| assumed_name(file, target), |skill| skill.loaded_name(target))
         };
         if !installs.agrees_with(&loaded_name) {
-            installs = Installs::resolve(&repository, targets, &loaded_name);
+            installs = resolve(&repository, &loaded_name);
         }
         let definitions = documents.iter().filter_map(|unit| Some((&*unit.location.file, unit.definition.as_ref()?)));
         add_definition_faults(&mut installs.routes, &definitions.collect());
         let unwalked =
             skills[walked..].iter().map(|skill| (skill.location.file.clone(), skill.summary.clone())).collect();
-        let routes = Routes::new(installs, skills);
-        let marked = marked_files(&checker, &units, &documents);
+        let (routes, marked) =
+            rayon::join(|| Routes::new(installs, skills), || marked_files(&checker, &units, &documents));
         let (project, diagnosed) = check_project(&checker, &routes, &units, &marked);
         Analysis {
             repository,

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use super::changes::Changes;
 use super::unit::Unit;
+use crate::installers::Searches;
 use crate::repository::{Failure, Location, Repository, Tree};
 use crate::routes::{Matrix, Routes, Skill, SkillSummary};
 use crate::skill::Plugins;
@@ -38,6 +39,10 @@ pub(super) struct Scope<'a> {
     pub earlier: Option<(&'a Analysis, Test<'a>)>,
     /// Whether to resolve the routes of the agents that are not selected too, and to read each skill as they do.
     pub has_every_route: bool,
+    /// The ids of the project rules to run, whose diagnostics then become no findings. `None` for all, with findings.
+    pub only_diagnoses: Option<&'a [&'static str]>,
+    /// What an analysis of files with the same names has found of their skills, or will find.
+    pub searches: Option<&'a Searches>,
     pub progress: &'a AtomicUsize,
 }
 
@@ -62,13 +67,15 @@ impl Scope<'static> {
             since: None,
             earlier: None,
             has_every_route: false,
+            only_diagnoses: None,
+            searches: None,
             progress: &UNWATCHED,
         }
     }
 
-    /// Gives the statuses and the project's findings, without the rules about single files.
+    /// Gives the statuses, and runs no rule.
     pub(super) fn statuses() -> Self {
-        Self { is_linted: &|_| false, searches_shipped_files: false, ..Self::unreported() }
+        Self { is_linted: &|_| false, searches_shipped_files: false, only_diagnoses: Some(&[]), ..Self::unreported() }
     }
 }
 
@@ -86,7 +93,7 @@ pub(crate) struct Analysis {
     pub(super) unwalked: HashMap<Arc<Path>, Arc<SkillSummary>>,
     /// The Markdown files that may have a catalogue.
     pub(super) marked: Vec<Arc<Path>>,
-    /// All that the project rules found, hidden or not.
+    /// All that the rules in `Scope::only_diagnoses` found, hidden or not.
     pub(super) diagnosed: Vec<Diagnosed>,
     /// Whether finding no skill is a pass.
     pub(super) may_be_empty: bool,

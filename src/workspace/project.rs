@@ -21,19 +21,27 @@ use crate::rules::{self, Check, Diagnostic, Project, Rule};
 use crate::skill::{Document, FileKind, Subject};
 use crate::targets::Targets;
 
-/// Returns a unit for each file with findings, and the file, rule and span of each diagnostic. `units` are those of the walk.
+/// Returns a unit for each file with findings or, if the scope only diagnoses, the place of each diagnostic. `units` are those of the walk.
 pub(super) fn check_project(
     checker: &Checker<'_>,
     routes: &Routes,
     units: &[Unit],
     marked: &[Arc<Path>],
 ) -> (Vec<Unit>, Vec<Diagnosed>) {
+    if checker.scope.only_diagnoses.is_some_and(<[_]>::is_empty) {
+        return Default::default();
+    }
     let check = || {
         let by_file = diagnose(checker, routes, units, marked);
-        let diagnosed = by_file.values().flatten().map(|it| (it.file.clone(), it.rule.id, it.span)).collect();
+        if checker.scope.only_diagnoses.is_some() {
+            return Ok((
+                Vec::new(),
+                by_file.into_values().flatten().map(|it| (it.file, it.rule.id, it.span)).collect(),
+            ));
+        }
         let finish =
             |(file, diagnostics): (Arc<Path>, _)| finish(checker, &file, unit_of(checker, units, &file), diagnostics);
-        Ok((by_file.into_par_iter().map(finish).collect(), diagnosed))
+        Ok((by_file.into_par_iter().map(finish).collect(), Vec::new()))
     };
     // A fault in skillcomb here must not cost the findings of every skill.
     guarded(check).unwrap_or_else(|why| {
@@ -59,9 +67,8 @@ fn diagnose(
     let causes = causes(&repository.tree, routes);
     let unreleased = scope.since.map(|changes| unreleased(checker, routes, changes)).unwrap_or_default();
     let drift = find_drift(checker, routes, units, marked);
-    let mut by_file = BTreeMap::<_, Vec<_>>::new();
-    for rule in rules::all() {
-        let Check::Project(check) = rule.check else { continue };
+    let run = |rule: &'static Rule| {
+        let Check::Project(check) = rule.check else { return Vec::new() };
         let project = Project {
             repository,
             routes,
@@ -74,9 +81,15 @@ fn diagnose(
             named_alone: workspace.config.named_alone,
             level_for: &|id| level(checker, units, &routes.skills[id], rule),
         };
-        for diagnostic in check(&project) {
-            by_file.entry(diagnostic.file.clone()).or_default().push(diagnostic.of(rule));
-        }
+        check(&project).into_iter().map(|diagnostic| diagnostic.of(rule)).collect()
+    };
+    let is_wanted = |rule: &&Rule| {
+        matches!(rule.check, Check::Project(_)) && scope.only_diagnoses.is_none_or(|ids| ids.contains(&rule.id))
+    };
+    let wanted: Vec<_> = rules::all().filter(is_wanted).collect();
+    let mut by_file = BTreeMap::<_, Vec<_>>::new();
+    for diagnostic in wanted.into_par_iter().with_max_len(1).map(run).collect::<Vec<_>>().into_iter().flatten() {
+        by_file.entry(diagnostic.file.clone()).or_default().push(diagnostic);
     }
     by_file.retain(|file, diagnostics| {
         // A copy that is excluded from the other rules is still compared with its source.

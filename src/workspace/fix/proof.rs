@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use super::deliveries::{Deliveries, Lost};
 use super::edits::{Applied, apply, compatible};
 use crate::fs::{Content, FileChange, FileSystem, Overlay};
+use crate::installers::Searches;
 use crate::repository::{Entry, Location};
 use crate::rules::Check;
 use crate::text::Span;
@@ -27,6 +28,8 @@ pub(super) struct Proof<'a> {
     touched: HashSet<&'a Path>,
     /// Worked out beside the first trial.
     before: OnceLock<Deliveries>,
+    /// Shared by the trials that only edit text.
+    searches: Searches,
     trials: usize,
     /// Each candidate's file that a fix was refused for, with something that the fix would lose.
     pub harmful: BTreeSet<(Arc<Path>, Lost)>,
@@ -50,16 +53,19 @@ impl<'a> Proof<'a> {
             .iter()
             .flat_map(|candidate| candidate.fix.files.iter().map(|change| &change.file).chain([&candidate.file]));
         let touched = changed.flat_map(|file| file.ancestors()).collect();
-        Self { workspace, analysis, files, touched, before: OnceLock::new(), trials: 0, harmful: BTreeSet::new() }
+        let (before, searches, harmful) = Default::default();
+        Self { workspace, analysis, files, touched, before, searches, trials: 0, harmful }
     }
 
-    /// Analyses the files with `changes` laid over them. Only the skills whose files are `linted` are.
-    fn analyse(&self, changes: &[&FileChange], linted: &HashSet<&Path>) -> Analysis {
+    /// Analyses the files with `changes` laid over them. Only the skills whose files are `linted` are, and only
+    /// the project rules with these ids run.
+    fn analyse(&self, changes: &[&FileChange], linted: &HashSet<&Path>, rules: &[&'static str]) -> Analysis {
         let files = Arc::new(Overlay::with_changes(self.files.clone(), changes.iter().copied()));
         let edited: HashSet<_> = changes.iter().map(|change| &*change.file).collect();
-        let repository = match changes.iter().all(|change| change.as_text_edit().is_some()) {
+        let only_edits_text = changes.iter().all(|change| change.as_text_edit().is_some());
+        let repository = match only_edits_text {
             true => self.analysis.repository.with_edited_text(files, |file| edited.contains(file)),
-            false => self.workspace.walk(files),
+            false => self.workspace.walk_tree(self.analysis.tree().with_changed_files(files, &Vec::from_iter(edited))),
         };
         let is_touched =
             |location: &Location| self.touched.contains(location.folder()) || self.touched.contains(&*location.file);
@@ -68,6 +74,8 @@ impl<'a> Proof<'a> {
             is_linted: &is_linted,
             earlier: Some((self.analysis, &is_touched)),
             has_every_route: true,
+            only_diagnoses: Some(rules),
+            searches: only_edits_text.then_some(&self.searches),
             ..Scope::statuses()
         };
         self.workspace.analyse(repository, &scope)
@@ -89,9 +97,11 @@ impl<'a> Proof<'a> {
             .filter(|candidate| is_of_file_rule(candidate))
             .map(|candidate| &*candidate.file)
             .collect();
+        let rules = candidates.iter().filter_map(|candidate| Some(candidate.shown_with?.0));
+        let rules: BTreeSet<_> = rules.filter(|it| matches!(it.check, Check::Project(_))).map(|it| it.id).collect();
         let (before, after) = rayon::join(
-            || self.before.get_or_init(|| Deliveries::of(&self.analyse(&[], &HashSet::default()).routes)),
-            || self.analyse(&changes.values().collect::<Vec<_>>(), &linted),
+            || self.before.get_or_init(|| Deliveries::of(&self.analyse(&[], &HashSet::default(), &[]).routes)),
+            || self.analyse(&changes.values().collect::<Vec<_>>(), &linted, &Vec::from_iter(rules)),
         );
 
         let original = |file: &Path, span: Span| patches.get(file).map_or(span, |patched| patched.original(span));
