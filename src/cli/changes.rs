@@ -9,14 +9,14 @@ use crate::output::changes;
 use crate::report::Comparison;
 use crate::repository::Failure;
 use crate::text::paths::normalize;
-use crate::workspace::{BaselineUse, Error, Options, Workspace};
+use crate::workspace::{BaselineUse, Changes, Error, Options, Workspace};
 
 pub(super) fn run(reference: &str, path: &Path, options: Options, format: Format, cwd: &Path) -> Done {
     // A folder that the change deletes is a fair PATH.
     let within = Disk.canonicalize(&cwd.join(path)).unwrap_or_else(|_| normalize(&cwd.join(path)));
     let mut notices = Vec::new();
     let (comparison, failures) =
-        compare(reference, &within, options, cwd, &mut notices).map_err(|error| error.to_string())?;
+        compare(reference, None, &within, options, cwd, &mut notices).map_err(|error| error.to_string())?;
     if comparison.changes.is_empty() && Disk.kind(&within).is_err() {
         return Err(format!("{}: no such file or folder", path.display()));
     }
@@ -31,9 +31,10 @@ pub(super) fn run(reference: &str, path: &Path, options: Options, format: Format
     Ok(streams::note_failures(&failures, cwd))
 }
 
-/// What becomes of one skill depends on all the others, so the whole repository is read.
+/// What becomes of one skill depends on all the others, so the whole repository is read. `known` saves asking git.
 pub(super) fn compare(
     reference: &str,
+    known: Option<Changes>,
     within: &Path,
     options: Options,
     cwd: &Path,
@@ -41,5 +42,5 @@ pub(super) fn compare(
 ) -> Result<(Comparison, Vec<Failure>), Error> {
     let root = Disk.repository_root(within).ok_or(Error::NotInGit)?;
     let options = Options { paths: vec![root.to_owned()], baseline: BaselineUse::Skip, ..options };
-    Workspace::open(working_tree(), cwd, options)?.compare(reference, within, notices)
+    Workspace::open(working_tree(), cwd, options)?.compare(reference, known, within, notices)
 }

@@ -14,7 +14,7 @@ use crate::output::Format;
 use crate::report::Report;
 use crate::text::paths::relative;
 use crate::text::words::count;
-use crate::workspace::{BaselineUse, Fixing, Options, Selection, Workspace};
+use crate::workspace::{BaselineUse, Changes, Fixing, Options, Selection, Workspace};
 
 const MAX_THREADS: usize = 256;
 
@@ -34,12 +34,13 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
     };
     let mut workspace = Workspace::open(files, cwd, options).map_err(|error| error.to_string())?;
     destinations::check(args, &workspace)?;
-    let mut report = progress::show(|done| workspace.check(done)).map_err(|error| error.to_string())?;
+    let (mut report, changes) =
+        progress::show(|done| workspace.check_with_changes(done)).map_err(|error| error.to_string())?;
     if args.write_baseline && report.failures.is_empty() {
         write_baseline(&mut workspace, &mut report)?;
     }
     if matches!(args.format, Format::Github | Format::Markdown) {
-        add_changes(args, &workspace, &mut report);
+        add_changes(args, &workspace, changes, &mut report);
     }
     for notice in &report.notices {
         streams::note(notice);
@@ -56,12 +57,12 @@ pub(super) fn run(args: &Check, cwd: &Path) -> Done {
 }
 
 /// What users will notice, if the run has a base. The rest of the page does without.
-fn add_changes(args: &Check, workspace: &Workspace, report: &mut Report) {
+fn add_changes(args: &Check, workspace: &Workspace, known: Option<Changes>, report: &mut Report) {
     let Some(reference) = args.changed_since.as_ref().or(args.prefer_changed.as_ref()) else { return };
     let config = workspace.config.path.clone();
     let options = Options { selection: Selection::All, fixing: None, config, ..options(args) };
     // The check has said already what is wrong with the base.
-    let compared = changes::compare(reference, &workspace.folder, options, &workspace.cwd, &mut Vec::new());
+    let compared = changes::compare(reference, known, &workspace.folder, options, &workspace.cwd, &mut Vec::new());
     if let Ok((comparison, _)) = compared {
         report.changes = comparison;
     }

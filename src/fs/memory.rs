@@ -9,9 +9,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::git::{self, Blobs, Mode, ObjectId};
-use super::{Checkout, Contents, Disk, FileSystem, Kind, LONGEST_PATH};
+use super::{Checkout, Contents, Disk, FileSystem, Kind, LONGEST_PATH, follow_links_from};
 #[cfg(any(test, fuzzing))]
 use crate::text::paths::normalize;
+use crate::text::paths::{is_within, parent};
 
 /// Everything under `root` is in the table. All else, and each mounted folder, is the disk's.
 pub(crate) struct Memory {
@@ -70,7 +71,7 @@ impl Memory {
     }
 
     fn insert(&mut self, path: &Path, node: Node) {
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
+        let (Some(folder), Some(name)) = (parent(path), path.file_name()) else { return };
         if let Some(siblings) = self.folders.get_mut(folder.as_os_str()) {
             siblings.insert(name.to_owned(), node);
         } else {
@@ -80,7 +81,7 @@ impl Memory {
     }
 
     fn is_on_disk(&self, path: &Path) -> bool {
-        !path.starts_with(&self.root) || self.mounted.iter().any(|folder| path.starts_with(folder))
+        !is_within(path, &self.root) || self.mounted.iter().any(|folder| is_within(path, folder))
     }
 
     fn is_checked_out(&self, file: &Path) -> bool {
@@ -96,10 +97,10 @@ impl Memory {
     }
 
     fn node(&self, path: &Path) -> io::Result<&Node> {
-        if path == self.root {
+        if is_within(&self.root, path) && path == self.root {
             return Ok(&Node::Folder);
         }
-        let siblings = path.parent().and_then(|folder| self.entries(folder));
+        let siblings = parent(path).and_then(|folder| self.entries(folder));
         siblings.and_then(|siblings| siblings.get(path.file_name()?)).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }
@@ -205,6 +206,13 @@ impl FileSystem for Memory {
             return Disk.replace(file, old, new);
         }
         Err(io::Error::other("it is not in the working tree"))
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        match path.strip_prefix(&self.root) {
+            Ok(below) => follow_links_from(self, self.root.clone(), below, &mut 0),
+            Err(_) => follow_links_from(self, PathBuf::new(), path, &mut 0),
+        }
     }
 
     fn index(&self, root: &Path) -> Result<Option<git::Index>, git::Error> {

@@ -143,7 +143,16 @@ pub(crate) trait FileSystem: Send + Sync {
 }
 
 fn follow_links<F: FileSystem + ?Sized>(files: &F, path: &Path, followed: &mut usize) -> io::Result<PathBuf> {
-    let mut real = PathBuf::new();
+    follow_links_from(files, PathBuf::new(), path, followed)
+}
+
+/// `real` is the folder that `path` starts from, and is free of links.
+fn follow_links_from<F: FileSystem + ?Sized>(
+    files: &F,
+    mut real: PathBuf,
+    path: &Path,
+    followed: &mut usize,
+) -> io::Result<PathBuf> {
     for part in path.components() {
         match part {
             Component::CurDir => {}
@@ -159,7 +168,7 @@ fn follow_links<F: FileSystem + ?Sized>(files: &F, path: &Path, followed: &mut u
                 if *followed > MAX_LINKS {
                     return Err(io::Error::other("the symlinks form a loop"));
                 }
-                real = follow_links(files, &real.join(files.read_link(&next)?), followed)?;
+                real = follow_links_from(files, real, &files.read_link(&next)?, followed)?;
             }
         }
     }

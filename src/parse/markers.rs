@@ -41,8 +41,9 @@ pub(crate) fn is_markdown(file: &Path) -> bool {
 }
 
 /// A quick test, which also passes a marker that is only shown as code.
-pub(crate) fn may_have_markers(text: &str) -> bool {
-    memchr::memmem::find(text.as_bytes(), b"skillcomb:").is_some() && MARKER.is_match(text)
+pub(crate) fn may_have_markers(text: impl AsRef<[u8]>) -> bool {
+    memchr::memmem::find(text.as_ref(), b"skillcomb:").is_some()
+        && MARKER.is_match(&String::from_utf8_lossy(text.as_ref()))
 }
 
 /// A marker in frontmatter is part of a value.

@@ -133,6 +133,7 @@ impl Tree {
             no_ignore: self.known.no_ignore,
             lent: lent.map(|(path, folder)| (path.clone(), folder.listing.clone())).collect(),
             indexes: self.known.indexes.without(|_| false),
+            remotes: self.known.remotes.without(|_| false),
             ..Layout::default()
         };
         Self { known: Arc::new(known), ..self.with_edited_text(files, |file| outdated.contains(file.as_os_str())) }

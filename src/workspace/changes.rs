@@ -7,21 +7,25 @@ use foldhash::HashSet;
 
 use super::options::{Error, Selection};
 use super::settings::Workspace;
-use crate::fs::FileSystem;
 use crate::fs::git::{self, Base, Diff, Index};
+use crate::fs::{FileSystem, Overlay};
+use crate::parse::MAX_FILE_BYTES;
+use crate::parse::markers::is_markdown;
 use crate::repository::{Entry, Location, SKILL_FILE};
 use crate::text::paths::normalize;
 use crate::text::words::quoted;
 
-pub(super) struct Changes {
+pub(crate) struct Changes {
     pub root: PathBuf,
     /// `None` before the first commit.
     pub base: Option<String>,
     pub diff: Diff,
     /// The changes that this run answers for. A hook may be given only some.
-    pub ours: FileSet,
+    pub(super) ours: FileSet,
     /// The files as the change leaves them.
     pub head: Arc<dyn FileSystem>,
+    /// Whether `head` has the files of the index, and no others.
+    is_index: bool,
     base_files: OnceLock<Arc<dyn FileSystem>>,
 }
 
@@ -81,6 +85,13 @@ impl Changes {
         self.ours.touches(location) || location.is_repository_root()
     }
 
+    /// The files at the base, if they differ from `head` only in the text of some Markdown. Git need not list them then.
+    pub(super) fn base_with_same_names(&self) -> Option<Arc<dyn FileSystem>> {
+        let is_possible = self.is_index && self.diff.changed.iter().all(|file| is_markdown(file));
+        let undone = is_possible.then(|| self.diff.undo_edits(&self.root, MAX_FILE_BYTES))??;
+        Some(Arc::new(Overlay::with_changes(self.head.clone(), &undone)))
+    }
+
     /// The files at the base.
     pub(super) fn base_files(&self) -> Result<Arc<dyn FileSystem>, git::Error> {
         if let Some(files) = self.base_files.get() {
@@ -129,6 +140,7 @@ impl Workspace {
             diff,
             ours,
             head: self.files.clone(),
+            is_index: false,
             base_files: OnceLock::new(),
         })
     }
@@ -143,8 +155,9 @@ impl Workspace {
             };
             Ok((Diff::staged(root, &base)?, base))
         };
-        let list = || rayon::join(|| Index::read_staged(root), || git::ignored_skills(root, SKILL_FILE));
-        let ((index, ignored), compared) = rayon::join(list, compare);
+        // The search for ignored files takes as long as the other two together.
+        let (ignored, (index, compared)) =
+            rayon::join(|| git::ignored_skills(root, SKILL_FILE), || rayon::join(|| Index::read_staged(root), compare));
         let (index, ignored) = (index?, ignored?);
         let (diff, base) = match compared {
             Ok((diff, base)) => (diff, Some(base)),
@@ -153,7 +166,8 @@ impl Workspace {
         };
         let given: Vec<_> = self.options.paths.iter().map(|path| normalize(&self.cwd.join(path))).collect();
         let head = Arc::new(git::staged_files(index, &given, &ignored));
+        let is_index = ignored.is_empty() && given.iter().all(|file| diff.changed.contains(file));
         let ours = FileSet::new(given.into_iter().chain(diff.deleted.iter().cloned()));
-        Ok(Changes { root: root.to_owned(), base, diff, ours, head, base_files: OnceLock::new() })
+        Ok(Changes { root: root.to_owned(), base, diff, ours, head, is_index, base_files: OnceLock::new() })
     }
 }

@@ -11,9 +11,9 @@ use super::checker::Checker;
 use super::options::Selection;
 use super::unit::Unit;
 use crate::drift::{CatalogueFile, Catalogues, Comparer, Drift, StaleCopy};
-use crate::fs::Kind;
+use crate::fs::{Contents, Kind};
 use crate::parse::markers::{is_markdown, may_have_markers};
-use crate::repository::{Entry, Source};
+use crate::repository::{Entry, MAX_SEARCHED_BYTES, Source};
 use crate::routes::{Routes, Skill};
 use crate::skill::Document;
 use crate::text::paths::relative;
@@ -70,7 +70,10 @@ fn search_unread(checker: &Checker<'_>, units: &[Unit], documents: &[Unit]) -> V
     };
     let folders = workspace.scanned.iter().filter(|folder| is_unread(folder, Kind::Folder));
     let unread: Vec<_> = folders.flat_map(|folder| tree.files_below(folder, is_unread)).collect();
-    let is_marked = |file: &Path| Source::read(tree.files(), file).is_ok_and(|source| may_have_markers(&source.text));
+    let is_marked = |file: &Path| {
+        let read = tree.files().read(file, MAX_SEARCHED_BYTES);
+        matches!(read, Ok(Contents::Bytes(bytes)) if may_have_markers(&bytes))
+    };
     let is_checked = |file: &Path| tree.is_in_clone(file) && !workspace.is_left_out(file);
     unread.into_par_iter().filter(|file| is_marked(file) && is_checked(file)).map(Arc::from).collect()
 }

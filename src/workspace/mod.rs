@@ -28,6 +28,7 @@ mod skills;
 mod unit;
 
 pub(crate) use analysis::Analysis;
+pub(crate) use changes::Changes;
 pub(crate) use copies::source_rank;
 pub(crate) use fix::Deliveries;
 pub(crate) use guard::{guarded, silence_panics};

@@ -16,8 +16,9 @@ use super::settings::Workspace;
 use super::unit::Unit;
 use crate::config;
 use crate::fs::{FileSystem, git};
+use crate::installers::Searches;
 use crate::report::{ChangeRank, Finding};
-use crate::repository::{Location, SKILL_FILE};
+use crate::repository::{Location, Repository, SKILL_FILE};
 use crate::rules::FOLLOWING_A_SOURCE;
 use crate::skill::FileKind;
 
@@ -35,7 +36,8 @@ impl Workspace {
         let is_hook = matches!(self.options.selection, Selection::Commit { .. });
         let narrows = !matches!(self.options.selection, Selection::RankedSince(_)) && !self.settings_changed(changes);
         let (ours, repository) = (&changes.ours, self.walk(files.clone()));
-        let only_touched = is_hook && narrows && only_edits_pages(changes, &repository.locations);
+        let (only_touched, searches) =
+            (narrows && only_edits_pages(changes, &repository.locations), Searches::default());
         let may_fix = |location: &Location, file: &Path| match is_hook {
             true => {
                 ours.holds(file)
@@ -46,16 +48,26 @@ impl Workspace {
         let scope = Scope {
             is_linted: &|location| !only_touched || changes.may_affect(location),
             is_changed: &|location| ours.touches(location),
-            reads_all: !only_touched,
+            reads_all: !(only_touched && is_hook),
             searches_shipped_files: !only_touched,
             may_fix: whole.may_fix.and(Some(&may_fix)),
+            searches: only_touched.then_some(&searches),
             since: (!is_hook).then_some(changes),
             ..*whole
         };
         let mut analysis = self.analyse(repository, &scope);
         rank(changes, &mut analysis, !is_hook);
         if narrows {
-            self.keep_what_is_new(changes, only_touched, &mut analysis);
+            let has_no_fixes = Arc::ptr_eq(files, &changes.head);
+            let analyse_base = |head: &Analysis, in_doubt: &HashSet<Arc<Path>>| {
+                let same_names = (only_touched && has_no_fixes).then(|| changes.base_with_same_names()).flatten();
+                let (repository, searches) = match same_names {
+                    Some(files) => (head.repository.with_edited_text(files, |_| false), Some(&searches)),
+                    None => (self.walk(changes.base_files()?), None),
+                };
+                Ok(self.analyse_base(changes, repository, searches, only_touched.then_some(head), in_doubt))
+            };
+            keep_what_is_new(changes, &mut analysis, analyse_base);
         }
         if whole.may_fix.is_some() {
             allow_fixes_that_follow(&mut analysis);
@@ -82,70 +94,73 @@ impl Workspace {
         settings.iter().any(|file| text(&*base, file) != text(&*self.files, file))
     }
 
-    fn keep_what_is_new(&self, changes: &Changes, only_touched: bool, analysis: &mut Analysis) {
-        // What a hook is not given, pre-commit has excluded or passes to another batch.
-        let not_ours = FileSet::new(changes.diff.changed.difference(&changes.ours.files).cloned());
-        let is_in_doubt = |finding: &Finding| finding.change_rank == ChangeRank::Unchanged;
-        let mut in_doubt = HashSet::default();
-        for unit in analysis.all_units_mut() {
-            if not_ours.touches(&unit.location) {
-                unit.findings.retain(|finding| !is_in_doubt(finding));
-            }
-            if unit.findings.iter().any(is_in_doubt) {
-                in_doubt.insert(unit.location.file.clone());
-            }
-        }
-        // The base has a shared page only if its skills are read for what they lead to.
-        if analysis
-            .documents
-            .iter()
-            .any(|unit| unit.kind == FileKind::Reference && in_doubt.contains(&unit.location.file))
-        {
-            let leading_out = analysis.units.iter().filter(|unit| !unit.reached_outside.is_empty());
-            in_doubt.extend(leading_out.map(|unit| unit.location.file.clone()));
-        }
-        let old = match changes.base {
-            Some(_) if !in_doubt.is_empty() && !changes.is_empty() => {
-                Some(self.analyse_base(changes, only_touched.then_some(analysis), &in_doubt))
-            }
-            _ => None,
-        };
-        let old_findings = old.iter().flatten().flat_map(Analysis::all_units);
-        let known: HashSet<_> = old_findings.flat_map(|unit| &unit.findings).flat_map(Finding::costs).collect();
-        let mut reported = HashSet::default();
-        for unit in analysis.all_units_mut() {
-            unit.findings.retain(|finding| {
-                !is_in_doubt(finding) || old.is_some() && !finding.costs().all(|cost| known.contains(&cost))
-            });
-            for finding in &mut unit.findings {
-                finding.change_rank = finding.change_rank.min(ChangeRank::ChangedSkill);
-                reported.insert(unit.location.file.clone());
-            }
-        }
-        for unit in analysis.all_units_mut() {
-            unit.left_out = !unit.changed && !reported.contains(&unit.location.file);
-        }
-        if let Some(Err(why)) = &old {
-            analysis.tree().notice(format!("the base could not be read ({why}), so old findings are reported too"));
-        }
-    }
-
     /// Lints only the files `in_doubt`. If the change only edits pages, `head` lends the summaries of the other skills.
     fn analyse_base(
         &self,
         changes: &Changes,
+        repository: Repository,
+        searches: Option<&Searches>,
         head: Option<&Analysis>,
         in_doubt: &HashSet<Arc<Path>>,
-    ) -> Result<Analysis, git::Error> {
+    ) -> Analysis {
         let is_outdated = |location: &Location| changes.may_affect(location);
         let scope = Scope {
             is_linted: &|location| in_doubt.contains(&location.file),
             is_changed: &|_| false,
             searches_shipped_files: head.is_none(),
             earlier: head.map(|head| (head, &is_outdated as _)),
+            searches,
             ..Scope::unreported()
         };
-        Ok(self.analyse(self.walk(changes.base_files()?), &scope))
+        self.analyse(repository, &scope)
+    }
+}
+
+/// `analyse_base` is given the files whose findings may be old, and is called only if there are some.
+fn keep_what_is_new(
+    changes: &Changes,
+    analysis: &mut Analysis,
+    analyse_base: impl FnOnce(&Analysis, &HashSet<Arc<Path>>) -> Result<Analysis, git::Error>,
+) {
+    // What a hook is not given, pre-commit has excluded or passes to another batch.
+    let not_ours = FileSet::new(changes.diff.changed.difference(&changes.ours.files).cloned());
+    let is_in_doubt = |finding: &Finding| finding.change_rank == ChangeRank::Unchanged;
+    let mut in_doubt = HashSet::default();
+    for unit in analysis.all_units_mut() {
+        if not_ours.touches(&unit.location) {
+            unit.findings.retain(|finding| !is_in_doubt(finding));
+        }
+        if unit.findings.iter().any(is_in_doubt) {
+            in_doubt.insert(unit.location.file.clone());
+        }
+    }
+    // The base has a shared page only if its skills are read for what they lead to.
+    if analysis.documents.iter().any(|unit| unit.kind == FileKind::Reference && in_doubt.contains(&unit.location.file))
+    {
+        let leading_out = analysis.units.iter().filter(|unit| !unit.reached_outside.is_empty());
+        in_doubt.extend(leading_out.map(|unit| unit.location.file.clone()));
+    }
+    let old = match changes.base {
+        Some(_) if !in_doubt.is_empty() && !changes.is_empty() => Some(analyse_base(analysis, &in_doubt)),
+        _ => None,
+    };
+    let old_findings = old.iter().flatten().flat_map(Analysis::all_units);
+    let known: HashSet<_> = old_findings.flat_map(|unit| &unit.findings).flat_map(Finding::costs).collect();
+    let mut reported = HashSet::default();
+    for unit in analysis.all_units_mut() {
+        unit.findings.retain(|finding| {
+            !is_in_doubt(finding) || old.is_some() && !finding.costs().all(|cost| known.contains(&cost))
+        });
+        for finding in &mut unit.findings {
+            finding.change_rank = finding.change_rank.min(ChangeRank::ChangedSkill);
+            reported.insert(unit.location.file.clone());
+        }
+    }
+    for unit in analysis.all_units_mut() {
+        unit.left_out = !unit.changed && !reported.contains(&unit.location.file);
+    }
+    if let Some(Err(why)) = &old {
+        analysis.tree().notice(format!("the base could not be read ({why}), so old findings are reported too"));
     }
 }
 
@@ -161,13 +176,14 @@ fn allow_fixes_that_follow(analysis: &mut Analysis) {
     }
 }
 
-/// Whether a commit only edits or adds Markdown in skills' own folders. No file rule can then find anything new in
+/// Whether a change only edits or adds Markdown in skills' own folders. No file rule can then find anything new in
 /// another skill, so the others need only their summaries, for the project rules.
-fn only_edits_pages(changes: &Changes, skills: &[Location]) -> bool {
+pub(super) fn only_edits_pages(changes: &Changes, skills: &[Location]) -> bool {
     let touched = skills.iter().filter(|skill| changes.ours.touches(skill) && !skill.is_repository_root());
     let folders: HashSet<_> = touched.map(Location::folder).collect();
     let holds_others = |skill: &Location| skill.outer_skill.as_deref().is_some_and(|outer| folders.contains(outer));
     changes.diff.deleted.is_empty()
+        && changes.diff.unwatched.is_empty()
         && changes.ours.files.iter().all(|file| {
             file.extension().is_some_and(|it| it == "md") && file.ancestors().any(|above| folders.contains(above))
         })

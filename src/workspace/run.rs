@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use super::analysis::{Analysis, Scope};
+use super::changes::Changes;
 use super::fix::{drop_unproven_fixes, fix_until_done, write_each};
 use super::options::{Error, Selection};
 use super::settings::Workspace;
@@ -15,6 +16,11 @@ use crate::repository::Location;
 impl Workspace {
     /// `progress` counts the skills that are done.
     pub(crate) fn check(&self, progress: &AtomicUsize) -> Result<Report, Error> {
+        self.check_with_changes(progress).map(|(report, _)| report)
+    }
+
+    /// The same, with what git has said of the changes, if it was asked and no fix has outdated that.
+    pub(crate) fn check_with_changes(&self, progress: &AtomicUsize) -> Result<(Report, Option<Changes>), Error> {
         let mut notices = self.notices.clone();
         let changes = self.changes(&mut notices)?;
         let scope = Scope {
@@ -54,7 +60,8 @@ impl Workspace {
 
         let mut report = self.report(analysis, failures);
         notices.append(&mut report.notices);
-        Ok(Report { notices, fixed, ..report })
+        let changes = changes.filter(|_| fixed.changes.is_empty());
+        Ok((Report { notices, fixed, ..report }, changes))
     }
 
     /// Whether a hook has added a file to a copy. The commit lacks it, and pre-commit does not notice an untracked file.

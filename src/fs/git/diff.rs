@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::command::{Error, git, git_without_filters, output, text};
 use super::snapshot::is_repository;
-use super::{Index, Mode, absolute, records};
-use crate::fs::{Disk, FileSystem};
+use super::{Blobs, Index, Mode, ObjectId, absolute, records};
+use crate::fs::{Content, Contents, Disk, FileChange, FileSystem};
 
 /// The commit to compare with.
 pub(crate) struct Base {
@@ -46,6 +46,8 @@ pub(crate) struct Diff {
     pub deleted: Vec<PathBuf>,
     /// Files that may differ, since git was told not to look at them.
     pub unwatched: Vec<PathBuf>,
+    /// The plain files of which the index has only another text, each with the blob that the commit has.
+    edited: HashMap<PathBuf, ObjectId>,
 }
 
 impl Diff {
@@ -63,6 +65,20 @@ impl Diff {
         Ok(diff)
     }
 
+    /// For a diff to the index that only edits files of at most `limit` bytes: the changes that undo it. They are not for writing.
+    pub(crate) fn undo_edits(&self, root: &Path, limit: u64) -> Option<Vec<FileChange>> {
+        let blobs = Blobs::new(root);
+        let undo = |file: &PathBuf| {
+            let Contents::Bytes(bytes) = blobs.read(self.edited.get(file)?, limit).ok()? else { return None };
+            let new = Content::File { bytes: bytes.into(), is_executable: false };
+            Some(FileChange { file: file.as_path().into(), old: Content::Absent, new })
+        };
+        self.changed
+            .iter()
+            .all(|file| self.edited.contains_key(file))
+            .then(|| self.changed.iter().map(undo).collect())?
+    }
+
     /// Returns the commit that each changed submodule had.
     fn add_staged(&mut self, root: &Path, commit: &str) -> Result<HashMap<PathBuf, String>, Error> {
         let options = ["diff-index", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none"];
@@ -73,6 +89,9 @@ impl Diff {
             let [old_mode, new_mode, old_id, _, status] = summary.split(' ').collect::<Vec<_>>()[..] else { continue };
             if status == "D" {
                 self.deleted.push(path.clone());
+            }
+            if (old_mode, new_mode, status) == (":100644", "100644", "M") {
+                self.edited.insert(path.clone(), old_id.into());
             }
             if (old_mode, new_mode) == (":160000", "160000") {
                 submodules.insert(path, old_id.to_owned());

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::pairs::{self, Item, Pair, Side};
 use super::{exceptions, facts, plugins, powers, routes};
-use crate::fs::FileSystem;
 use crate::installers::with_routes;
 use crate::report::{Change, ChangeKind, Comparison, RouteTotals, Totals};
-use crate::repository::Failure;
+use crate::repository::{Failure, Location};
 use crate::routes::Matrix;
 use crate::targets::Targets;
 use crate::text::words::code;
+use crate::workspace::analysis::{Analysis, Scope};
 use crate::workspace::changes::Changes;
+use crate::workspace::narrowing::only_edits_pages;
 use crate::workspace::options::Error;
 use crate::workspace::settings::Workspace;
 
@@ -24,22 +24,26 @@ impl Workspace {
     pub(crate) fn compare(
         &mut self,
         reference: &str,
+        known: Option<Changes>,
         within: &Path,
         notices: &mut Vec<String>,
     ) -> Result<(Comparison, Vec<Failure>), Error> {
-        let changes = self.changes_since(reference, notices)?;
+        let changes = known.map_or_else(|| self.changes_since(reference, notices), Ok)?;
         if changes.is_empty() {
             return Ok(Default::default());
         }
         let targets =
             Some(self.config.targets).filter(|&named| !with_routes(named).is_empty()).unwrap_or(Targets::agents());
         self.config.choose_targets(targets, Targets::NONE);
-        let side = |files: Arc<dyn FileSystem>| {
-            let analysis = self.resolve_routes(files);
-            Side { matrix: analysis.matrix(&self.root, within, targets), analysis }
-        };
-        let (base, head) = rayon::join(|| changes.base_files().map(side), || side(self.files.clone()));
-        let base = base?;
+        let (head, base) = rayon::join(
+            || self.resolve_routes(self.files.clone()),
+            || changes.base_files().map(|files| self.walk(files)),
+        );
+        let is_outdated = |location: &Location| changes.may_affect(location);
+        let earlier = only_edits_pages(&changes, &head.repository.locations).then_some((&head, &is_outdated as _));
+        let base = self.analyse(base?, &Scope { earlier, ..Scope::statuses() });
+        let side = |analysis: Analysis| Side { matrix: analysis.matrix(&self.root, within, targets), analysis };
+        let (base, head) = rayon::join(|| side(base), || side(head));
 
         let pairs = pairs::of(&base, &head, within);
         let mut found: Vec<_> = pairs.par_iter().flat_map_iter(|pair| describe(pair, &changes)).collect();
