@@ -97,7 +97,7 @@ pub(super) fn search(resolver: &mut Resolver<'_>, folder: &Found, request: &Requ
         }
         let mut blocked_by = request.blocked_by.clone();
         if let Some(fault) = fault {
-            let is_sample = is_install && candidate.trail.outer.is_some() && is_in_fixture_folder(candidate);
+            let is_sample = candidate.trail.outer.is_some() && is_in_fixture_folder(candidate);
             if !request.expects_all || is_sample || (candidate.trail.is_ignored && request.anchor.is_none()) {
                 continue;
             }

@@ -116,3 +116,12 @@ fn each_project_has_its_own_listing_budget() {
     repo.config("budgets.listing = 60").skill("a/.claude/skills/one").skill("b/.claude/skills/two").expect("", &[]);
     assert_eq!(repo.skill("a/.claude/skills/six").finding("").label(), "warning listing-budget");
 }
+
+#[test]
+fn a_sample_inside_a_projects_skill_is_no_loss() {
+    let repo = Repo::new();
+    repo.skill(".claude/skills/maker").skill(".claude/skills/maker/assets/sample");
+    repo.run("--target claude-code").exits(0);
+    repo.skill(".claude/skills/maker/inner");
+    assert_has(&repo.run("--target claude-code --format concise").exits(1).stdout, &["error[nested-skill]"]);
+}
