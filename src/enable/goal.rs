@@ -162,10 +162,10 @@ impl Goal {
     pub(super) fn may_publish(&self, state: &State, file: &Path) -> bool {
         let is_inside_skill = || {
             let outer = state.skill(file).and_then(|skill| skill.location.outer_skill.as_ref());
-            outer.is_some_and(|outer| **outer != *state.root)
+            outer.is_some_and(|outer| **outer != *state.root && !self.withheld.contains(&*outer.join(SKILL_FILE)))
         };
         let is_in_skills_folder = || self.packages.iter().any(|package| file.starts_with(package.skills_folder(state)));
-        self.published.contains(file) || !self.withheld.contains(file) && (is_inside_skill() || is_in_skills_folder())
+        self.published.contains(file) || is_inside_skill() || !self.withheld.contains(file) && is_in_skills_folder()
     }
 
     /// The skills that the route should deliver and does not. One that opts out of the agent is not among them.

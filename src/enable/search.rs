@@ -94,8 +94,11 @@ impl Search<'_> {
                     distances: &current.distances,
                     routes,
                 };
-                let mut proposals = (step.propose)(&context);
-                proposals.retain(|proposal| proposal.is_companion() || !turned_down.contains(&fingerprint(proposal)));
+                let proposals = (step.propose)(&context);
+                // A proposal that was turned down may hold beside one that is new.
+                if proposals.iter().all(|it| it.is_companion() || turned_down.contains(&fingerprint(it))) {
+                    continue;
+                }
                 let tried: Vec<_> = proposals.iter().map(fingerprint).collect();
                 let next = self.keep_helpful(current, proposals, held_back);
                 turned_down.extend(tried);

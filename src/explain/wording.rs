@@ -347,6 +347,10 @@ fn bad_path(fault: PathFault, text: &str, span: Span, meant: Option<&str>, is_so
             true,
             [Edit::insert(span.start + 1, "./")],
         ),
+        (PathFault::Untidy, meant) => {
+            let meant = meant.unwrap_or("./");
+            say(problem("has a `/` or a `.` too many"), write(meant)).fix("Tidy the path", true, replace(meant))
+        }
         (PathFault::ParentStep, meant) => {
             say(problem("may not have a `..` in it"), meant.map_or("Remove it.".into(), write))
         }

@@ -9,6 +9,7 @@ use foldhash::HashSet;
 
 use crate::fs::Kind;
 use crate::repository::{Memo, Repository, SKILL_FILE, Submodule, link_as_text};
+use crate::text::paths::{child, parent};
 
 /// Symlinks can make every folder part of every plugin. Real repositories have a few thousand.
 pub(super) const MAX_LINKED_FOLDERS: usize = 500_000;
@@ -20,7 +21,7 @@ pub(super) struct Candidate {
     pub seen_as: Arc<Path>,
     pub trail: Trail,
     pub is_linked_file: bool,
-    pub submodule: Option<Submodule>,
+    pub submodule: Option<Box<Submodule>>,
     pub is_in_lfs: bool,
 }
 
@@ -99,6 +100,7 @@ fn find(repository: &Repository, query: &Query) -> Candidates {
         }
     }
     skills.sort_by(|a, b| a.seen_as.as_os_str().cmp(b.seen_as.as_os_str()));
+    skills.shrink_to_fit();
     Candidates { skills, linked_folders: linked.len() }
 }
 
@@ -111,7 +113,7 @@ fn skill_at(repository: &Repository, query: &Query, step: &Step) -> Option<Candi
     trail.is_ignored = walked.is_none() && (trail.is_ignored || !repository.tree.is_in_clone(&found.path));
     let file = walked.unwrap_or_else(|| found.path.into());
     Some(Candidate {
-        submodule: file.parent().and_then(|folder| repository.tree.submodule_at(&query.boundary, folder)),
+        submodule: parent(&file).and_then(|folder| repository.tree.submodule_at(&query.boundary, folder)).map(Box::new),
         // A file that is a pointer here too is simply read as it is.
         is_in_lfs: repository.tree.is_checked_out_from_lfs(&file),
         file,
@@ -128,8 +130,10 @@ fn add_subfolders(repository: &Repository, query: &Query, step: &Step, pending: 
         if !(matches!(kind, Kind::Folder | Kind::Link) || may_be_text_link) || name == ".git" {
             continue;
         }
-        let (path, seen_as) = (step.real.join(name), step.seen_as.join(name));
-        let has_skills = repository.has_skills_in(&path) || repository.has_skills_in(&seen_as);
+        let path = child(&step.real, name);
+        let is_linked = step.seen_as.as_os_str() != step.real.as_os_str();
+        let has_skills =
+            repository.has_skills_in(&path) || is_linked && repository.has_skills_in(&child(&step.seen_as, name));
         // Most folders are a skill's own, and the walk would have found a skill among them.
         if !has_skills && step.trail.outer.is_some() {
             continue;
@@ -161,6 +165,6 @@ fn add_subfolders(repository: &Repository, query: &Query, step: &Step, pending: 
             }
             _ => continue,
         };
-        pending.push_back(Step { real, seen_as, trail });
+        pending.push_back(Step { real, seen_as: child(&step.seen_as, name), trail });
     }
 }

@@ -28,7 +28,7 @@ const MANIFEST: &str = ".cursor-plugin/plugin.json";
 /// Cursor reads this if it names the Agent Plugins schema.
 const STANDARD_MANIFEST: &str = "plugin.json";
 const SEARCH: Search = Search { top: Top::Loads, ..Search::ONE_LEVEL };
-const PATHS: PathStyle = PathStyle { needs_dot: false, takes_parent_steps: false };
+const PATHS: PathStyle = PathStyle { takes_parent_steps: false, ..PathStyle::ANY };
 /// The keys that place something other than skills, each with the place that is read without it.
 const PART_KEYS: [(&str, &str); 5] = [
     ("rules", "rules"),

@@ -10,7 +10,7 @@ use super::route::{Part, PartKind};
 use crate::fs::Kind;
 use crate::parse::json::Json;
 use crate::repository::{Found, Manifest, SKILL_FILE, is_skill_file};
-use crate::text::paths::{normalize, relative};
+use crate::text::paths::{child, normalize, parent, relative};
 
 /// Whether an agent looks into the subfolders of a folder of parts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -209,8 +209,8 @@ fn below(resolver: &Resolver<'_>, start: &Found, seen_as: &Path, kind: PartKind,
     let of_file = |file: &Path| {
         let name = relative(file, &start.path);
         let real =
-            resolver.cloned(file.parent()?, file.file_name()?.to_str()?).filter(|real| real.kind == Kind::File)?;
-        Some(part(kind, &real.path, &seen_as.join(&name), &name))
+            resolver.cloned(parent(file)?, file.file_name()?.to_str()?).filter(|real| real.kind == Kind::File)?;
+        Some(part(kind, &real.path, &child(seen_as, &name), &name))
     };
     tree.files_below(&start.path, keep).iter().filter_map(|file| of_file(file)).collect()
 }

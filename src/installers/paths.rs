@@ -15,10 +15,12 @@ pub(super) struct PathStyle {
     pub needs_dot: bool,
     /// Whether the agent takes `a/../b`.
     pub takes_parent_steps: bool,
+    /// Whether a path has a `/` or a `./` too many for the agent.
+    pub is_untidy: fn(&str) -> bool,
 }
 
 impl PathStyle {
-    pub(super) const ANY: Self = Self { needs_dot: false, takes_parent_steps: true };
+    pub(super) const ANY: Self = Self { needs_dot: false, takes_parent_steps: true, is_untidy: |_| false };
 
     pub(super) fn lacks_dot(self, text: &str) -> bool {
         self.needs_dot && !text.starts_with("./") && text != "."
@@ -30,8 +32,13 @@ impl PathStyle {
 
     /// Whether the agent refuses the text without looking where it leads.
     pub(super) fn refuses(self, text: &str) -> bool {
-        self.lacks_dot(text) || self.has_parent_step(text) || leaves_base(text)
+        self.lacks_dot(text) || self.has_parent_step(text) || (self.is_untidy)(text) || leaves_base(text)
     }
+}
+
+/// For an agent that cuts off the `./`, and then takes the rest for an absolute path.
+pub(super) fn has_slash_after_dot(text: &str) -> bool {
+    text.starts_with(".//")
 }
 
 pub(super) struct Followed {
@@ -74,6 +81,7 @@ pub(super) fn follow(resolver: &Resolver<'_>, base: &Path, text: &str, style: Pa
         _ if !is_cloned(&found.path) => return Followed { found: None, fault: Some(PathFault::GitIgnored) },
         _ if style.has_parent_step(text) => Some(PathFault::ParentStep),
         _ if style.lacks_dot(text) => Some(PathFault::NoDot),
+        _ if (style.is_untidy)(text) => Some(PathFault::Untidy),
         _ => None,
     };
     Followed { found: Some(found), fault }

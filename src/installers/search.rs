@@ -108,7 +108,7 @@ pub(super) fn search(resolver: &mut Resolver<'_>, folder: &Found, request: &Requ
                 blocked_by.push(fault);
             }
         }
-        blocked_by.extend(clone::blocker(resolver, candidate.submodule.as_ref(), candidate.is_in_lfs));
+        blocked_by.extend(clone::blocker(resolver, candidate.submodule.as_deref(), candidate.is_in_lfs));
         resolver.route.record(FoundSkill {
             file: candidate.file.clone(),
             seen_as: candidate.seen_as.clone(),

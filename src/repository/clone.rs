@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::tree::Tree;
 use crate::fs::Kind;
 use crate::fs::git::is_lfs_pointer;
-use crate::text::paths::normalize;
+use crate::text::paths::{normalize, parent};
 use crate::text::{Span, lines};
 
 /// A folder for which git records only another repository's commit.
@@ -46,7 +46,7 @@ impl Tree {
 
     /// Whether git stores only a Git LFS pointer for a regular file whose path is free of links.
     pub(crate) fn is_in_lfs(&self, file: &Path) -> bool {
-        file.parent().is_some_and(|folder| self.mentions_lfs(folder)) && self.files().is_in_lfs(file)
+        parent(file).is_some_and(|folder| self.mentions_lfs(folder)) && self.files().is_in_lfs(file)
     }
 
     /// Whether the file has its own text here, and a pointer in git.
@@ -56,11 +56,12 @@ impl Tree {
 
     /// Whether a file directly in `folder` may be in Git LFS. This saves reading each file of most repositories.
     pub(crate) fn mentions_lfs(&self, folder: &Path) -> bool {
-        self.clone_facts.mentions_lfs.get(folder.as_os_str(), || {
-            let context = self.context(folder);
-            let is_above = || *context.root != *folder && folder.parent().is_some_and(|above| self.mentions_lfs(above));
-            context.in_git && (self.git_file(folder, ".gitattributes").contains("filter=lfs") || is_above())
-        })
+        let context = self.context(folder);
+        let mentions = |folder: &Path| {
+            let read = || self.git_file(folder, ".gitattributes").contains("filter=lfs");
+            self.clone_facts.mentions_lfs.get(folder.as_os_str(), read)
+        };
+        context.in_git && context.with_attributes.iter().any(|folder| mentions(folder))
     }
 
     /// Empty unless it is a regular file, since git follows no symlink to one of these.

@@ -17,6 +17,8 @@ pub(super) struct Context {
     /// The nearest folder, this one included, that has a SKILL.md, and the next one above that.
     pub skills: [Option<Arc<Path>>; 2],
     pub ignores: Ignores,
+    /// The folders that have a `.gitattributes`, from the root down to this one.
+    pub with_attributes: Arc<[Arc<Path>]>,
 }
 
 impl Context {
@@ -29,6 +31,7 @@ impl Context {
             plugin: None,
             skills: [None, None],
             ignores: Ignores::default(),
+            with_attributes: Arc::default(),
         }
     }
 }

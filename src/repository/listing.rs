@@ -12,6 +12,9 @@ use crate::text::spelling::nearest;
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
 
+/// Among this many entries, it is quicker to look at each than to search or to build a table.
+const FEW: usize = 16;
+
 /// Sorted by name.
 #[derive(Default)]
 pub(crate) struct Listing {
@@ -32,7 +35,11 @@ impl Listing {
     }
 
     pub(crate) fn kind_of(&self, name: impl AsRef<OsStr>) -> Option<Kind> {
-        self.position(name.as_ref()).ok().map(|at| self.entries[at].1)
+        let name = name.as_ref();
+        if self.entries.len() <= FEW {
+            return self.iter().find(|(entry, _)| *entry == name).map(|(_, kind)| kind);
+        }
+        self.position(name).ok().map(|at| self.entries[at].1)
     }
 
     fn position(&self, name: &OsStr) -> Result<usize, usize> {
@@ -47,6 +54,10 @@ impl Listing {
     pub(crate) fn find<'a>(&'a self, name: &'a str) -> Option<(&'a str, Kind)> {
         if let Some(kind) = self.kind_of(name) {
             return Some((name, kind));
+        }
+        if self.entries.len() <= FEW && name.is_ascii() && self.iter().all(|(entry, _)| entry.is_ascii()) {
+            let (entry, kind) = self.entries.iter().rfind(|(entry, _)| entry.eq_ignore_ascii_case(name))?;
+            return Some((entry.to_str()?, *kind));
         }
         let by_lowercase = self.by_lowercase.get_or_init(|| {
             self.iter().enumerate().map(|(at, (name, _))| (name.to_string_lossy().to_lowercase(), at)).collect()

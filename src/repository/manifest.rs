@@ -9,6 +9,7 @@ use super::source::Source;
 use crate::fs::{FileSystem, Kind};
 use crate::parse::json::{self, Document, Json};
 use crate::text::Span;
+use crate::text::paths::child;
 
 /// The largest real marketplaces have about one.
 pub(crate) const MAX_MANIFEST_MEBIBYTES: usize = 4;
@@ -111,27 +112,27 @@ impl Manifests {
         let is_marked_by = |path: &&str| {
             let first = path.split_once('/').map_or(*path, |(first, _)| first);
             // A folder such as `.claude-plugin` says so by its name alone.
-            kind_of(first).is_some() && (first.ends_with("-plugin") || self.is_for_agents(files, folder, path))
+            let is_for_agents = || self.is_for_agents(files, folder, path, files.kind(&child(folder, path)).ok());
+            kind_of(first).is_some() && (first.ends_with("-plugin") || is_for_agents())
         };
         // The manifests in `.claude-plugin` and its like speak for the folder above.
         let holds_manifests = |path: &&str| path.rsplit_once('/').is_some_and(|(holder, _)| folder.ends_with(holder));
         self.paths.iter().any(is_marked_by) && !self.paths.iter().any(holds_manifests)
     }
 
-    /// Whether `folder` has a file at `path` that is meant for an agent. Other tools have a `plugin.json` too.
-    pub(super) fn is_for_agents(&self, files: &dyn FileSystem, folder: &Path, path: &str) -> bool {
-        let file = folder.join(path);
-        match (files.kind(&file), path) {
-            (Ok(Kind::File), "marketplace.json") => {
-                let manifest = self.read(files, &file);
+    /// Whether what `folder` has at `path`, which is of this `kind`, is a file for an agent. Other tools have a `plugin.json` too.
+    pub(super) fn is_for_agents(&self, files: &dyn FileSystem, folder: &Path, path: &str, kind: Option<Kind>) -> bool {
+        match (kind, path) {
+            (Some(Kind::File), "marketplace.json") => {
+                let manifest = self.read(files, &child(folder, path));
                 let has_sources = |entries: &[Json]| entries.iter().any(|entry| entry.get("source").is_some());
                 manifest.has_key("plugins") && manifest.get("plugins").and_then(Json::as_list).is_none_or(has_sources)
             }
-            (Ok(Kind::File), "plugin.json") => {
-                let manifest = self.read(files, &file);
+            (Some(Kind::File), "plugin.json") => {
+                let manifest = self.read(files, &child(folder, path));
                 manifest.is_standard() || manifest.has_key("skills") || files.kind(&folder.join("skills")).is_ok()
             }
-            (kind, _) => matches!(kind, Ok(Kind::File | Kind::Link)),
+            (kind, _) => matches!(kind, Some(Kind::File | Kind::Link)),
         }
     }
 }

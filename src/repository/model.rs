@@ -45,7 +45,7 @@ impl Repository {
                 }
             }
         }
-        let plugin_folders = tree.plugins_and_folders_with(&[]).into();
+        let plugin_folders = tree.plugins().into();
         Self {
             tree,
             positions: Arc::new(locations.iter().enumerate().map(|(at, it)| (PathKey(it.file.clone()), at)).collect()),

@@ -9,7 +9,7 @@ use super::manifest::Manifest;
 use super::tree::Tree;
 use crate::fs::{Kind, MAX_LINKS};
 use crate::text::glob;
-use crate::text::paths::{normalize, relative};
+use crate::text::paths::{child, normalize, parent, relative};
 
 /// Where a path leads.
 #[derive(Clone)]
@@ -47,7 +47,9 @@ pub(crate) enum Lookup {
 impl Tree {
     /// Follows `path`, whose segments are separated by `/`, from the real folder `from`. Nothing outside `root` is looked at.
     pub(crate) fn resolve(&self, root: &Path, from: &Path, path: &str) -> Result<Found, Lookup> {
-        let (mut current, mut respelt, mut links) = (Found::folder(from), Vec::new(), 0);
+        let (mut current, mut respelt, mut links) = (Found::folder(Path::new("")), Vec::new(), 0);
+        current.path.reserve_exact(from.as_os_str().len() + 1 + path.len());
+        current.path.push(from);
         for (index, segment) in path.split('/').enumerate() {
             match segment {
                 "" | "." => continue,
@@ -110,11 +112,16 @@ impl Tree {
 
     /// Where a symlink in a real folder leads on any machine.
     pub(crate) fn portable_target(&self, root: &Path, link: &Path) -> Option<Found> {
-        self.portable(root, link.parent()?, link.file_name()?.to_str()?)
+        self.portable(root, parent(link)?, link.file_name()?.to_str()?)
     }
 
     /// The JSON file that a clone has at `path`.
     pub(crate) fn manifest(&self, root: &Path, from: &Path, path: &str) -> Option<Arc<Manifest>> {
+        // Most places of a manifest are empty, and `resolve` would go on to look for another letter case.
+        let first = path.split('/').next().filter(|first| !matches!(*first, "" | "." | ".."));
+        if first.is_some_and(|first| self.listing(from).kind_of(first).is_none()) {
+            return None;
+        }
         let file = self.cloned(root, from, path).filter(|found| found.kind == Kind::File)?;
         Some(self.read_manifest(&file.path))
     }
@@ -129,7 +136,7 @@ impl Tree {
     pub(crate) fn subfolders(&self, folder: &Path) -> Vec<PathBuf> {
         let listing = self.listing(folder);
         let folders = listing.iter().filter(|&(name, kind)| kind == Kind::Folder && name != ".git");
-        folders.map(|(name, _)| folder.join(name)).collect()
+        folders.map(|(name, _)| child(folder, name)).collect()
     }
 
     /// The entry of `folder` that `name` most likely misspells.

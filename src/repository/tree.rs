@@ -3,6 +3,7 @@
 //! The walk fills most of it. What lies outside the walk is read when it is first asked for, which gives the same answer
 //! at any time, since nothing is written during an analysis.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io;
@@ -21,7 +22,7 @@ use crate::fs::git::Index;
 use crate::fs::{FileSystem, Kind};
 use crate::parse::frame::Frame;
 use crate::text::Span;
-use crate::text::paths::{ancestors, parent, relative};
+use crate::text::paths::{ancestors, child, parent, relative};
 
 pub(crate) struct Tree {
     files: Arc<dyn FileSystem>,
@@ -56,7 +57,7 @@ pub(super) struct Layout {
 /// What is known of submodules and Git LFS.
 #[derive(Default)]
 pub(super) struct CloneFacts {
-    /// Whether the `.gitattributes` of a folder, or of one above it, mentions LFS.
+    /// Whether the `.gitattributes` of a folder mentions LFS.
     pub mentions_lfs: Memo<OsString, bool>,
     pub declared: Memo<OsString, Arc<HashMap<PathBuf, Span>>>,
     pub is_submodule: Memo<OsString, bool>,
@@ -197,21 +198,41 @@ impl Tree {
 
     /// Whether `folder` has a file at `path` that is meant for an agent, and not for another tool.
     pub(crate) fn is_agent_manifest(&self, folder: &Path, path: &str) -> bool {
-        let first = path.split('/').next().unwrap_or(path);
-        self.listing(folder).kind_of(first).is_some() && self.manifests.is_for_agents(self.files(), folder, path)
+        self.manifests.is_for_agents(self.files(), folder, path, self.kind_below(folder, path))
     }
 
-    /// The folders that the walk entered, and that are plugins or have an entry with one of these `names`. Sorted.
-    pub(crate) fn plugins_and_folders_with(&self, names: &[&str]) -> Vec<PathBuf> {
+    /// What is at `path`, whose segments are separated by `/`. Only a link at its end is not followed.
+    fn kind_below(&self, folder: &Path, path: &str) -> Option<Kind> {
+        let Some((first, rest)) = path.split_once('/') else { return self.listing(folder).kind_of(path) };
+        match self.listing(folder).kind_of(first)? {
+            Kind::Folder => self.kind_below(&child(folder, first), rest),
+            _ => self.files.kind(&child(folder, path)).ok(),
+        }
+    }
+
+    /// The folders that the walk entered, and that are plugins. Sorted.
+    pub(super) fn plugins(&self) -> Vec<PathBuf> {
+        let folders = self.known.folders.read().unwrap_or_else(PoisonError::into_inner);
+        let walked = folders.iter().filter_map(|(path, folder)| Some((path, folder.context.as_ref()?)));
+        let is_plugin = |(path, context): &(&OsString, &Arc<Context>)| {
+            context.plugin.as_ref().is_some_and(|it| it.as_os_str() == *path)
+        };
+        let mut plugins: Vec<PathBuf> = walked.filter(is_plugin).map(|(path, _)| path.into()).collect();
+        plugins.sort();
+        plugins
+    }
+
+    /// The folders that the walk entered, whose paths end with one of the `endings`, and that are plugins or have an
+    /// entry with one of the `names`.
+    pub(crate) fn folders_with(&self, endings: &[&str], names: &[&str]) -> Vec<PathBuf> {
         let folders = self.known.folders.read().unwrap_or_else(PoisonError::into_inner);
         let is_wanted = |(path, folder): &(&OsString, &Folder)| {
             let Some(context) = &folder.context else { return false };
-            context.plugin.as_ref().is_some_and(|plugin| plugin.as_os_str() == *path)
-                || names.iter().any(|name| folder.listing.kind_of(name).is_some())
+            endings.iter().any(|ending| path.as_encoded_bytes().ends_with(ending.as_bytes()))
+                && (context.plugin.as_ref().is_some_and(|plugin| plugin.as_os_str() == *path)
+                    || names.iter().any(|name| folder.listing.kind_of(name).is_some()))
         };
-        let mut wanted: Vec<PathBuf> = folders.iter().filter(is_wanted).map(|(path, _)| path.into()).collect();
-        wanted.sort();
-        wanted
+        folders.iter().filter(is_wanted).map(|(path, _)| path.into()).collect()
     }
 
     /// What is at `path`, in its exact letter case. Its folder must be free of links, and a link is not followed.
@@ -229,7 +250,7 @@ impl Tree {
         let (mut files, mut pending) = (Vec::new(), vec![folder.to_owned()]);
         while let Some(folder) = pending.pop() {
             for (name, kind) in self.listing(&folder).iter() {
-                let path = folder.join(name);
+                let path = child(&folder, name);
                 if name == ".git" || !keep(&path, kind) {
                     continue;
                 }
@@ -246,8 +267,8 @@ impl Tree {
             let Some(Folder { listing, context: Some(_) }) = self.remembered(&folder) else { continue };
             for (name, kind) in listing.iter() {
                 match kind {
-                    Kind::Folder => pending.push(folder.join(name)),
-                    Kind::Link => links.push(folder.join(name)),
+                    Kind::Folder => pending.push(child(&folder, name)),
+                    Kind::Link => links.push(child(&folder, name)),
                     Kind::File | Kind::Special => {}
                 }
             }
@@ -286,27 +307,38 @@ impl Tree {
                 outer.root = root_for(self.files(), folder, &self.known.cwd).into();
                 outer.boundary = folder.into();
             }
-            let inner = self.enter(&outer, folder, |name| self.files.kind(&folder.join(name)).ok());
-            contexts.insert(folder.to_owned(), Arc::new(inner));
+            let inner = self.enter(&outer, folder, |name| self.files.kind(&child(folder, name)).ok());
+            contexts.insert(folder.to_owned(), Arc::new(inner.unwrap_or(outer)));
         }
         contexts[folder].clone()
     }
 
-    /// The context inside `folder`, given that of its parent. `kind_of` looks up the folder's entries.
-    pub(super) fn enter(&self, outer: &Context, folder: &Path, kind_of: impl Fn(&str) -> Option<Kind>) -> Context {
+    /// The context inside `folder`, if it differs from that of its parent. `kind_of` looks up the folder's entries.
+    pub(super) fn enter(
+        &self,
+        outer: &Context,
+        folder: &Path,
+        kind_of: impl Fn(&str) -> Option<Kind>,
+    ) -> Option<Context> {
         let is_repository = kind_of(".git").is_some();
-        let mut inner = if is_repository { Context { in_git: true, ..Context::new(folder) } } else { outer.clone() };
+        let mut inner = match is_repository {
+            true => Cow::Owned(Context { in_git: true, ..Context::new(folder) }),
+            false => Cow::Borrowed(outer),
+        };
         if self.manifests.mark(self.files(), folder, &kind_of) {
-            inner.plugin = Some(folder.into());
+            inner.to_mut().plugin = Some(folder.into());
         }
         // A skill at the root does not make every other skill of the repository a nested one.
         if kind_of(SKILL_FILE).is_some() && !is_repository {
-            inner.skills = [Some(folder.into()), inner.skills[0].take()];
+            inner.to_mut().skills = [Some(folder.into()), inner.skills[0].clone()];
+        }
+        if kind_of(".gitattributes") == Some(Kind::File) {
+            inner.to_mut().with_attributes = inner.with_attributes.iter().cloned().chain([folder.into()]).collect();
         }
         // Like git, never follow a symlinked `.gitignore`: it could be a device that has no end.
         if !self.known.no_ignore && kind_of(".gitignore") == Some(Kind::File) {
             match inner.ignores.with_file(self.files(), folder) {
-                Ok(ignores) => inner.ignores = ignores,
+                Ok(ignores) => inner.to_mut().ignores = ignores,
                 Err(TooLarge) => self.notice(format!(
                     "{} is over {} KiB, or too complex, so what it ignores is checked too",
                     relative(&folder.join(".gitignore"), &inner.root),
@@ -314,7 +346,7 @@ impl Tree {
                 )),
             }
         }
-        inner
+        matches!(inner, Cow::Owned(_)).then(|| inner.into_owned())
     }
 
     /// Whether a `.gitignore` matches `path` or a folder above it. A PATH that the user named never is.

@@ -12,6 +12,7 @@ use super::listing::SKILL_FILE;
 use super::location::{self, Entry, Location};
 use super::tree::{Tree, lock};
 use crate::fs::Kind;
+use crate::text::paths::child;
 
 pub(crate) struct WalkOptions<'a> {
     pub excluded: &'a (dyn Fn(&Path) -> bool + Sync),
@@ -132,7 +133,7 @@ impl<'a> Walk<'a> {
             if listing.kind_of(".git") == Some(Kind::File) && is_linked_worktree(self.tree, &folder) {
                 return;
             }
-            context = Arc::new(self.tree.enter(&context, &folder, |name| listing.kind_of(name)));
+            context = self.tree.enter(&context, &folder, |name| listing.kind_of(name)).map_or(context, Arc::new);
         }
         let holds_skills = location::home_name(&folder).is_some();
         for (name, kind) in listing.iter() {
@@ -140,12 +141,12 @@ impl<'a> Walk<'a> {
                 Kind::Folder => name != ".git",
                 Kind::Link => true,
                 _ if name.eq_ignore_ascii_case(SKILL_FILE) => true,
-                _ => holds_skills && kind == Kind::File && location::is_flat_file(&folder.join(name)),
+                _ => holds_skills && kind == Kind::File && location::is_flat_file(&child(&folder, name)),
             };
             if !wanted {
                 continue;
             }
-            let path = folder.join(name);
+            let path = child(&folder, name);
             if (self.options.excluded)(&path) {
                 continue;
             }

@@ -46,6 +46,7 @@ impl Installs {
             // No git URL leads to an inner folder, so no installer comes by it unasked.
             routes.retain(|route| root.is_main || route.kind == RouteKind::Project || route.is_offered());
             let omissions = add_omissions(repository, &mut routes);
+            routes.iter_mut().for_each(|route| route.found.shrink_to_fit());
             (routes, omissions)
         };
         let resolve_main = |root: &InstallRoot| {

@@ -51,8 +51,8 @@ pub(super) fn inner_roots(repository: &Repository, main: &[InstallRoot]) -> Vec<
     let above_scanned: Vec<&Path> = scanned_folders(repository).flat_map(above_scanned).collect();
 
     let definitions: Vec<_> = PROJECT_FOLDERS.iter().filter_map(|(path, ..)| path.split_once('/')).collect();
-    let with_definitions =
-        tree.plugins_and_folders_with(&definitions.iter().map(|&(_, name)| name).collect::<Vec<_>>());
+    let (holders, names): (Vec<_>, Vec<_>) = definitions.iter().copied().unzip();
+    let with_definitions = tree.folders_with(&holders, &names);
     let agent_folders = with_definitions.iter().map(AsRef::as_ref).chain(above_scanned.iter().copied());
     let agent_folders = agent_folders.filter(|folder| definitions.iter().any(|(name, _)| folder.ends_with(name)));
     // An agent's folder of subagents inside a skill is a template for the user's project.

@@ -10,6 +10,7 @@ use super::{OpenAiYaml, Source, SourceFile, is_markdown_name};
 use crate::fs::Kind;
 use crate::parse::markdown::anchors::Anchors;
 use crate::repository::{Entry, Location, SKILL_FILE, Tree, is_skill_file};
+use crate::text::paths::child;
 
 /// Each name is relative to the skill's folder, with `/` on every platform.
 pub(crate) struct Bundle {
@@ -58,7 +59,7 @@ impl Bundle {
                 continue;
             }
             for (entry, kind) in listing.iter() {
-                let path = folder.join(entry);
+                let path = child(&folder, entry);
                 if entry == ".git"
                     || entry == "node_modules" && !location.in_git
                     || kind != Kind::Folder && is_skill_file(&path)

@@ -45,6 +45,14 @@ pub(crate) fn parent(path: &Path) -> Option<&Path> {
     path.parent()
 }
 
+/// As `Path::join`, which allocates twice, and up to twice as much.
+pub(crate) fn child(folder: &Path, name: impl AsRef<OsStr>) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.as_ref().len());
+    path.push(folder);
+    path.push(name.as_ref());
+    path
+}
+
 /// As `Path::ancestors`.
 pub(crate) fn ancestors(path: &Path) -> impl Iterator<Item = &Path> + Clone {
     std::iter::successors(Some(path), |path| parent(path))
@@ -92,7 +100,7 @@ pub(crate) fn relative(path: &Path, base: &Path) -> String {
 
 /// Resolves `.` and `..` by their text alone.
 pub(crate) fn normalize(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
+    let mut plain = PathBuf::with_capacity(path.as_os_str().len());
     for part in path.components() {
         match part {
             Component::ParentDir => _ = plain.pop(),

@@ -57,6 +57,7 @@ pub(super) fn check_skill(checker: &Checker<'_>, location: &Location, audience: 
     if let Err(why) = done {
         unit.fail(&location.file, why);
     }
+    unit.findings.shrink_to_fit();
     unit
 }
 

@@ -103,7 +103,7 @@ fn a_dead_source_is_corrected_only_to_a_plugin_of_the_entrys_name() {
 fn a_repeated_entry_takes_the_name_of_its_plugin() {
     let repo = Repo::new();
     let entries = ["data", "text"].map(|name| {
-        repo.write(&format!("{name}/.claude-plugin/plugin.json"), json!({"name": name}).to_string());
+        repo.write(format!("{name}/.claude-plugin/plugin.json"), json!({"name": name}).to_string());
         json!({"name": "data", "source": format!("./{name}")})
     });
     repo.write(MARKETPLACE, marketplace(&json!(entries))).skill("data/skills/plot").skill("text/skills/draft");
@@ -128,7 +128,7 @@ fn a_list_that_was_meant_for_the_skills_folder_is_corrected() {
 fn a_new_marketplace_lists_the_other_plugins_only_as_far_as_they_install() {
     let repo = Repo::new();
     let local = ["data", "empty", "faulty", "review"].map(|name| {
-        repo.write(&format!("plugins/{name}/.github/plugin/plugin.json"), json!({"name": name}).to_string());
+        repo.write(format!("plugins/{name}/.github/plugin/plugin.json"), json!({"name": name}).to_string());
         json!({"name": name, "source": format!("./plugins/{name}")})
     });
     let remote = json!({"name": "far", "source": {"source": "github", "repo": "docs/far", "path": "kit", "ref": "v1"}});
@@ -145,4 +145,18 @@ fn a_new_marketplace_lists_the_other_plugins_only_as_far_as_they_install() {
     let source = json!({"source": "git-subdir", "url": "https://github.com/docs/far.git", "path": "kit", "ref": "v1"});
     assert_eq!(listed["plugins"][2]["source"], source);
     repo.run("--target claude-code,codex,copilot").exits(0);
+}
+
+#[test]
+fn a_marketplace_for_claude_code_keeps_deep_skills_within_reach_of_npx_skills() {
+    let repo = Repo::new();
+    let entry = |name: &str| json!({"name": name, "source": {"source": "local", "path": format!("./plugins/{name}")}});
+    repo.write(".agents/plugins/marketplace.json", marketplace(&json!([entry("data"), entry("text")])));
+    for name in ["data", "text"] {
+        repo.write(format!("plugins/{name}/.codex-plugin/plugin.json"), json!({"name": name}).to_string());
+    }
+    repo.skill("plugins/data/skills/charts/plot").skill("plugins/text/skills/tidy");
+    enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json"]);
+    all_three_get(&repo, &["data:plot", "text:tidy"]);
+    assert_eq!(names(&repo, "npx-skills/install"), ["plot", "tidy"]);
 }

@@ -329,3 +329,23 @@ fn skills_beside_the_manifest_are_not_delivered() {
     let repo = shelf();
     repo.skill("plugins/one/.claude-plugin/skills/gamma").expect("", &[&format!("{ONE}:1 error undelivered-skill")]);
 }
+
+#[test]
+fn a_source_with_a_slash_or_a_dot_too_many_is_lost_to_the_agents_that_mind() {
+    for (source, losers) in [
+        (".//a/kit", &["codex", "copilot"][..]),
+        ("././a/kit", &["claude-code", "codex"]),
+        ("./a/./kit", &["claude-code"]),
+        ("./a//kit//", &[]),
+    ] {
+        let repo = Repo::new();
+        let entry = serde_json::json!([{"name": "kit", "source": source}]);
+        repo.write(crate::enable::MARKETPLACE, crate::enable::marketplace(&entry)).skill("a/kit/skills/plot");
+        repo.write("a/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+        for target in ["claude-code", "codex", "copilot"] {
+            let arrives = !crate::enable::names(&repo, &format!("{target}/install")).is_empty();
+            assert_eq!(arrives, !losers.contains(&target), "{source} in {target}");
+        }
+        repo.run("--fix --target claude-code,codex,copilot").exits(0);
+    }
+}

@@ -105,9 +105,11 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
             Edit::Set(place, path.or(source.text("url").filter(|&url| url == "./"))?.into())
         }
         Problem::BadPath { fault: PathFault::NoDot, .. } => Edit::Set(place, format!("./{}", value?.as_str()?).into()),
-        Problem::BadPath { fault: PathFault::IsFile | PathFault::ParentStep | PathFault::Pattern, meant, .. } => {
-            Edit::Set(place, meant.clone()?.into())
-        }
+        Problem::BadPath {
+            fault: PathFault::IsFile | PathFault::ParentStep | PathFault::Pattern | PathFault::Untidy,
+            meant,
+            ..
+        } => Edit::Set(place, meant.clone()?.into()),
         // The skills in a plugin's `skills/` are published in any case, so a path that was meant for it is no guess.
         Problem::BadPath { fault: PathFault::Missing | PathFault::Leaves, meant, is_source: false, .. } => {
             Edit::Set(place, meant.clone().filter(|meant| meant.split('/').nth(1) == Some("skills"))?.into())

@@ -35,18 +35,28 @@ pub(super) fn add_shared(context: &Context<'_>, attempt: usize) -> Vec<Proposal>
     let is_for_claude_code =
         context.state.route((Target::ClaudeCode, RouteKind::Install)).is_some_and(|it| it.is_offered());
     if is_for_claude_code || context.routes.iter().filter(lacks_one).count() > 1 {
-        add(context, Target::ClaudeCode, attempt)
+        add(context, Target::ClaudeCode, attempt, None)
     } else {
         Vec::new()
     }
 }
 
 pub(super) fn add_own(context: &Context<'_>, attempt: usize) -> Vec<Proposal> {
-    add(context, context.target(), attempt)
+    add(context, context.target(), attempt, None)
 }
 
-/// Adds the marketplace that is `owner`'s own, with every plugin. `attempt` picks its name.
-fn add(context: &Context<'_>, owner: Target, attempt: usize) -> Vec<Proposal> {
+/// Once Claude Code's marketplace leads to a skill, `npx skills` no longer searches the whole repository. It then finds
+/// a skill outside a plugin's `skills/`, or deeper in it, only if the entry names it.
+pub(super) fn add_naming_skills(context: &Context<'_>, attempt: usize) -> Vec<Proposal> {
+    match context.target() {
+        Target::ClaudeCode => add(context, Target::ClaudeCode, attempt, Some(Breadth::Skills)),
+        _ => Vec::new(),
+    }
+}
+
+/// Adds the marketplace that is `owner`'s own, with every plugin. `attempt` picks its name. With a `breadth`, each entry
+/// whose plugin has skills in unusual places lists them.
+fn add(context: &Context<'_>, owner: Target, attempt: usize, breadth: Option<Breadth>) -> Vec<Proposal> {
     let (state, names) = (context.state, context.names);
     // A plugin that installs from its URL lacks skills for another reason.
     let is_installed = matches!(context.route.entry_point, EntryPoint::Plugin)
@@ -66,7 +76,8 @@ fn add(context: &Context<'_>, owner: Target, attempt: usize) -> Vec<Proposal> {
             ("plugins", Some(Value::Array(Vec::new()))),
         ]),
     );
-    let mut proposals: Vec<_> = context.packages().iter().map(|gap| list(context, gap, owner, &file)).collect();
+    let mut proposals: Vec<_> =
+        context.packages().iter().map(|gap| list(context, gap, owner, &file, breadth)).collect();
 
     let local: BTreeSet<_> = context.goal.packages.iter().map(|package| package.name.as_str()).collect();
     let is_remote = |entry: &&Json| {
@@ -115,11 +126,16 @@ pub(super) fn add_entries(context: &Context<'_>) -> Vec<Proposal> {
     let names: BTreeSet<_> = entries.iter().filter_map(|entry| entry.text("name")).collect();
     let is_unlisted =
         |gap: &&Gap<'_>| gap.plugin.is_none() && !gap.skills.is_empty() && !names.contains(&*gap.package.name);
-    context.packages().iter().filter(is_unlisted).map(|gap| list(context, gap, owner, &marketplace.file)).collect()
+    context
+        .packages()
+        .iter()
+        .filter(is_unlisted)
+        .map(|gap| list(context, gap, owner, &marketplace.file, None))
+        .collect()
 }
 
 /// Adds an entry to `owner`'s marketplace in `file`, and a manifest if an entry cannot say all that the plugin's own does.
-fn list(context: &Context<'_>, gap: &Gap<'_>, owner: Target, file: &Path) -> Proposal {
+fn list(context: &Context<'_>, gap: &Gap<'_>, owner: Target, file: &Path, breadth: Option<Breadth>) -> Proposal {
     let (state, package) = (context.state, gap.package);
     let has_manifest = has_manifest(context, owner, &package.root);
     let has_others = !holds_only(context, package, &package.root.join("skills"));
@@ -131,6 +147,8 @@ fn list(context: &Context<'_>, gap: &Gap<'_>, owner: Target, file: &Path) -> Pro
     let path = spelled(&package.root, &state.root);
     let is_described = has_manifest || needs_manifest;
     let needs_list = has_others && (!is_described || owner == Target::ClaudeCode && package.root == state.root);
+    let breadth = breadth.filter(|_| whole_list(context, package, Breadth::Folders).is_some());
+    let breadth = breadth.or(needs_list.then_some(Breadth::Folders));
     let mut entry = vec![
         ("name", Some(name_for(owner, package).into())),
         ("source", Some(path.as_str().into())),
@@ -139,7 +157,7 @@ fn list(context: &Context<'_>, gap: &Gap<'_>, owner: Target, file: &Path) -> Pro
             (!is_described || package.text("description").is_some()).then(|| description(context, package).into()),
         ),
         ("version", package.text("version").filter(|_| !is_described).map(Value::from)),
-        ("skills", whole_list(context, package, Breadth::Folders).filter(|_| needs_list)),
+        ("skills", breadth.and_then(|breadth| whole_list(context, package, breadth))),
     ];
     if owner == Target::Codex {
         entry[1].1 = Some(object([("source", Some("local".into())), ("path", Some(path.into()))]));

@@ -41,6 +41,8 @@ pub(super) const STEPS: &[Step] = &[
     install(manifests::add_lone_plugin),
     install(|context| marketplaces::add_own(context, 0)),
     install(|context| marketplaces::add_own(context, 1)),
+    install(|context| marketplaces::add_naming_skills(context, 0)),
+    install(|context| marketplaces::add_naming_skills(context, 1)),
     install(marketplaces::copy_refused),
     install(marketplaces::add_entries),
     install(manifests::add_extension),

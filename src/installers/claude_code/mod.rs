@@ -34,8 +34,12 @@ use crate::text::Span;
 const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 const MANIFEST: &str = ".claude-plugin/plugin.json";
 const SEARCH: Search = Search { top: Top::HidesOthers, ..Search::ONE_LEVEL };
-const SOURCE_PATHS: PathStyle = PathStyle { needs_dot: true, takes_parent_steps: false };
-const PATHS: PathStyle = PathStyle { needs_dot: true, takes_parent_steps: true };
+const SOURCE_PATHS: PathStyle = PathStyle {
+    needs_dot: true,
+    takes_parent_steps: false,
+    is_untidy: |text| text.split('/').skip(1).any(|segment| segment == "."),
+};
+const PATHS: PathStyle = PathStyle { needs_dot: true, ..PathStyle::ANY };
 /// A manifest's key for one of these replaces the usual folder. A key for hooks or servers adds to the usual file.
 const MARKDOWN_PARTS: [PartKind; 3] = [PartKind::Subagent, PartKind::Command, PartKind::OutputStyle];
 

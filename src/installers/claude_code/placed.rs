@@ -73,7 +73,8 @@ pub(super) fn add_configs(
             let refusal = check_dot(resolver, root, manifest, item);
             parts.refusals.extend(refusal);
             if refusal.is_none() && is_read(format, item, reading) {
-                let style = PathStyle { needs_dot: true, takes_parent_steps: format.kind == PartKind::Hooks };
+                let style =
+                    PathStyle { needs_dot: true, takes_parent_steps: format.kind == PartKind::Hooks, ..PathStyle::ANY };
                 configs.add_placed(resolver, format, (manifest, item), style);
             }
         }

@@ -13,6 +13,7 @@ use foldhash::{HashMap, HashSet};
 use self::keys::{
     ENTRY_KEYS, FATAL_ENTRY_KEYS, MANIFEST_KEYS, MARKETPLACE_KEYS, OFFICIAL_NAMES, REMOTE_SOURCES, SCHEMA, respelt_keys,
 };
+use super::paths::has_slash_after_dot;
 use crate::installers::fault::{FaultId, Problem, Scope};
 use crate::installers::installer::{Installer, ManifestPath};
 use crate::installers::keys::{add_faults, check_keys, check_plain_json, check_repeats, opening};
@@ -41,7 +42,7 @@ const MANIFESTS: &[ManifestPath] = &[
     ManifestPath::borrowed(".claude-plugin/plugin.json"),
     ManifestPath::borrowed(".cursor-plugin/plugin.json"),
 ];
-const PATHS: PathStyle = PathStyle { needs_dot: true, takes_parent_steps: false };
+const PATHS: PathStyle = PathStyle { needs_dot: true, takes_parent_steps: false, is_untidy: has_slash_after_dot };
 /// Codex's copy of a plugin leaves out every symlink.
 const INSTALLED: Search = Search { linked_folders: false, ..SEARCH };
 const STANDARD_SEARCH: Search = Search { depth: 1, top: Top::Ignored, ..INSTALLED };
@@ -90,7 +91,8 @@ fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
     let is_refused = is_official && !marketplace.belongs_to(tree, route, "openai", "openai");
     marketplace.check_name(route, |_| is_refused);
 
-    let style = PathStyle { needs_dot: marketplace.path != CURSOR_MARKETPLACE, ..PATHS };
+    let is_untidy = |text: &str| has_slash_after_dot(text) || text.split('/').take(2).eq([".", "."]);
+    let style = PathStyle { needs_dot: marketplace.path != CURSOR_MARKETPLACE, is_untidy, ..PATHS };
     let (mut earlier_names, mut folders) = (HashSet::default(), HashMap::default());
     for json in marketplace.entries(route, Scope::Marketplace) {
         let (source, route) = (read_source(json), &mut resolver.route);

@@ -16,7 +16,7 @@ use crate::installers::standard;
 use crate::parse::json::Json;
 use crate::repository::Manifest;
 
-const PATHS: PathStyle = PathStyle { needs_dot: true, takes_parent_steps: false };
+const PATHS: PathStyle = PathStyle { needs_dot: true, takes_parent_steps: false, ..PathStyle::ANY };
 
 const HOOKS: Shape = Shape::new("must be a path, an object, or a list of either", |json| {
     (Shape::PATHS.accepts)(json) || json.one_or_many().iter().all(Json::is_object)

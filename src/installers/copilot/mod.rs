@@ -11,6 +11,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use self::keys::{ENTRY_KEYS, MARKETPLACE_KEYS, PLUGIN_ROOT, REMOTE_SOURCES, SCHEMA};
+use super::paths::has_slash_after_dot;
 use crate::installers::fault::{FaultId, Problem, Scope};
 use crate::installers::installer::{Installer, ManifestPath};
 use crate::installers::keys::{check_keys, check_plain_json};
@@ -42,6 +43,9 @@ const MANIFESTS: &[ManifestPath] = &[
     ManifestPath::own(".github/plugin/plugin.json"),
     ManifestPath::borrowed(".claude-plugin/plugin.json"),
 ];
+
+/// For a `source` and for `skills`.
+const PATHS: PathStyle = PathStyle { is_untidy: has_slash_after_dot, ..PathStyle::ANY };
 
 pub(super) struct Copilot;
 
@@ -96,7 +100,7 @@ fn install_marketplace(resolver: &mut Resolver<'_>, marketplace: &Marketplace) {
         if matches!(source, Source::Remote) {
             marketplace.check_remote(route, json, REMOTE_SOURCES, Scope::Marketplace);
         }
-        let Some(mut entry) = marketplace.locate(resolver, json, source, PathStyle::ANY, |_| true) else { continue };
+        let Some(mut entry) = marketplace.locate(resolver, json, source, PATHS, |_| true) else { continue };
         entry.blocked_by.extend(check_keys(&mut resolver.route, manifest, top, &[PLUGIN_ROOT], Scope::Plugin));
         let folder = folders.entry(entry.root.clone()).or_insert_with(|| read_folder(resolver, &entry.root, true));
         install_plugin(resolver, folder, Some(&entry));
@@ -163,7 +167,7 @@ fn read_list(resolver: &mut Resolver<'_>, root: &Path, manifest: &Manifest, hold
         holder.member("skills").filter(|member| !member.value.is_null() && member.value.as_str() != Some(""))?;
     let inner = member.value.get("paths");
     let paths = inner.unwrap_or(&member.value).one_or_many();
-    let mut list = SkillList::of_paths(resolver, root, manifest, (holder, member), paths, PathStyle::ANY);
+    let mut list = SkillList::of_paths(resolver, root, manifest, (holder, member), paths, PATHS);
     list.replaces_folder =
         inner.is_none() || member.value.get("exclusive").is_some_and(|exclusive| !exclusive.is_false());
     let first_malformed = list.malformed().next();

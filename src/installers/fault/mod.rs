@@ -230,6 +230,7 @@ pub(crate) enum VersionFix {
 pub(crate) enum PathFault {
     NoDot,
     ParentStep,
+    Untidy,
     Leaves,
     IsFile,
     IsFolder,

@@ -26,7 +26,7 @@ pub(super) struct Proof<'a> {
     files: &'a Arc<dyn FileSystem>,
     /// The folders and files that some candidate changes something in.
     touched: HashSet<&'a Path>,
-    /// Worked out beside the first trial.
+    /// Worked out for the first trial.
     before: OnceLock<Deliveries>,
     /// Shared by the trials that only edit text.
     searches: Searches,
@@ -99,10 +99,9 @@ impl<'a> Proof<'a> {
             .collect();
         let rules = candidates.iter().filter_map(|candidate| Some(candidate.shown_with?.0));
         let rules: BTreeSet<_> = rules.filter(|it| matches!(it.check, Check::Project(_))).map(|it| it.id).collect();
-        let (before, after) = rayon::join(
-            || self.before.get_or_init(|| Deliveries::of(&self.analyse(&[], &HashSet::default(), &[]).routes)),
-            || self.analyse(&changes.values().collect::<Vec<_>>(), &linted, &Vec::from_iter(rules)),
-        );
+        // One after the other, so that only one of the two analyses is in memory.
+        let before = self.before.get_or_init(|| Deliveries::of(&self.analyse(&[], &HashSet::default(), &[]).routes));
+        let after = self.analyse(&changes.values().collect::<Vec<_>>(), &linted, &Vec::from_iter(rules));
 
         let original = |file: &Path, span: Span| patches.get(file).map_or(span, |patched| patched.original(span));
         let diagnosed: HashSet<_> =
