@@ -45,7 +45,7 @@ fn listing_fix(tree: &Tree, route: &Route, fault: &Fault, lost: &BTreeSet<&Path>
 /// Whether, in the folder around each of `skills`, at least half of the skills are plugins of their own.
 fn are_among_plugins(route: &Route, skills: &BTreeSet<&Path>) -> bool {
     let mut lead_of_plugins: HashMap<_, isize> = HashMap::default();
-    route.listed.iter().for_each(|plugin| *lead_of_plugins.entry(plugin.parent()).or_default() += 1);
+    route.listed.iter().for_each(|plugin| *lead_of_plugins.entry(Path::new(plugin).parent()).or_default() += 1);
     skills.iter().for_each(|skill| *lead_of_plugins.entry(skill.parent()).or_default() -= 1);
     lead_of_plugins.values().all(|&lead| lead >= 0)
 }

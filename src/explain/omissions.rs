@@ -1,6 +1,6 @@
 //! Adds to the routes into one folder the skills and plugins that their agents never meet.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ pub(crate) struct Omissions {
     /// The files of the skills that the repository means its users to install.
     pub published: HashSet<PathKey>,
     /// The plugins that some marketplace lists, or should.
-    pub plugins: HashSet<PathBuf>,
+    pub plugins: HashSet<OsString>,
 }
 
 /// `routes` all lead into the same folder.
@@ -30,10 +30,10 @@ pub(crate) fn add_omissions(repository: &Repository, routes: &mut [Route]) -> Om
         strays.add_to(route);
         unlisted::add_skills_in_plugins(repository, route);
         unlisted::add_skills_beside_listed(repository, route);
-        let mut plugins = Vec::from_iter(unlisted::add_plugins(repository, route));
+        let mut plugins = Vec::from_iter(unlisted::add_plugins(repository, route).into_iter().map(OsString::from));
         plugins.extend(route.listed.iter().cloned());
         if route.kind == RouteKind::Project {
-            plugins.extend(route.plugins.iter().map(|plugin| plugin.root.to_path_buf()));
+            plugins.extend(route.plugins.iter().map(|plugin| plugin.root.as_os_str().to_owned()));
         }
         versions.add_to(route);
         plugins

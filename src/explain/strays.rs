@@ -30,6 +30,7 @@ impl<'r> Strays<'r> {
         let empty_plugins = route.plugins.iter().filter(|plugin| !plugin.has_skills && plugin.anchor.is_some());
         let mut faults: Vec<_> = empty_plugins.filter_map(|plugin| self.misnamed_skill(&plugin.root)).collect();
         for (folder, &may_be_skill) in &route.skill_folders {
+            let folder = Path::new(folder);
             if may_be_skill && self.tree.listing(folder).kind_of(SKILL_FILE).is_some() {
                 continue;
             }

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use crate::installers::{EntryPoint, Fault, Installer, Plugin, Problem, Route, Scope, installer_of, is_draft};
 use crate::parse::json::Json;
 use crate::repository::{Location, Manifest, Repository, SKILL_FILE, is_fixture};
-use crate::text::paths::relative;
+use crate::text::paths::{parent, relative};
 
 /// A fault on the list of plugins, if the route has a marketplace.
 pub(super) fn in_marketplace(route: &Route, problem: Problem) -> Option<Fault> {
@@ -73,13 +73,13 @@ pub(super) fn add_skills_beside_listed(repository: &Repository, route: &mut Rout
     let named =
         route.found.iter().filter(|skill| skill.seen_as == skill.searched && skill.seen_as != route.root.folder);
     let parents: HashMap<_, _> =
-        named.filter_map(|skill| Some((skill.seen_as.parent()?.to_owned(), skill.plugin?))).collect();
+        named.filter_map(|skill| Some((parent(&skill.seen_as)?.as_os_str().to_owned(), skill.plugin?))).collect();
     if parents.is_empty() {
         return;
     }
     for skill in repository.skills_below(&route.root.folder.clone()) {
-        let (Some(parent), Some(name)) = (skill.folder().parent(), skill.folder().file_name()) else { continue };
-        let Some(&plugin) = parents.get(parent).filter(|_| !route.reaches(&skill.file)) else { continue };
+        let (Some(parent), Some(name)) = (parent(skill.folder()), skill.folder().file_name()) else { continue };
+        let Some(&plugin) = parents.get(parent.as_os_str()).filter(|_| !route.reaches(&skill.file)) else { continue };
         let is_own_plugin = skill.places[0].plugin.as_deref() == Some(skill.folder());
         if is_draft(name) || is_fixture(name.as_ref()) || is_own_plugin || skill.places[0].home.is_some() {
             continue;
@@ -153,22 +153,22 @@ fn other_plugins(repository: &Repository, route: &Route, installer: &dyn Install
     let (tree, root, listed) = (&repository.tree, &*route.root.folder, &route.listed);
     let has_manifest =
         |folder: &Path| installer.manifests().iter().any(|place| tree.is_agent_manifest(folder, place.path));
-    let holding: HashSet<&Path> =
-        repository.skills_below(root).filter_map(|skill| skill.places[0].plugin.as_deref()).collect();
+    let holding: HashSet<_> =
+        repository.skills_below(root).filter_map(|skill| Some(skill.places[0].plugin.as_ref()?.as_os_str())).collect();
     let mut plugins: BTreeSet<_> = holding
         .into_iter()
-        .filter(|&folder| !listed.contains(folder) && has_manifest(folder))
-        .map(Path::to_owned)
+        .filter(|&folder| !listed.contains(folder) && has_manifest(folder.as_ref()))
+        .map(PathBuf::from)
         .collect();
 
-    let parents: HashSet<_> =
-        listed.iter().filter_map(|plugin| plugin.parent()).filter(|parent| parent.starts_with(root)).collect();
+    let parents: HashSet<_> = listed.iter().filter_map(|plugin| parent(plugin.as_ref())).map(Path::as_os_str).collect();
+    let parents = parents.into_iter().map(Path::new).filter(|parent| parent.starts_with(root));
     for (parent, folder) in
-        parents.into_iter().flat_map(|parent| tree.subfolders(parent).into_iter().map(move |folder| (parent, folder)))
+        parents.flat_map(|parent| tree.subfolders(parent).into_iter().map(move |folder| (parent, folder)))
     {
         let is_hidden = folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let has_skills = || parent != root && tree.listing(&folder).kind_of("skills").is_some();
-        if !listed.contains(&folder)
+        if !listed.contains(folder.as_os_str())
             && !is_hidden
             && (has_skills() || has_manifest(&folder))
             && tree.is_in_clone(&folder)

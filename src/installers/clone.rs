@@ -1,7 +1,7 @@
 //! What each agent's own clone lacks: submodules, and files in Git LFS.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::fault::{Fault, FaultId, Problem, Scope};
 use super::resolver::Resolver;
@@ -54,10 +54,10 @@ pub(super) fn add_submodules(resolver: &mut Resolver<'_>) {
     }
     let is_skill = |folder: &Path| {
         let is_empty = tree.listing(folder).iter().next().is_none();
-        is_empty && folder.ancestors().take(2).any(|above| route.skill_folders.contains_key(above))
+        is_empty && folder.ancestors().take(2).any(|above| route.skill_folders.contains_key(above.as_os_str()))
     };
     let skills: BTreeSet<_> = declared.keys().filter(|folder| is_skill(folder)).cloned().collect();
-    let plugins = route.listed.clone();
+    let plugins: Vec<_> = route.listed.iter().map(PathBuf::from).collect();
     let places = skills.iter().map(|it| (it, Scope::Part)).chain(plugins.iter().map(|it| (it, Scope::Plugin)));
     for (folder, scope) in places {
         let Some(submodule) = tree.submodule_at(&boundary, folder) else { continue };

@@ -159,7 +159,7 @@ impl Marketplace {
             _ if json.get("source").is_none() => (self.plugin_named(resolver, json)?, None, true),
             _ => (own_folder(resolver, json.get("source")?)?, None, false),
         };
-        resolver.route.listed.insert(folder.path.clone());
+        resolver.route.listed.insert(folder.path.clone().into());
         // Git holds no empty folder, so an empty one is a submodule that is not checked out.
         resolver.tree.listing(&folder.path).iter().next()?;
         Some(Entry { marketplace: self, json, root: folder.path.into(), is_guess, blocked_by: Vec::from_iter(fault) })

@@ -31,7 +31,7 @@ pub(super) fn open(resolver: &mut Resolver<'_>, prefix: Option<Arc<str>>) {
         resolver.route.support = resolver.route.support.max(if is_own { Support::Offered } else { Support::Borrowed });
         search(resolver, &found, &request);
         if is_own {
-            resolver.route.skill_folders.insert(found.path, false);
+            resolver.route.skill_folders.insert(found.path.into(), false);
         }
     }
 

@@ -11,6 +11,7 @@ use super::route::{PartKind, Route};
 use crate::fs::Kind;
 use crate::repository::{Found, Manifest, Repository, Tree};
 use crate::targets::Target;
+use crate::text::paths::PathKey;
 
 /// The name under which a target loads the skill in a file, or `None` if it skips the skill.
 pub(crate) type LoadedName<'a> = &'a (dyn Fn(&Path, Target) -> Option<String> + Sync);
@@ -83,7 +84,7 @@ impl<'a> Resolver<'a> {
     /// The JSON file that a clone has at `path`. The route records that its agent reads the file.
     pub(super) fn manifest(&mut self, from: &Path, path: &str) -> Option<Arc<Manifest>> {
         let manifest = self.tree.manifest(&self.route.root.boundary, from, path)?;
-        self.route.manifests.insert(manifest.file.clone(), manifest.clone());
+        self.route.manifests.insert(PathKey(manifest.file.clone()));
         Some(manifest)
     }
 

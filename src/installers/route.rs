@@ -1,7 +1,8 @@
 //! What an installer returns: one way in which a user gets skills, what it delivers, and why not the rest.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -76,10 +77,11 @@ pub(crate) struct Route {
     /// The faults that count even where no skill is lost.
     pub scopes: BTreeMap<FaultId, Scope>,
     /// The folders of the marketplace's local plugins.
-    pub listed: BTreeSet<PathBuf>,
+    pub listed: BTreeSet<OsString>,
     /// The folders that were searched as holding nothing but skills, each with whether it may itself be one skill.
-    pub skill_folders: BTreeMap<PathBuf, bool>,
-    pub manifests: BTreeMap<Arc<Path>, Arc<Manifest>>,
+    pub skill_folders: BTreeMap<OsString, bool>,
+    /// The JSON files that the agent reads.
+    pub manifests: HashSet<PathKey>,
     /// Whether a user types only `NAME` for the skill `NAME` of the plugin `NAME`.
     pub omits_repeated_prefix: bool,
     /// What the installer was told of each skill whose frontmatter decided where it went on to look.
@@ -191,7 +193,7 @@ impl Route {
             scopes: BTreeMap::new(),
             listed: BTreeSet::new(),
             skill_folders: BTreeMap::new(),
-            manifests: BTreeMap::new(),
+            manifests: HashSet::default(),
             omits_repeated_prefix: false,
             assumed_names: Vec::new(),
             refusals: Vec::new(),

@@ -37,6 +37,6 @@ pub(super) fn take_root_skill(resolver: &mut Resolver<'_>) -> Option<FaultId> {
 pub(super) fn search_skills_folder(resolver: &mut Resolver<'_>, request: &Request) {
     if let Some(folder) = resolver.folder(&resolver.root(), "skills") {
         search(resolver, &folder, request);
-        resolver.route.skill_folders.insert(folder.path, false);
+        resolver.route.skill_folders.insert(folder.path.into(), false);
     }
 }

@@ -120,7 +120,7 @@ impl SkillList {
             let expects_all = folder.path != root;
             search(resolver, folder, &Request { expects_all, ..request.blocked_by(path.fault) });
             if expects_all {
-                resolver.route.skill_folders.entry(folder.path.clone()).or_insert(true);
+                resolver.route.skill_folders.entry(folder.path.clone().into()).or_insert(true);
             }
         }
     }
@@ -172,7 +172,7 @@ pub(super) fn search_plugin(
         let replaced = replacing.map(|list| list.replacing_fault(resolver));
         search(resolver, &folder, &Request { unlisted, ..request.blocked_by(replaced) });
         if request.anchor.is_some() {
-            resolver.route.skill_folders.insert(folder.path, false);
+            resolver.route.skill_folders.insert(folder.path.into(), false);
         }
     }
     for list in lists {

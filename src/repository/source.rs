@@ -40,20 +40,20 @@ impl Source {
 
     /// `file` must be a regular file, and its path free of links.
     pub(crate) fn read(files: &dyn FileSystem, file: &Path) -> io::Result<Self> {
-        Ok(Self::decode(files.read(file, MAX_SEARCHED_BYTES)?, Self::from))
+        Ok(Self::decode(files.read(file, MAX_SEARCHED_BYTES)?, |bytes| bytes.into()))
     }
 
     /// As `read`, for a file that ships with a skill. `None` if it is binary.
     pub(crate) fn read_bundled(files: &dyn FileSystem, file: &Path) -> io::Result<Option<Self>> {
         let contents = files.read_unless_binary(file, MAX_SEARCHED_BYTES)?;
         Ok(contents
-            .map(|contents| Self::decode(contents, |bytes| Self::from_utf16(&bytes).unwrap_or_else(|| bytes.into()))))
+            .map(|contents| Self::decode(contents, |bytes| Self::from_utf16(bytes).unwrap_or_else(|| bytes.into()))))
     }
 
-    fn decode(contents: Contents, decode: fn(Vec<u8>) -> Self) -> Self {
+    fn decode(contents: Contents, decode: fn(&[u8]) -> Self) -> Self {
         let (bytes, source) = match contents {
             Contents::TooLarge(bytes) => (bytes, Self::default()),
-            Contents::Bytes(contents) => (contents.len() as u64, decode(contents)),
+            Contents::Bytes(contents) => (contents.len() as u64, decode(&contents)),
         };
         if bytes > MAX_FILE_BYTES {
             Self { source_error: Some(SourceError::TooLarge { bytes }), ..source }
@@ -79,22 +79,16 @@ impl Source {
     }
 }
 
-impl From<Vec<u8>> for Source {
-    fn from(bytes: Vec<u8>) -> Self {
-        match String::from_utf8(bytes) {
-            Ok(text) => text.into(),
+impl From<&[u8]> for Source {
+    fn from(bytes: &[u8]) -> Self {
+        match simdutf8::compat::from_utf8(bytes) {
+            Ok(text) => text.to_owned().into(),
             Err(error) => {
-                let (bytes, offset) = (error.as_bytes(), error.utf8_error().valid_up_to());
+                let offset = error.valid_up_to();
                 let source_error = Some(SourceError::NotUtf8 { offset, byte: bytes[offset] });
                 Self { text: String::from_utf8_lossy(bytes).into_owned(), source_error }
             }
         }
-    }
-}
-
-impl From<&[u8]> for Source {
-    fn from(bytes: &[u8]) -> Self {
-        bytes.to_vec().into()
     }
 }
 

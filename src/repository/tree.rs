@@ -222,13 +222,13 @@ impl Tree {
         plugins
     }
 
-    /// The folders that the walk entered, whose paths end with one of the `endings`, and that are plugins or have an
+    /// The folders that the walk entered, that have one of the `own_names`, and that are plugins or have an
     /// entry with one of the `names`.
-    pub(crate) fn folders_with(&self, endings: &[&str], names: &[&str]) -> Vec<PathBuf> {
+    pub(crate) fn folders_with(&self, own_names: &[&str], names: &[&str]) -> Vec<PathBuf> {
         let folders = self.known.folders.read().unwrap_or_else(PoisonError::into_inner);
         let is_wanted = |(path, folder): &(&OsString, &Folder)| {
             let Some(context) = &folder.context else { return false };
-            endings.iter().any(|ending| path.as_encoded_bytes().ends_with(ending.as_bytes()))
+            Path::new(path).file_name().is_some_and(|own| own_names.iter().any(|name| own == *name))
                 && (context.plugin.as_ref().is_some_and(|plugin| plugin.as_os_str() == *path)
                     || names.iter().any(|name| folder.listing.kind_of(name).is_some()))
         };

@@ -88,15 +88,15 @@ impl Walked {
             Kind::File if location::is_skill_file(&path) => Entry::Skill,
             Kind::File => Entry::Flat,
             Kind::Special => Entry::Special,
-            Kind::Link => match tree.files().resolve(&path) {
-                Err(_) => Entry::Dangling,
-                Ok((real, _)) if !given && !real.starts_with(&context.boundary) => Entry::LeavesRoot,
+            Kind::Link => match tree.link(&path).target.clone() {
+                None => Entry::Dangling,
+                Some((real, _)) if !given && !real.starts_with(&context.boundary) => Entry::LeavesRoot,
                 // Git's own files may hold credentials, and are no part of the repository's content.
-                Ok((real, _)) if !given && real.iter().any(|part| part == ".git") => Entry::LeavesRoot,
-                Ok((real, Kind::File)) => {
+                Some((real, _)) if !given && real.iter().any(|part| part == ".git") => Entry::LeavesRoot,
+                Some((real, Kind::File)) => {
                     return self.file_links.push((Location::new(path, Entry::Skill, context), real));
                 }
-                Ok(_) => Entry::Special,
+                Some(_) => Entry::Special,
             },
         };
         self.locations.push(Location::new(path, entry, context));

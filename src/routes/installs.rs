@@ -1,7 +1,8 @@
 //! Runs every installer on every root of a repository.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -68,8 +69,8 @@ impl Installs {
             installs.readmes.extend(readme);
         }
         // A plugin that some marketplace lists is no route of its own.
-        let is_own_route = |(root, kind): &(InstallRoot, RouteKind), listed: &HashSet<PathBuf>| {
-            *kind != RouteKind::Install || !listed.contains(&*root.folder)
+        let is_own_route = |(root, kind): &(InstallRoot, RouteKind), listed: &HashSet<OsString>| {
+            *kind != RouteKind::Install || !listed.contains(root.folder.as_os_str())
         };
         inner.retain(|root| is_own_route(root, &listed));
         let of_inner: Vec<_> = inner.par_iter().map(|(root, kind)| resolve(root, &[*kind])).collect();
@@ -82,7 +83,7 @@ impl Installs {
         installs
     }
 
-    fn add(&mut self, routes: Vec<Route>, omissions: Omissions, listed: &mut HashSet<PathBuf>) {
+    fn add(&mut self, routes: Vec<Route>, omissions: Omissions, listed: &mut HashSet<OsString>) {
         self.routes.extend(routes);
         self.published.extend(omissions.published);
         listed.extend(omissions.plugins);

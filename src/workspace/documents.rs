@@ -160,7 +160,8 @@ pub(super) fn check_shipped<'u>(
     for route in routes.iter().filter(|route| route.exists()) {
         for file in route
             .manifests
-            .keys()
+            .iter()
+            .map(|file| &file.0)
             .filter(|file| workspace.is_scanned(file) && !workspace.is_left_out(file) && !is_covered(file))
         {
             files.entry(file.as_os_str().into()).or_insert((FileKind::Manifest, Targets::NONE)).1 |=

@@ -88,7 +88,7 @@ fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(Ski
     // A run on part of a repository reports a fault elsewhere only if it costs a skill in that part.
     let holds_scanned_plugin = |loss: &Loss<'_>| {
         loss.scope == Some(Scope::Marketplace)
-            && project.repository.scanned.iter().any(|path| loss.route.listed.contains(path))
+            && project.repository.scanned.iter().any(|path| loss.route.listed.contains(path.as_os_str()))
     };
     if costs.is_empty()
         || checked.is_empty() && !project.is_scanned(&fault.file) && !cause.losses.iter().any(holds_scanned_plugin)
@@ -141,7 +141,7 @@ fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(Ski
 /// It is no mistake to use a feature of one agent that another lacks, unless the author counts on that other agent.
 fn expects_feature(project: &Project<'_>, cause: &Cause<'_>, cost: &Cost) -> bool {
     let is_served = |route: Resolved<'_>| {
-        let reads_file = route.is_offered() && route.manifests.contains_key(&cause.fault.file);
+        let reads_file = route.is_offered() && route.manifests.contains(cause.fault.file.as_os_str());
         reads_file && cause.losses.iter().all(|loss| loss.route.target != route.target)
     };
     let is_for_another = || cause.wording.may_be_deliberate && project.routes.all().any(is_served);
