@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::path::Path;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -36,8 +37,9 @@ impl DefinitionSummary {
 
 type Summaries<'s> = HashMap<&'s Path, &'s DefinitionSummary>;
 
-pub(crate) fn add_definition_faults(routes: &mut [Route], summaries: &Summaries<'_>) {
-    for route in routes.iter_mut().filter(|route| KEYED_BY_NAME.contains(route.target)) {
+/// A route that another analysis has lent has these faults already.
+pub(crate) fn add_definition_faults(routes: &mut [Arc<Route>], summaries: &Summaries<'_>) {
+    for route in routes.iter_mut().filter_map(Arc::get_mut).filter(|route| KEYED_BY_NAME.contains(route.target)) {
         for fault in name_clashes(route, summaries) {
             route.add_fault(fault, Scope::Part);
         }

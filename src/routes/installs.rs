@@ -19,23 +19,27 @@ use crate::targets::{Target, Targets};
 use crate::text::paths::PathKey;
 
 /// Where each agent looks, and what it finds there.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Installs {
-    pub routes: Vec<Route>,
+    pub routes: Vec<Arc<Route>>,
     /// The files of the skills that the repository means its users to install.
     pub published: HashSet<PathKey>,
     /// Those with install commands, one for each repository.
-    pub readmes: Vec<Readme>,
+    pub readmes: Vec<Arc<Readme>>,
+    /// Those whose routes are resolved.
+    targets: Targets,
+    /// The folders of the plugins that some marketplace lists, or should.
+    listed: HashSet<OsString>,
 }
 
 impl Installs {
-    pub(crate) fn resolve(
-        repository: &Repository,
-        searches: &Searches,
-        targets: Targets,
-        loaded_name: LoadedName<'_>,
-    ) -> Self {
-        let targets = with_routes(targets);
+    /// Adds the routes of the `targets` that it lacks. The first call must name every agent that reads manifests, since
+    /// those say what is published.
+    pub(crate) fn with(mut self, repository: &Repository, targets: Targets, loaded_name: LoadedName<'_>) -> Self {
+        let (targets, searches) = (with_routes(targets) - self.targets, &Searches::default());
+        if targets.is_empty() {
+            return self;
+        }
         let resolve = |root: &InstallRoot, kinds: &[RouteKind]| {
             let wanted: Vec<_> =
                 targets.iter().flat_map(|target| kinds.iter().map(move |&kind| (target, kind))).collect();
@@ -53,7 +57,10 @@ impl Installs {
         let resolve_main = |root: &InstallRoot| {
             let ((mut routes, omissions), text) = rayon::join(
                 || resolve(root, &[RouteKind::Project, RouteKind::Install]),
-                || ReadmeText::read(repository, root).filter(|_| !is_vendored(repository, root)),
+                || {
+                    (self.targets.is_empty() && !is_vendored(repository, root))
+                        .then(|| ReadmeText::read(repository, root))?
+                },
             );
             let readme = text.map(|text| Readme::new(text, repository, root, &routes));
             readme.iter().for_each(|readme| readme.offer(&mut routes));
@@ -63,51 +70,40 @@ impl Installs {
         let main = main_roots(repository);
         let (of_main, mut inner) =
             rayon::join(|| main.par_iter().map(resolve_main).collect::<Vec<_>>(), || inner_roots(repository, &main));
-        let (mut installs, mut listed) = (Self::default(), HashSet::default());
+        let mut added = Vec::new();
         for (routes, omissions, readme) in of_main {
-            installs.add(routes, omissions, &mut listed);
-            installs.readmes.extend(readme);
+            added.extend(routes);
+            self.note(omissions);
+            self.readmes.extend(readme.map(Arc::new));
         }
-        // A plugin that some marketplace lists is no route of its own.
-        let is_own_route = |(root, kind): &(InstallRoot, RouteKind), listed: &HashSet<OsString>| {
-            *kind != RouteKind::Install || !listed.contains(root.folder.as_os_str())
-        };
-        inner.retain(|root| is_own_route(root, &listed));
+        inner.retain(|root| self.is_own_route(root));
         let of_inner: Vec<_> = inner.par_iter().map(|(root, kind)| resolve(root, &[*kind])).collect();
         for (root, (routes, omissions)) in inner.iter().zip(of_inner) {
-            if is_own_route(root, &listed) {
-                installs.add(routes, omissions, &mut listed);
+            if self.is_own_route(root) {
+                added.extend(routes);
+                self.note(omissions);
             }
         }
-        installs.forget_inside_submodules();
-        installs
+        forget_inside_submodules(&mut added);
+        self.routes.extend(added.into_iter().map(Arc::new));
+        self.targets |= targets;
+        self
     }
 
-    fn add(&mut self, routes: Vec<Route>, omissions: Omissions, listed: &mut HashSet<OsString>) {
-        self.routes.extend(routes);
+    fn note(&mut self, omissions: Omissions) {
         self.published.extend(omissions.published);
-        listed.extend(omissions.plugins);
+        self.listed.extend(omissions.plugins);
     }
 
-    /// A submodule is a repository with routes of its own. They do not make up for what the outer one's users lose.
-    fn forget_inside_submodules(&mut self) {
-        let mut lost: HashMap<(Target, Arc<Path>), HashSet<Arc<Path>>> = HashMap::default();
-        for route in &self.routes {
-            let submodule = |&id: &FaultId| match &route.faults[id].problem {
-                Problem::InSubmodule { folder, .. } => Some(folder),
-                _ => None,
-            };
-            for skill in &route.found {
-                if let Some(folder) = skill.blocked_by.iter().find_map(submodule) {
-                    lost.entry((route.target, folder.clone())).or_default().insert(skill.file.clone());
-                }
-            }
-        }
-        for route in self.routes.iter_mut().filter(|route| route.kind == RouteKind::Install) {
-            if let Some(files) = lost.get(&(route.target, route.root.folder.clone())) {
-                route.forget(files);
-            }
-        }
+    /// A plugin that some marketplace lists is no route of its own.
+    fn is_own_route(&self, (root, kind): &(InstallRoot, RouteKind)) -> bool {
+        *kind != RouteKind::Install || !self.listed.contains(root.folder.as_os_str())
+    }
+
+    /// Whether an installer may take `folder` for a plugin even without a manifest.
+    pub(crate) fn may_be_plugin(&self, folder: &Path) -> bool {
+        let mut main = self.routes.iter().map(|route| &route.root).take_while(|root| root.is_main);
+        self.listed.contains(folder.as_os_str()) || main.any(|root| root.folder.as_os_str() == folder.as_os_str())
     }
 
     /// The skills that an agent meets and the walk did not: they are ignored, excluded, or outside the run's paths.
@@ -122,6 +118,27 @@ impl Installs {
         self.routes
             .iter()
             .all(|route| route.assumed_names.iter().all(|(file, name)| loaded_name(file, route.target) == *name))
+    }
+}
+
+/// A submodule is a repository with routes of its own. They do not make up for what the outer one's users lose.
+fn forget_inside_submodules(routes: &mut [Route]) {
+    let mut lost: HashMap<(Target, Arc<Path>), HashSet<Arc<Path>>> = HashMap::default();
+    for route in &*routes {
+        let submodule = |&id: &FaultId| match &route.faults[id].problem {
+            Problem::InSubmodule { folder, .. } => Some(folder),
+            _ => None,
+        };
+        for skill in &route.found {
+            if let Some(folder) = skill.blocked_by.iter().find_map(submodule) {
+                lost.entry((route.target, folder.clone())).or_default().insert(skill.file.clone());
+            }
+        }
+    }
+    for route in routes.iter_mut().filter(|route| route.kind == RouteKind::Install) {
+        if let Some(files) = lost.get(&(route.target, route.root.folder.clone())) {
+            route.forget(files);
+        }
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) struct Plugins {
 
 impl Plugins {
     /// Claude Code's view of a plugin wins, since its variables and names are the ones that files use.
-    pub(crate) fn new(routes: &[Route]) -> Self {
+    pub(crate) fn new(routes: &[Arc<Route>]) -> Self {
         let (mut plugins, mut installers) = (Self::default(), HashMap::<_, Targets>::default());
         let mut routes: Vec<_> = routes.iter().collect();
         routes.sort_by_key(|route| route.target != Target::ClaudeCode);

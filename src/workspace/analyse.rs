@@ -19,7 +19,7 @@ use super::shared_pages::check_shared_pages;
 use super::skills::{check_skill, summarise_unwalked};
 use super::unit::Unit;
 use crate::fs::FileSystem;
-use crate::installers::{LoadedName, Searches, assumed_name, installer_of, manifest_paths};
+use crate::installers::{assumed_name, installer_of, manifest_paths};
 use crate::repository::{Failure, Location, Repository, Tree, WalkOptions};
 use crate::routes::{Audience, Audiences, Installs, Routes, Skill, SkillSummary, add_definition_faults};
 use crate::skill::Plugins;
@@ -59,11 +59,9 @@ impl Workspace {
 
     pub(super) fn analyse(&self, mut repository: Repository, scope: &Scope<'_>) -> Analysis {
         let targets = if scope.has_every_route { Targets::all() } else { self.route_targets(&repository) };
-        let resolve = |repository: &Repository, loaded_name: LoadedName<'_>| {
-            Installs::resolve(repository, scope.searches.unwrap_or(&Searches::default()), targets, loaded_name)
-        };
+        let resolve = || Ok(scope.installs.cloned().unwrap_or_default().with(&repository, targets, &assumed_name));
         // A fault in skillcomb here must not cost the findings of every skill.
-        let mut installs = guarded(|| Ok(resolve(&repository, &assumed_name))).unwrap_or_else(|why| {
+        let mut installs = guarded(resolve).unwrap_or_else(|why| {
             repository.failures.push(Failure::new(&self.root, why));
             Installs::default()
         });
@@ -103,7 +101,7 @@ impl Workspace {
                 .map_or_else(|| assumed_name(file, target), |skill| skill.loaded_name(target))
         };
         if !installs.agrees_with(&loaded_name) {
-            installs = resolve(&repository, &loaded_name);
+            installs = Installs::default().with(&repository, targets, &loaded_name);
         }
         let definitions = documents.iter().filter_map(|unit| Some((&*unit.location.file, unit.definition.as_ref()?)));
         add_definition_faults(&mut installs.routes, &definitions.collect());

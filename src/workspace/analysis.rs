@@ -8,9 +8,8 @@ use foldhash::HashMap;
 
 use super::changes::Changes;
 use super::unit::Unit;
-use crate::installers::Searches;
 use crate::repository::{Failure, Location, Repository, Tree};
-use crate::routes::{Matrix, Routes, Skill, SkillSummary};
+use crate::routes::{Installs, Matrix, Routes, Skill, SkillSummary};
 use crate::skill::Plugins;
 use crate::targets::Targets;
 use crate::text::Span;
@@ -41,8 +40,8 @@ pub(super) struct Scope<'a> {
     pub has_every_route: bool,
     /// The ids of the project rules to run, whose diagnostics then become no findings. `None` for all, with findings.
     pub only_diagnoses: Option<&'a [&'static str]>,
-    /// What an analysis of files with the same names has found of their skills, or will find.
-    pub searches: Option<&'a Searches>,
+    /// Routes that still hold, since no file has changed that an installer reads or meets.
+    pub installs: Option<&'a Installs>,
     pub progress: &'a AtomicUsize,
 }
 
@@ -68,7 +67,7 @@ impl Scope<'static> {
             earlier: None,
             has_every_route: false,
             only_diagnoses: None,
-            searches: None,
+            installs: None,
             progress: &UNWATCHED,
         }
     }

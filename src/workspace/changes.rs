@@ -1,5 +1,6 @@
 //! Which files have changed since a base, and the files as they were there.
 
+use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -8,7 +9,7 @@ use foldhash::HashSet;
 use super::options::{Error, Selection};
 use super::settings::Workspace;
 use crate::fs::git::{self, Base, Diff, Index};
-use crate::fs::{FileSystem, Overlay};
+use crate::fs::{Content, FileChange, FileSystem};
 use crate::parse::MAX_FILE_BYTES;
 use crate::parse::markers::is_markdown;
 use crate::repository::{Entry, Location, SKILL_FILE};
@@ -24,8 +25,8 @@ pub(crate) struct Changes {
     pub(super) ours: FileSet,
     /// The files as the change leaves them.
     pub head: Arc<dyn FileSystem>,
-    /// Whether `head` has the files of the index, and no others.
-    is_index: bool,
+    /// The index, if `head` has no ignored file beside those in it.
+    index: Option<Index>,
     base_files: OnceLock<Arc<dyn FileSystem>>,
 }
 
@@ -85,11 +86,21 @@ impl Changes {
         self.ours.touches(location) || location.is_repository_root()
     }
 
-    /// The files at the base, if they differ from `head` only in the text of some Markdown. Git need not list them then.
-    pub(super) fn base_with_same_names(&self) -> Option<Arc<dyn FileSystem>> {
-        let is_possible = self.is_index && self.diff.changed.iter().all(|file| is_markdown(file));
-        let undone = is_possible.then(|| self.diff.undo_edits(&self.root, MAX_FILE_BYTES))??;
-        Some(Arc::new(Overlay::with_changes(self.head.clone(), &undone)))
+    /// What turns `head` into the base, if they differ at most in the text of some Markdown. Git need not list the base then.
+    pub(super) fn undo_edits(&self) -> Option<Vec<FileChange>> {
+        let files: BTreeSet<_> = self.diff.changed.iter().chain(&self.ours.files).collect();
+        let index = self.index.as_ref().filter(|_| files.iter().all(|file| is_markdown(file)))?;
+        let undo = |(file, new): (&PathBuf, Content)| {
+            Some(FileChange {
+                file: file.as_path().into(),
+                old: Content::read(&*self.head, file, MAX_FILE_BYTES).ok()?,
+                new,
+            })
+        };
+        let texts = self.diff.texts_before(index, files.iter().map(|file| file.as_path()), MAX_FILE_BYTES)?;
+        let mut undone: Vec<_> = files.into_iter().zip(texts).map(undo).collect::<Option<_>>()?;
+        undone.retain(|change| change.old != change.new);
+        Some(undone)
     }
 
     /// The files at the base.
@@ -140,7 +151,7 @@ impl Workspace {
             diff,
             ours,
             head: self.files.clone(),
-            is_index: false,
+            index: None,
             base_files: OnceLock::new(),
         })
     }
@@ -165,9 +176,9 @@ impl Workspace {
             Err(error) => return Err(error.into()),
         };
         let given: Vec<_> = self.options.paths.iter().map(|path| normalize(&self.cwd.join(path))).collect();
-        let head = Arc::new(git::staged_files(index, &given, &ignored));
-        let is_index = ignored.is_empty() && given.iter().all(|file| diff.changed.contains(file));
+        let head = Arc::new(git::staged_files(index.clone(), &given, &ignored));
+        let index = ignored.is_empty().then_some(index);
         let ours = FileSet::new(given.into_iter().chain(diff.deleted.iter().cloned()));
-        Ok(Changes { root: root.to_owned(), base, diff, ours, head, is_index, base_files: OnceLock::new() })
+        Ok(Changes { root: root.to_owned(), base, diff, ours, head, index, base_files: OnceLock::new() })
     }
 }

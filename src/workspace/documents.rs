@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -33,7 +34,7 @@ struct Definition {
     visiting: Targets,
 }
 
-pub(super) fn check_definitions(checker: &Checker<'_>, routes: &[Route]) -> Vec<Unit> {
+pub(super) fn check_definitions(checker: &Checker<'_>, routes: &[Arc<Route>]) -> Vec<Unit> {
     let mut found: BTreeMap<&OsStr, Definition> = BTreeMap::new();
     for route in routes.iter().filter(|route| route.exists() || route.kind == RouteKind::Project) {
         for (plugin, part) in route.all_parts() {
@@ -145,7 +146,7 @@ fn check_with(
 /// The files of the `checked` units are left to those.
 pub(super) fn check_shipped<'u>(
     checker: &Checker<'_>,
-    routes: &[Route],
+    routes: &[Arc<Route>],
     checked: impl Iterator<Item = &'u Unit>,
 ) -> Vec<Unit> {
     let Checker { workspace, repository, scope, .. } = *checker;

@@ -15,10 +15,11 @@ use super::options::Selection;
 use super::settings::Workspace;
 use super::unit::Unit;
 use crate::config;
-use crate::fs::{FileSystem, git};
-use crate::installers::Searches;
+use crate::fs::{FileChange, FileSystem, Overlay, git};
+use crate::installers::assumed_name;
 use crate::report::{ChangeRank, Finding};
 use crate::repository::{Location, Repository, SKILL_FILE};
+use crate::routes::Installs;
 use crate::rules::FOLLOWING_A_SOURCE;
 use crate::skill::FileKind;
 
@@ -36,8 +37,7 @@ impl Workspace {
         let is_hook = matches!(self.options.selection, Selection::Commit { .. });
         let narrows = !matches!(self.options.selection, Selection::RankedSince(_)) && !self.settings_changed(changes);
         let (ours, repository) = (&changes.ours, self.walk(files.clone()));
-        let (only_touched, searches) =
-            (narrows && only_edits_pages(changes, &repository.locations), Searches::default());
+        let only_touched = narrows && only_edits_pages(changes, &repository.locations);
         let may_fix = |location: &Location, file: &Path| match is_hook {
             true => {
                 ours.holds(file)
@@ -51,7 +51,6 @@ impl Workspace {
             reads_all: !(only_touched && is_hook),
             searches_shipped_files: !only_touched,
             may_fix: whole.may_fix.and(Some(&may_fix)),
-            searches: only_touched.then_some(&searches),
             since: (!is_hook).then_some(changes),
             ..*whole
         };
@@ -60,12 +59,15 @@ impl Workspace {
         if narrows {
             let has_no_fixes = Arc::ptr_eq(files, &changes.head);
             let analyse_base = |head: &Analysis, in_doubt: &HashSet<Arc<Path>>| {
-                let same_names = (only_touched && has_no_fixes).then(|| changes.base_with_same_names()).flatten();
-                let (repository, searches) = match same_names {
-                    Some(files) => (head.repository.with_edited_text(files, |_| false), Some(&searches)),
-                    None => (self.walk(changes.base_files()?), None),
-                };
-                Ok(self.analyse_base(changes, repository, searches, only_touched.then_some(head), in_doubt))
+                let (repository, installs) =
+                    match (only_touched && has_no_fixes).then(|| changes.undo_edits()).flatten() {
+                        Some(undone) if undone.is_empty() => return Ok(None),
+                        Some(undone) => {
+                            with_edits_undone(head, Arc::new(Overlay::with_changes(files.clone(), &undone)), &undone)
+                        }
+                        None => (self.walk(changes.base_files()?), None),
+                    };
+                Ok(Some(self.analyse_base(changes, repository, installs, only_touched.then_some(head), in_doubt)))
             };
             keep_what_is_new(changes, &mut analysis, analyse_base);
         }
@@ -99,7 +101,7 @@ impl Workspace {
         &self,
         changes: &Changes,
         repository: Repository,
-        searches: Option<&Searches>,
+        installs: Option<&Installs>,
         head: Option<&Analysis>,
         in_doubt: &HashSet<Arc<Path>>,
     ) -> Analysis {
@@ -109,18 +111,19 @@ impl Workspace {
             is_changed: &|_| false,
             searches_shipped_files: head.is_none(),
             earlier: head.map(|head| (head, &is_outdated as _)),
-            searches,
+            installs,
             ..Scope::unreported()
         };
         self.analyse(repository, &scope)
     }
 }
 
-/// `analyse_base` is given the files whose findings may be old, and is called only if there are some.
+/// `analyse_base` is given the files whose findings may be old, and is called only if there are some. It returns
+/// `None` if the base turns out to be the same.
 fn keep_what_is_new(
     changes: &Changes,
     analysis: &mut Analysis,
-    analyse_base: impl FnOnce(&Analysis, &HashSet<Arc<Path>>) -> Result<Analysis, git::Error>,
+    analyse_base: impl FnOnce(&Analysis, &HashSet<Arc<Path>>) -> Result<Option<Analysis>, git::Error>,
 ) {
     // What a hook is not given, pre-commit has excluded or passes to another batch.
     let not_ours = FileSet::new(changes.diff.changed.difference(&changes.ours.files).cloned());
@@ -141,7 +144,7 @@ fn keep_what_is_new(
         in_doubt.extend(leading_out.map(|unit| unit.location.file.clone()));
     }
     let old = match changes.base {
-        Some(_) if !in_doubt.is_empty() && !changes.is_empty() => Some(analyse_base(analysis, &in_doubt)),
+        Some(_) if !in_doubt.is_empty() && !changes.is_empty() => analyse_base(analysis, &in_doubt).transpose(),
         _ => None,
     };
     let old_findings = old.iter().flatten().flat_map(Analysis::all_units);
@@ -162,6 +165,18 @@ fn keep_what_is_new(
     if let Some(Err(why)) = &old {
         analysis.tree().notice(format!("the base could not be read ({why}), so old findings are reported too"));
     }
+}
+
+/// The base, where `files` are those of `head` with the text that some Markdown had before. No installer reads a SKILL.md.
+fn with_edits_undone<'h>(
+    head: &'h Analysis,
+    files: Arc<dyn FileSystem>,
+    undone: &[FileChange],
+) -> (Repository, Option<&'h Installs>) {
+    let installs = &head.routes.installs;
+    let keeps_routes =
+        undone.iter().all(|change| change.file.ends_with(SKILL_FILE)) && installs.agrees_with(&assumed_name);
+    (head.repository.with_edited_text(files, |_| false), keeps_routes.then_some(installs))
 }
 
 /// A change to a source leaves its copy, its catalogue or its entry behind. The fix for that may write the unchanged file.

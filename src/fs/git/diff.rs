@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::command::{Error, git, git_without_filters, output, text};
 use super::snapshot::is_repository;
 use super::{Blobs, Index, Mode, ObjectId, absolute, records};
-use crate::fs::{Content, Contents, Disk, FileChange, FileSystem};
+use crate::fs::{Content, Contents, Disk, FileSystem, Kind};
 
 /// The commit to compare with.
 pub(crate) struct Base {
@@ -65,18 +65,26 @@ impl Diff {
         Ok(diff)
     }
 
-    /// For a diff to the index that only edits files of at most `limit` bytes: the changes that undo it. They are not for writing.
-    pub(crate) fn undo_edits(&self, root: &Path, limit: u64) -> Option<Vec<FileChange>> {
-        let blobs = Blobs::new(root);
-        let undo = |file: &PathBuf| {
-            let Contents::Bytes(bytes) = blobs.read(self.edited.get(file)?, limit).ok()? else { return None };
-            let new = Content::File { bytes: bytes.into(), is_executable: false };
-            Some(FileChange { file: file.as_path().into(), old: Content::Absent, new })
+    /// For a diff to `index`: what the commit has in each of `files`. `None` unless each is a plain file in both, of at most
+    /// `limit` bytes.
+    pub(crate) fn texts_before<'f>(
+        &self,
+        index: &Index,
+        files: impl Iterator<Item = &'f Path>,
+        limit: u64,
+    ) -> Option<Vec<Content>> {
+        let id = |file: &Path| match self.changed.contains(file) {
+            true => self.edited.get(file).map(|id| &**id),
+            false => {
+                index.find(file).filter(|it| it.kind() == Kind::File && index.is_executable(file) == Some(false))?.id()
+            }
         };
-        self.changed
-            .iter()
-            .all(|file| self.edited.contains_key(file))
-            .then(|| self.changed.iter().map(undo).collect())?
+        let (ids, blobs) = (files.map(id).collect::<Option<Vec<_>>>()?, Blobs::new(&index.root));
+        let read = |id| match blobs.read(id, limit).ok()? {
+            Contents::Bytes(bytes) => Some(Content::File { bytes: bytes.into(), is_executable: false }),
+            Contents::TooLarge(_) => None,
+        };
+        ids.into_iter().map(read).collect()
     }
 
     /// Returns the commit that each changed submodule had.

@@ -9,9 +9,10 @@ use foldhash::{HashMap, HashSet};
 use super::deliveries::{Deliveries, Lost};
 use super::edits::{Applied, apply, compatible};
 use crate::fs::{Content, FileChange, FileSystem, Overlay};
-use crate::installers::Searches;
-use crate::repository::{Entry, Location};
+use crate::repository::{Entry, Location, SKILL_FILE};
+use crate::routes::Installs;
 use crate::rules::Check;
+use crate::skill::OPENAI_YAML;
 use crate::text::Span;
 use crate::workspace::analysis::{Analysis, Scope};
 use crate::workspace::settings::Workspace;
@@ -27,9 +28,7 @@ pub(super) struct Proof<'a> {
     /// The folders and files that some candidate changes something in.
     touched: HashSet<&'a Path>,
     /// Worked out for the first trial.
-    before: OnceLock<Deliveries>,
-    /// Shared by the trials that only edit text.
-    searches: Searches,
+    before: OnceLock<(Deliveries, Installs)>,
     trials: usize,
     /// Each candidate's file that a fix was refused for, with something that the fix would lose.
     pub harmful: BTreeSet<(Arc<Path>, Lost)>,
@@ -53,17 +52,21 @@ impl<'a> Proof<'a> {
             .iter()
             .flat_map(|candidate| candidate.fix.files.iter().map(|change| &change.file).chain([&candidate.file]));
         let touched = changed.flat_map(|file| file.ancestors()).collect();
-        let (before, searches, harmful) = Default::default();
-        Self { workspace, analysis, files, touched, before, searches, trials: 0, harmful }
+        Self { workspace, analysis, files, touched, before: OnceLock::new(), trials: 0, harmful: BTreeSet::new() }
     }
 
     /// Analyses the files with `changes` laid over them. Only the skills whose files are `linted` are, and only
     /// the project rules with these ids run.
-    fn analyse(&self, changes: &[&FileChange], linted: &HashSet<&Path>, rules: &[&'static str]) -> Analysis {
+    fn analyse(
+        &self,
+        changes: &[&FileChange],
+        linted: &HashSet<&Path>,
+        rules: &[&'static str],
+        installs: Option<&Installs>,
+    ) -> Analysis {
         let files = Arc::new(Overlay::with_changes(self.files.clone(), changes.iter().copied()));
         let edited: HashSet<_> = changes.iter().map(|change| &*change.file).collect();
-        let only_edits_text = changes.iter().all(|change| change.as_text_edit().is_some());
-        let repository = match only_edits_text {
+        let repository = match changes.iter().all(|change| change.as_text_edit().is_some()) {
             true => self.analysis.repository.with_edited_text(files, |file| edited.contains(file)),
             false => self.workspace.walk_tree(self.analysis.tree().with_changed_files(files, &Vec::from_iter(edited))),
         };
@@ -75,10 +78,25 @@ impl<'a> Proof<'a> {
             earlier: Some((self.analysis, &is_touched)),
             has_every_route: true,
             only_diagnoses: Some(rules),
-            searches: only_edits_text.then_some(&self.searches),
+            installs,
             ..Scope::statuses()
         };
         self.workspace.analyse(repository, &scope)
+    }
+
+    /// Whether it only edits a SKILL.md, or writes the `agents/openai.yaml` of a skill that is not itself a plugin.
+    fn is_unseen_by_installers(&self, change: &FileChange) -> bool {
+        let (repository, installs) = (&self.analysis.repository, &self.analysis.routes.installs);
+        let is_skill = |file: &Path| file.ends_with(SKILL_FILE) && repository.position(file).is_some();
+        let is_plain_skill = |folder: &Path| {
+            is_skill(&folder.join(SKILL_FILE))
+                && !repository.tree.has_manifest(folder)
+                && !installs.may_be_plugin(folder)
+        };
+        change.as_text_edit().is_some() && is_skill(&change.file)
+            || change.file.ends_with(OPENAI_YAML)
+                && matches!(change.new, Content::File { .. })
+                && change.file.ancestors().nth(2).is_some_and(is_plain_skill)
     }
 
     /// `None` if the trials are used up.
@@ -99,9 +117,13 @@ impl<'a> Proof<'a> {
             .collect();
         let rules = candidates.iter().filter_map(|candidate| Some(candidate.shown_with?.0));
         let rules: BTreeSet<_> = rules.filter(|it| matches!(it.check, Check::Project(_))).map(|it| it.id).collect();
-        // One after the other, so that only one of the two analyses is in memory.
-        let before = self.before.get_or_init(|| Deliveries::of(&self.analyse(&[], &HashSet::default(), &[]).routes));
-        let after = self.analyse(&changes.values().collect::<Vec<_>>(), &linted, &Vec::from_iter(rules));
+        let (before, installs) = self.before.get_or_init(|| {
+            let routes = self.analyse(&[], &HashSet::default(), &[], Some(&self.analysis.routes.installs)).routes;
+            (Deliveries::of(&routes), routes.installs)
+        });
+        let keeps_routes = rules.is_empty() && changes.values().all(|change| self.is_unseen_by_installers(change));
+        let (all, rules) = (Vec::from_iter(changes.values()), Vec::from_iter(rules));
+        let after = self.analyse(&all, &linted, &rules, keeps_routes.then_some(installs));
 
         let original = |file: &Path, span: Span| patches.get(file).map_or(span, |patched| patched.original(span));
         let diagnosed: HashSet<_> =
