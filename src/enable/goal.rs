@@ -1,42 +1,25 @@
 //! What is to arrive: the author's plugins with their skills, and the project's skills.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::drafts::{is_incidental, is_part_of_outer_skill, lies_among_drafts};
 use super::loose;
 use super::names::Names;
-use super::state::{RouteId, SkillFile, State, folder_of, marketplace_of};
-use crate::installers::{EntryPoint, FaultKind, FoundSkill, PartKind, Plugin, Problem, RouteKind, is_draft};
+use super::package::{Package, own_name, package_of};
+use super::state::{RouteId, SkillFile, State, marketplace_of};
+use crate::installers::{EntryPoint, FaultKind, FoundSkill, Problem, RouteKind};
 use crate::parse::json::Json;
-use crate::repository::{Manifest, SKILL_FILE, is_fixture};
-use crate::routes::{Resolved, Skill, Status};
-use crate::text::Span;
+use crate::repository::SKILL_FILE;
+use crate::routes::{Resolved, Status};
 use crate::text::paths::normalize;
 
 /// The distance of a skill to which the route has no path at all, and of one that needs a clone. Each fault on a path adds 1.
 const NO_PATH: usize = 200;
 const NEEDS_CLONE: usize = 100;
-
-/// A plugin as its author meant it, whichever agent it was made for.
-#[derive(Clone)]
-pub(super) struct Package {
-    /// The `X` of `install X@Y`.
-    pub name: String,
-    pub root: Arc<Path>,
-    pub skills: BTreeSet<SkillFile>,
-    pub manifest: Option<Arc<Manifest>>,
-    pub entry: Option<(Arc<Manifest>, Span)>,
-    /// The kinds of its other parts.
-    pub parts: BTreeSet<PartKind>,
-    /// Whether its entry's `source` leads nowhere, so that `root` is a guess.
-    pub is_guess: bool,
-    /// Whether it is made for the skills that lie in no plugin.
-    pub is_new: bool,
-}
 
 #[derive(Clone, Default)]
 pub(super) struct Goal {
@@ -51,26 +34,6 @@ pub(super) struct Goal {
 
 /// For each route, how far each skill that it misses is from arriving.
 pub(super) type Distances = BTreeMap<RouteId, BTreeMap<SkillFile, usize>>;
-
-impl Package {
-    pub(super) fn entry_json(&self) -> Option<&Json> {
-        self.entry.as_ref().and_then(|(marketplace, span)| marketplace.value_at(*span))
-    }
-
-    fn skills_folder(&self, state: &State) -> PathBuf {
-        if self.is_new { &state.root } else { &self.root }.join("skills")
-    }
-
-    /// The value of `key` in the plugin's manifest or else in its entry, with the file that has it.
-    pub(super) fn get(&self, key: &str) -> Option<(&Manifest, &Json)> {
-        let in_manifest = self.manifest.as_deref().and_then(|manifest| Some((manifest, manifest.get(key)?)));
-        in_manifest.or_else(|| Some((&*self.entry.as_ref()?.0, self.entry_json()?.get(key)?)))
-    }
-
-    pub(super) fn text(&self, key: &str) -> Option<&str> {
-        self.get(key)?.1.as_str().filter(|text| !text.is_empty())
-    }
-}
 
 impl Goal {
     pub(super) fn of(state: &State, names: &Names) -> Self {
@@ -90,13 +53,13 @@ impl Goal {
             goal.add_packages(state, route, names);
         }
         let loose = match has_root_manifest {
-            true => loose::beside_marketplace(&goal, state, &sources),
-            false => loose::without_manifest(&goal, state),
+            true => loose::beside_marketplace(&goal.packages, state, &sources),
+            false => loose::without_manifest(&goal.packages, state),
         };
         if !loose.is_empty() {
             goal.withheld.retain(|file| !loose.contains(file));
             goal.published.extend(loose.iter().cloned());
-            goal.packages.push(loose::package(&goal, state, names, loose));
+            goal.packages.push(loose::package(&goal.packages, state, names, loose));
         }
         let is_in_package = |file: &Path| goal.packages.iter().any(|it| file.starts_with(it.skills_folder(state)));
         let others = state.published().filter(|file| !goal.published.contains(*file) && !is_in_package(file));
@@ -223,47 +186,6 @@ pub(super) fn opts_out(route: Resolved<'_>, state: &State, file: &Path) -> bool 
             .deliveries
             .get(&id)
             .is_some_and(|delivery| route.route().blockers(route.found(delivery)).any(is_intended))
-}
-
-/// Whether it is a draft, or a part of the skill around it.
-pub(super) fn is_incidental(state: &State, file: &Path) -> bool {
-    lies_among_drafts(folder_of(file), &state.root) || is_part_of_outer_skill(state, file)
-}
-
-/// Whether it is a sample inside another skill, or a page that the other skill links to.
-fn is_part_of_outer_skill(state: &State, file: &Path) -> bool {
-    let Some(outer) = state.skill(file).and_then(|skill| skill.location.outer_skill.as_ref()) else { return false };
-    let links_to_it = |outer: &Skill| outer.linked_skills.iter().any(|linked| linked == file);
-    folder_of(file).strip_prefix(outer).is_ok_and(is_fixture)
-        || *outer != state.root && state.skill(&outer.join(SKILL_FILE)).is_some_and(links_to_it)
-}
-
-/// The last folder may be called `draft` or `archive` for what it does, so only a `.` or `_` before its name counts.
-fn lies_among_drafts(folder: &Path, root: &Path) -> bool {
-    let Ok(below) = folder.strip_prefix(root) else { return false };
-    // `.claude-plugin/skills` is a wrong place, and not a hidden one.
-    let is_kept_back = |name: &OsStr| is_draft(name) && !name.to_string_lossy().ends_with("-plugin");
-    below.parent().is_some_and(|above| above.iter().any(is_kept_back))
-        || below.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '_']))
-}
-
-/// The name that the plugin has without its entry.
-pub(super) fn own_name<'p>(state: &State, plugin: &'p Plugin) -> Option<&'p str> {
-    let in_manifest = plugin.manifest.as_ref().and_then(|manifest| manifest.text("name"));
-    in_manifest.or_else(|| plugin.root.file_name()?.to_str().filter(|_| plugin.root != state.root))
-}
-
-fn package_of(route: Resolved<'_>, plugin: &Plugin, name: &str) -> Package {
-    Package {
-        name: name.to_owned(),
-        root: plugin.root.clone(),
-        skills: BTreeSet::new(),
-        manifest: plugin.manifest.clone(),
-        entry: plugin.entry.clone(),
-        parts: plugin.parts.iter().filter(|part| part.blocked_by.is_empty()).map(|part| part.kind).collect(),
-        is_guess: plugin.entry.is_none() && marketplace_of(route).is_some(),
-        is_new: false,
-    }
 }
 
 fn is_left_off(route: Resolved<'_>, found: &FoundSkill) -> bool {

@@ -1,33 +1,33 @@
-//! The published skills that lie in no plugin, and the plugin that is made for them.
+//! The published skills that lie in no plugin.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::goal::{Goal, Package, is_incidental};
+use super::drafts::is_incidental;
 use super::names::Names;
+use super::package::Package;
 use super::state::{SkillFile, State, marketplace_of};
-use crate::installers::{Part, PartKind, Problem, installer_of};
+use crate::installers::{Problem, installer_of};
 use crate::repository::SKILL_FILE;
 use crate::routes::Resolved;
 use crate::targets::Targets;
 
 /// In a repository without a manifest: what `npx skills` was to find there.
-pub(super) fn without_manifest(goal: &Goal, state: &State) -> BTreeSet<SkillFile> {
+pub(super) fn without_manifest(packages: &[Package], state: &State) -> BTreeSet<SkillFile> {
     let scans = state.routes().filter(|route| route.is_scan() && route.is_offered());
     let found = scans.flat_map(|route| {
         let meant = route.deliveries.iter().filter(|(_, delivery)| delivery.is_meant);
         meant.map(move |(&id, _)| &route.skills[id].location.file)
     });
     let is_loose = |file: &&SkillFile| {
-        !goal.packages.iter().any(|package| file.starts_with(&package.root)) && !is_incidental(state, file)
+        !packages.iter().any(|package| file.starts_with(&package.root)) && !is_incidental(state, file)
     };
     with_inner_skills(state, found.chain(state.published()).filter(is_loose).cloned().collect())
 }
 
 /// In a repository whose marketplaces are the `sources`: the top-level `skills/`, unless the author has chosen among those.
-pub(super) fn beside_marketplace(goal: &Goal, state: &State, sources: &[Resolved<'_>]) -> BTreeSet<SkillFile> {
+pub(super) fn beside_marketplace(packages: &[Package], state: &State, sources: &[Resolved<'_>]) -> BTreeSet<SkillFile> {
     let top = state.root.join("skills");
     let takes_some = |route: &Resolved<'_>| {
         route.found.iter().any(|found| found.plugin.is_some() && found.file.starts_with(&top))
@@ -44,7 +44,7 @@ pub(super) fn beside_marketplace(goal: &Goal, state: &State, sources: &[Resolved
         published.filter(|file| file.starts_with(&top) && !is_incidental(state, file)).cloned().collect();
     // Plugins that hold copies of most of them are the author's choice too.
     let name = |file: &SkillFile| state.skill(file).map(|skill| &skill.name);
-    let in_plugins: HashSet<_> = goal.published.iter().filter_map(name).collect();
+    let in_plugins: HashSet<_> = packages.iter().flat_map(|package| &package.skills).filter_map(name).collect();
     let copied = skills.iter().filter_map(name).filter(|name| in_plugins.contains(name)).count();
     if 2 * copied < skills.len() { with_inner_skills(state, skills) } else { BTreeSet::new() }
 }
@@ -66,36 +66,10 @@ fn with_inner_skills(state: &State, mut skills: BTreeSet<SkillFile>) -> BTreeSet
 }
 
 /// The whole repository as one plugin. It has the repository's name or, if an entry has taken that, the folder's.
-pub(super) fn package(goal: &Goal, state: &State, names: &Names, skills: BTreeSet<SkillFile>) -> Package {
+pub(super) fn package(packages: &[Package], state: &State, names: &Names, skills: BTreeSet<SkillFile>) -> Package {
     let entries = state.routes().filter_map(marketplace_of).filter_map(|it| it.get("plugins")?.as_list()).flatten();
-    let mut taken = entries.filter_map(|entry| entry.text("name")).chain(goal.packages.iter().map(|it| &*it.name));
+    let mut taken = entries.filter_map(|entry| entry.text("name")).chain(packages.iter().map(|it| &*it.name));
     let name = if taken.any(|name| name == names.repository) { "skills" } else { &names.repository }.to_owned();
     let (root, parts) = (state.root.clone(), BTreeSet::new());
     Package { name, root, skills, manifest: None, entry: None, parts, is_guess: false, is_new: true }
-}
-
-/// The same goal with `skills/` itself as the new plugin's folder. `None` if that folder does not hold all its skills.
-pub(super) fn in_skills_folder(goal: &Goal, state: &State) -> Option<Goal> {
-    let (top, index) = (state.root.join("skills"), goal.packages.iter().position(|package| package.is_new)?);
-    let is_inside = |file: &SkillFile| file.parent().and_then(Path::parent).is_some_and(|it| it.starts_with(&top));
-    goal.packages[index].skills.iter().all(is_inside).then(|| {
-        let mut goal = goal.clone();
-        goal.packages[index].root = top.into();
-        goal
-    })
-}
-
-/// The commands, subagents, hooks and servers that the new plugin brings along in `after`, by their place in its folder.
-pub(super) fn parts_brought_along<'s>(goal: &Goal, after: &'s State) -> Vec<&'s Part> {
-    let Some(package) = goal.packages.iter().find(|package| package.is_new) else { return Vec::new() };
-    let routes = after.routes().filter(|route| marketplace_of(*route).is_some());
-    let plugins = routes.flat_map(|route| &route.route().plugins).filter(|plugin| plugin.root == package.root);
-    plugins.flat_map(|plugin| &*plugin.parts).filter(|part| part.blocked_by.is_empty()).collect()
-}
-
-/// Whether the new plugin brings along what is probably for contributors. A root `.mcp.json` is a project's file too,
-/// and an author who has plugins elsewhere keeps their parts there.
-pub(super) fn publishes_too_much(goal: &Goal, before: &State, after: &State) -> bool {
-    let has_plugins = goal.packages.len() > 1 || before.routes().any(|route| marketplace_of(route).is_some());
-    parts_brought_along(goal, after).iter().any(|part| has_plugins || part.kind == PartKind::McpServers)
 }

@@ -4,11 +4,14 @@
 //! skills that an agent still misses, the least invasive first. `search` lays each proposal over the files, resolves every
 //! route again, and keeps it only if it brings a skill nearer and the `proof` finds no harm. `plan` sums up, and `write` writes.
 
+mod drafts;
 mod edits;
 mod goal;
 mod loose;
 mod names;
+mod new_plugin;
 mod notes;
+mod package;
 mod plan;
 mod proof;
 mod search;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::goal::Goal;
-use super::loose::parts_brought_along;
+use super::new_plugin::parts_brought_along;
 use super::state::{RouteId, State, marketplace_of};
 use crate::fs::{Content, FileChange};
 use crate::installers::{PartKind, Plugin, RouteKind, installs_from_manifest};

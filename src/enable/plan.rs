@@ -6,15 +6,16 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::goal::{Goal, is_incidental, opts_out};
-use super::loose;
+use super::drafts::is_incidental;
+use super::goal::{Goal, opts_out};
 use super::names::Names;
+use super::new_plugin::with_smaller_plugin;
 use super::notes::notes;
-use super::search::{HeldBack, Search, Trial};
+use super::search::{HeldBack, Search};
 use super::state::{RouteId, SkillFile, State};
 use super::usage::{Usage, usage};
 use crate::explain::describe;
-use crate::fs::{FileChange, FileSystem, Overlay};
+use crate::fs::{FileChange, FileSystem};
 use crate::installers::{Problem, RouteKind, installs_from_manifest, manifest_paths};
 use crate::repository::Failure;
 use crate::routes::{Resolved, Status};
@@ -95,20 +96,6 @@ pub(crate) fn plan(workspace: &Workspace, files: &Arc<dyn FileSystem>, targets: 
         left,
         changes: trial.changes,
     })
-}
-
-/// The result with `skills/` as the new plugin's folder, if it is better than `whole`, where that is the repository's root.
-fn with_smaller_plugin(search: &Search<'_>, before: &Arc<State>, whole: &Trial) -> Option<(Goal, Trial, HeldBack)> {
-    let is_too_wide = loose::publishes_too_much(search.goal, before, &whole.state);
-    let goal = loose::in_skills_folder(search.goal, before).filter(|_| is_too_wide || whole.missing() > 0)?;
-    let (trial, held_back) = Search { goal: &goal, ..*search }.run(before);
-    // A skill may need a file that lies outside `skills/`.
-    let findings = |trial: &Trial| {
-        search.workspace.count_findings(Arc::new(Overlay::with_changes(search.files.clone(), &trial.changes)))
-    };
-    let delivers_enough = trial.missing() < whole.missing() + usize::from(is_too_wide);
-    let keeps_files = || whole.changes.is_empty() || findings(&trial) <= findings(whole);
-    (delivers_enough && keeps_files()).then_some((goal, trial, held_back))
 }
 
 /// What a manifest with a syntax error was meant to say is a guess, and nothing is built on that.

@@ -16,6 +16,7 @@ mod model;
 mod resolve;
 mod scanned;
 mod source;
+mod tracked;
 mod tree;
 mod walk;
 

@@ -36,7 +36,7 @@ pub(crate) struct Tree {
 /// What depends on the names of files, and not on their text.
 #[derive(Default)]
 pub(super) struct Layout {
-    cwd: PathBuf,
+    pub(super) cwd: PathBuf,
     no_ignore: bool,
     folders: RwLock<HashMap<OsString, Folder>>,
     /// The listings of an earlier view, which still hold.
@@ -44,7 +44,7 @@ pub(super) struct Layout {
     /// Of the folders at which a walk starts, and of others that no walk has passed through.
     contexts: Mutex<HashMap<PathBuf, Arc<Context>>>,
     notices: Mutex<BTreeSet<String>>,
-    indexes: Memo<PathBuf, Arc<Tracked>>,
+    pub(super) indexes: Memo<PathBuf, Arc<Tracked>>,
     links: Memo<OsString, Arc<Link>>,
     pub(super) remotes: Memo<PathBuf, Arc<[String]>>,
     pub(super) repositories: Memo<PathBuf, Arc<[String]>>,
@@ -169,6 +169,10 @@ impl Tree {
         self.known.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str()).cloned()
     }
 
+    pub(super) fn walked_context(&self, folder: &Path) -> Option<Arc<Context>> {
+        self.known.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str())?.context.clone()
+    }
+
     /// The entries of a folder whose path is free of links. Empty if it cannot be listed.
     pub(crate) fn listing(&self, folder: &Path) -> Arc<Listing> {
         if let Some(known) = self.known.folders.read().unwrap_or_else(PoisonError::into_inner).get(folder.as_os_str()) {
@@ -242,7 +246,7 @@ impl Tree {
 
     /// False for a folder that is ignored, excluded, or outside what the run was given.
     pub(crate) fn is_walked(&self, folder: &Path) -> bool {
-        self.remembered(folder).is_some_and(|known| known.context.is_some())
+        self.walked_context(folder).is_some()
     }
 
     /// The files and links below `folder`, through the entries that `keep` accepts. No link is followed.
@@ -291,7 +295,7 @@ impl Tree {
 
     /// The context inside `folder`.
     pub(super) fn context(&self, folder: &Path) -> Arc<Context> {
-        if let Some(context) = self.remembered(folder).and_then(|known| known.context) {
+        if let Some(context) = self.walked_context(folder) {
             return context;
         }
         let mut contexts = lock(&self.known.contexts);
@@ -347,60 +351,5 @@ impl Tree {
             }
         }
         matches!(inner, Cow::Owned(_)).then(|| inner.into_owned())
-    }
-
-    /// Whether a `.gitignore` matches `path` or a folder above it. A PATH that the user named never is.
-    pub(super) fn is_ignored(&self, path: &Path, is_folder: bool) -> bool {
-        let Some(folder) = parent(path) else { return false };
-        if let Some(context) = self.remembered(folder).and_then(|known| known.context) {
-            return context.ignores.matches(path, is_folder);
-        }
-        let context = self.context(folder);
-        context.ignores.matches(path, is_folder) || (*context.boundary != *folder && self.is_ignored(folder, true))
-    }
-
-    /// Whether a clone will have `path`, which exists and whose folder is free of links.
-    ///
-    /// A file that is neither tracked nor ignored counts, since it is about to be added.
-    pub(crate) fn is_in_clone(&self, path: &Path) -> bool {
-        let walked = parent(path).and_then(|folder| self.remembered(folder)?.context);
-        if walked.is_some_and(|context| context.ignores.is_empty())
-            || !self.is_ignored(path, self.kind(path) == Some(Kind::Folder))
-        {
-            return true;
-        }
-        let context = self.context(path.parent().unwrap_or(path));
-        if !context.in_git {
-            return false;
-        }
-        match &*self.tracked(&context.root) {
-            Tracked::Those(index) => index.files_at(path).next().is_some(),
-            Tracked::All | Tracked::Unknown => true,
-        }
-    }
-
-    /// Whether a checkout can run `file` as a program. `None` if that cannot be told.
-    pub(crate) fn is_executable(&self, file: &Path) -> Option<bool> {
-        self.files.is_executable(file).or_else(|| {
-            let root = self.files.repository_root(file)?;
-            let Tracked::Those(index) = &*self.tracked(root) else { return None };
-            index.is_executable(file)
-        })
-    }
-
-    pub(super) fn tracked(&self, root: &Path) -> Arc<Tracked> {
-        let ask = || match self.files.index(root) {
-            Ok(Some(index)) => Tracked::Those(index),
-            Ok(None) => Tracked::All,
-            Err(why) => {
-                let root = relative(root, &self.known.cwd);
-                self.notice(format!(
-                    "{root}: git cannot say which ignored files it tracks ({why}), so none is checked; \
-                     --no-ignore checks them all"
-                ));
-                Tracked::Unknown
-            }
-        };
-        self.known.indexes.get(root, || Arc::new(ask()))
     }
 }

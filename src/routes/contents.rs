@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use memchr::memmem;
+
 use crate::installers::{PartKind, Plugin};
 use crate::parse::mentions::is_path_byte;
 use crate::repository::{SKILL_FILE, Source, Tree};
@@ -37,8 +39,9 @@ pub(crate) fn files_run_by(tree: &Tree, plugin: &Plugin, skills: &[&Path]) -> BT
 }
 
 fn paths_from_root(text: &str) -> impl Iterator<Item = &str> {
-    let after_variables =
-        PLUGIN_ROOTS.iter().flat_map(move |end| text.match_indices(end).map(move |(at, end)| &text[at + end.len()..]));
+    let after =
+        move |end: &'static &str| memmem::find_iter(text.as_bytes(), end).map(move |at| &text[at + end.len()..]);
+    let after_variables = PLUGIN_ROOTS.iter().flat_map(after);
     after_variables.filter_map(|rest| {
         let rest = rest.trim_start_matches(['\\', '"']);
         let rest = if rest.starts_with(char::is_alphanumeric) { rest } else { rest.strip_prefix('/')? };

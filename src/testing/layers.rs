@@ -40,19 +40,19 @@ fn imports_go_one_way() {
         }
         let layer = LAYERS.iter().position(|name| top == *name).expect("a new module needs a place in LAYERS");
         let text = fs::read_to_string(&file).unwrap();
-        for module in imported_modules(&text) {
+        for module in imported_modules(&text, "crate::") {
             assert!(!LAYERS[..layer].contains(&module), "{} imports {module}", file.display());
         }
     }
 }
 
-/// The first name of each path that starts with `crate::`, those in a group too.
-fn imported_modules(text: &str) -> Vec<&str> {
+/// The first name of each path that follows `start`, those in a group too.
+fn imported_modules<'t>(text: &'t str, start: &str) -> Vec<&'t str> {
     fn first_name(path: &str) -> &str {
         path.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()
     }
     let mut modules = Vec::new();
-    for path in text.split("crate::").skip(1) {
+    for path in text.split(start).skip(1) {
         modules.push(first_name(path));
         let mut depth = 0;
         for (at, c) in path.char_indices() {
@@ -75,11 +75,11 @@ fn imported_modules(text: &str) -> Vec<&str> {
 #[test]
 fn grouped_imports_are_seen() {
     let text = "use crate::{\n    a::{b, c},\n    d,\n};\nfn f(x: crate::e::T, y: u8) { crate::g() }";
-    assert_eq!(imported_modules(text), ["a", "d", "e", "g"]);
+    assert_eq!(imported_modules(text, "crate::"), ["a", "d", "e", "g"]);
 }
 
 /// In these folders, no file may import one that imports it, by any number of steps.
-const WITHOUT_CIRCLES: &[&str] = &["repository", "installers", "explain", "routes", "workspace"];
+const WITHOUT_CIRCLES: &[&str] = &["repository", "installers", "explain", "routes", "workspace", "enable"];
 
 #[test]
 fn no_files_of_the_core_import_each_other() {
@@ -90,10 +90,11 @@ fn no_files_of_the_core_import_each_other() {
             let below = file.strip_prefix(&folder).unwrap();
             let module = Path::new(below.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap().to_owned();
             let sibling =
-                "use ".to_owned() + &"super::".repeat(below.iter().count() - usize::from(file.ends_with("mod.rs")));
+                "\nuse ".to_owned() + &"super::".repeat(below.iter().count() - usize::from(file.ends_with("mod.rs")));
             let text = fs::read_to_string(&file).unwrap();
-            let names = text.lines().filter_map(|line| line.strip_prefix(&sibling)?.split("::").next());
-            imports.entry(module).or_default().extend(names.map(str::to_owned));
+            let names = imported_modules(&text, &sibling).into_iter().filter(|name| *name != module);
+            let names: Vec<_> = names.map(str::to_owned).collect();
+            imports.entry(module).or_default().extend(names);
         }
         imports.remove("mod");
         while let Some(leaf) = imports.iter().find(|(_, used)| used.iter().all(|name| !imports.contains_key(name))) {

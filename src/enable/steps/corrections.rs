@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::lists::PLUGIN_FOLDER;
 use super::{Context, Proposal, spelled};
 use crate::enable::edits::{Edit, Place, Segment, Value, object, value_of};
-use crate::enable::goal::own_name;
+use crate::enable::package::own_name;
 use crate::enable::state::marketplace_of;
 use crate::installers::{Fault, PathFault, Plugin, Problem};
 use crate::parse::json::{self, Json};

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::{Context, Gap, Proposal, spelled};
 use crate::enable::edits::{Edit, Place, Value};
-use crate::enable::goal::Package;
+use crate::enable::package::Package;
 use crate::enable::state::{SkillFile, folder_of};
 use crate::installers::Plugin;
 use crate::parse::json::Json;

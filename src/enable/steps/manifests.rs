@@ -6,7 +6,7 @@ use super::corrections::{FIRST_VERSION, correct};
 use super::lists::{Breadth, listing, whole_list};
 use super::{Context, Gap, Proposal};
 use crate::enable::edits::{Edit, Place, Value, object, value_of};
-use crate::enable::goal::Package;
+use crate::enable::package::Package;
 use crate::installers::{EntryPoint, PartKind, Plugin, RouteKind, installer_of};
 use crate::parse::json::Json;
 use crate::repository::Manifest;

@@ -14,8 +14,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::edits::Edit;
-use super::goal::{Distances, Goal, Package};
+use super::goal::{Distances, Goal};
 use super::names::Names;
+use super::package::Package;
 use super::state::{RouteId, SkillFile, State};
 use crate::installers::{Fault, PathFault, Plugin, Problem, RouteKind};
 use crate::routes::Resolved;

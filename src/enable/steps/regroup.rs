@@ -7,7 +7,7 @@ use super::manifests::{description, has_manifest, own_manifest};
 use super::marketplaces::own_marketplace;
 use super::{Context, Gap, Proposal, spelled};
 use crate::enable::edits::{Edit, Place, object};
-use crate::enable::goal::Package;
+use crate::enable::package::Package;
 use crate::enable::state::{folder_of, marketplace_of};
 use crate::installers::{Plugin, Support};
 use crate::repository::SKILL_FILE;

@@ -112,8 +112,9 @@ impl Diff {
     }
 
     fn add_working(&mut self, root: &Path, commit: &str) -> Result<(), Error> {
-        let (edited, (untracked, index)) = rayon::join(|| edited(root), || (untracked(root), Index::read(root)));
-        let bumped = self.add_staged(root, commit)?;
+        let ((edited, index), (untracked, bumped)) =
+            rayon::join(|| (edited(root), Index::read(root)), || (untracked(root), self.add_staged(root, commit)));
+        let bumped = bumped?;
         self.changed.extend(edited?.into_iter().chain(untracked?));
         for entry in index?.entries.iter().filter(|entry| entry.unwatched || entry.mode == Mode::Submodule) {
             let path = absolute(root, &entry.path);

@@ -26,10 +26,11 @@ struct Powers {
 }
 
 pub(super) fn gained(base: &Analysis, head: &Analysis, changes: &Changes) -> Vec<Change> {
-    let (mut before, mut found) = (powers(base, changes), Vec::new());
+    let (mut before, after) = rayon::join(|| powers(base, changes), || powers(head, changes));
+    let mut found = Vec::new();
     let change =
         |file: &Arc<Path>, detail| Change { file: file.clone(), kind: ChangeKind::Powers, routes: Vec::new(), detail };
-    for (root, after) in powers(head, changes) {
+    for (root, after) in after {
         let before = before.remove(&root).unwrap_or_default();
         let mut new: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (action, file) in after.actions.iter().filter(|(action, _)| !before.actions.contains_key(action)) {

@@ -1,0 +1,54 @@
+//! Chooses the folder of the plugin that is made for the skills which lie in none: the repository's root, or `skills/`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::goal::Goal;
+use super::search::{HeldBack, Search, Trial};
+use super::state::{SkillFile, State, marketplace_of};
+use crate::fs::Overlay;
+use crate::installers::{Part, PartKind};
+
+/// The result with `skills/` as the new plugin's folder, if it is better than `whole`, where that is the repository's root.
+pub(super) fn with_smaller_plugin(
+    search: &Search<'_>,
+    before: &Arc<State>,
+    whole: &Trial,
+) -> Option<(Goal, Trial, HeldBack)> {
+    let is_too_wide = publishes_too_much(search.goal, before, &whole.state);
+    let goal = in_skills_folder(search.goal, before).filter(|_| is_too_wide || whole.missing() > 0)?;
+    let (trial, held_back) = Search { goal: &goal, ..*search }.run(before);
+    // A skill may need a file that lies outside `skills/`.
+    let findings = |trial: &Trial| {
+        search.workspace.count_findings(Arc::new(Overlay::with_changes(search.files.clone(), &trial.changes)))
+    };
+    let delivers_enough = trial.missing() < whole.missing() + usize::from(is_too_wide);
+    let keeps_files = || whole.changes.is_empty() || findings(&trial) <= findings(whole);
+    (delivers_enough && keeps_files()).then_some((goal, trial, held_back))
+}
+
+/// The same goal with `skills/` itself as the new plugin's folder. `None` if that folder does not hold all its skills.
+fn in_skills_folder(goal: &Goal, state: &State) -> Option<Goal> {
+    let (top, index) = (state.root.join("skills"), goal.packages.iter().position(|package| package.is_new)?);
+    let is_inside = |file: &SkillFile| file.parent().and_then(Path::parent).is_some_and(|it| it.starts_with(&top));
+    goal.packages[index].skills.iter().all(is_inside).then(|| {
+        let mut goal = goal.clone();
+        goal.packages[index].root = top.into();
+        goal
+    })
+}
+
+/// The commands, subagents, hooks and servers that the new plugin brings along in `after`, by their place in its folder.
+pub(super) fn parts_brought_along<'s>(goal: &Goal, after: &'s State) -> Vec<&'s Part> {
+    let Some(package) = goal.packages.iter().find(|package| package.is_new) else { return Vec::new() };
+    let routes = after.routes().filter(|route| marketplace_of(*route).is_some());
+    let plugins = routes.flat_map(|route| &route.route().plugins).filter(|plugin| plugin.root == package.root);
+    plugins.flat_map(|plugin| &*plugin.parts).filter(|part| part.blocked_by.is_empty()).collect()
+}
+
+/// Whether the new plugin brings along what is probably for contributors. A root `.mcp.json` is a project's file too,
+/// and an author who has plugins elsewhere keeps their parts there.
+fn publishes_too_much(goal: &Goal, before: &State, after: &State) -> bool {
+    let has_plugins = goal.packages.len() > 1 || before.routes().any(|route| marketplace_of(route).is_some());
+    parts_brought_along(goal, after).iter().any(|part| has_plugins || part.kind == PartKind::McpServers)
+}
