@@ -37,7 +37,7 @@ impl Workspace {
         let is_hook = matches!(self.options.selection, Selection::Commit { .. });
         let narrows = !matches!(self.options.selection, Selection::RankedSince(_)) && !self.settings_changed(changes);
         let (ours, repository) = (&changes.ours, self.walk(files.clone()));
-        let only_touched = narrows && only_edits_pages(changes, &repository.locations);
+        let mut only_touched = narrows && only_edits_pages(changes, &repository.locations);
         let may_fix = |location: &Location, file: &Path| match is_hook {
             true => {
                 ours.holds(file)
@@ -45,16 +45,23 @@ impl Workspace {
             }
             false => !narrows || ours.touches(location),
         };
-        let scope = Scope {
-            is_linted: &|location| !only_touched || changes.may_affect(location),
-            is_changed: &|location| ours.touches(location),
-            reads_all: !(only_touched && is_hook),
-            searches_shipped_files: !only_touched,
-            may_fix: whole.may_fix.and(Some(&may_fix)),
-            since: (!is_hook).then_some(changes),
-            ..*whole
+        let analyse = |repository, only_touched: bool| {
+            let scope = Scope {
+                is_linted: &|location| !only_touched || changes.may_affect(location),
+                is_changed: &|location| ours.touches(location),
+                reads_all: !(only_touched && is_hook),
+                searches_shipped_files: !only_touched,
+                may_fix: whole.may_fix.and(Some(&may_fix)),
+                since: (!is_hook).then_some(changes),
+                ..*whole
+            };
+            self.analyse(repository, &scope)
         };
-        let mut analysis = self.analyse(repository, &scope);
+        let mut analysis = analyse(repository, only_touched);
+        if only_touched && reaches_past_skills(&analysis) {
+            only_touched = false;
+            analysis = analyse(analysis.repository, only_touched);
+        }
         rank(changes, &mut analysis, !is_hook);
         if narrows {
             let has_no_fixes = Arc::ptr_eq(files, &changes.head);
@@ -203,6 +210,14 @@ pub(super) fn only_edits_pages(changes: &Changes, skills: &[Location]) -> bool {
             file.extension().is_some_and(|it| it == "md") && file.ancestors().any(|above| folders.contains(above))
         })
         && !skills.iter().any(holds_others)
+}
+
+/// Whether a changed skill is a fixture, whose files may still ship with a plugin, or leads to a page outside every skill.
+fn reaches_past_skills(analysis: &Analysis) -> bool {
+    let shared_pages = analysis.documents.iter().filter(|unit| unit.kind == FileKind::Reference);
+    let shared_pages: HashSet<&Path> = shared_pages.map(|unit| &*unit.location.file).collect();
+    let mut changed = analysis.units.iter().filter(|unit| unit.changed);
+    changed.any(|unit| unit.audience.is_fixture || unit.reached_outside.iter().any(|it| shared_pages.contains(&**it)))
 }
 
 fn rank(changes: &Changes, analysis: &mut Analysis, by_line: bool) {

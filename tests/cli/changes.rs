@@ -152,3 +152,45 @@ fn the_hook_sees_a_deletion_in_a_pushed_range() {
     let range = [("PRE_COMMIT_FROM_REF", "HEAD~"), ("PRE_COMMIT_TO_REF", "HEAD")];
     Run::of(repo.command("--pre-commit --target agents").envs(range)).exits(1);
 }
+
+#[track_caller]
+fn each_narrowed_run_finds(repo: &Repo, changed: &str, rule: &str) {
+    repo.git(&["add", "--all"]);
+    for args in ["--changed-since HEAD".to_owned(), format!("--pre-commit {changed}")] {
+        assert_has(&repo.run(&format!("{args} --format concise")).exits(1).stdout, &[&format!("error[{rule}]")]);
+    }
+}
+
+#[test]
+fn an_edit_that_leads_to_an_old_page_outside_the_skill_has_that_page_checked() {
+    let repo = Repo::demo(body("Go."));
+    repo.config("targets = ['agents']").write("notes.md", format!("ghp_{}", noise(36))).commit().run("").exits(0);
+    repo.write("skills/demo/SKILL.md", body("See [the notes](../../notes.md)."));
+    each_narrowed_run_finds(&repo, "skills/demo/SKILL.md", "credential");
+}
+
+#[test]
+fn an_edit_of_a_fixture_that_a_plugin_ships_is_searched() {
+    let repo = Repo::new();
+    repo.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#).skill("skills/demo").skill("tests/fixtures/sample");
+    repo.commit().run("").exits(0);
+    repo.write("tests/fixtures/sample/SKILL.md", format!("{}ghp_{}\n", skill("sample"), noise(36)));
+    each_narrowed_run_finds(&repo, "tests/fixtures/sample/SKILL.md", "credential");
+}
+
+#[test]
+fn the_hook_tells_a_new_clash_of_names_from_an_old_one() {
+    let repo = Repo::new();
+    let named = |folder: &str, name: &str| {
+        let text = format!("---\nname: {name}\ndescription: Does {folder}.\n---\nGo.\n");
+        repo.write(format!("skills/{folder}/SKILL.md"), text);
+    };
+    [("a", "a"), ("b", "a"), ("c", "c"), ("d", "d")].into_iter().for_each(|(folder, name)| named(folder, name));
+    repo.config("targets = ['npx-skills']").commit().run("").exits(1);
+    repo.run("--pre-commit skills/c/SKILL.md").exits(0);
+    named("c", "e");
+    repo.git(&["add", "--all"]);
+    repo.run("--pre-commit skills/c/SKILL.md").exits(0);
+    named("c", "d");
+    each_narrowed_run_finds(&repo, "skills/c/SKILL.md", "duplicate-name");
+}
