@@ -208,11 +208,13 @@ fn lists_skills_folder(route: Resolved<'_>, found: &FoundSkill) -> bool {
 fn withheld_skills(sources: &[Resolved<'_>]) -> BTreeSet<SkillFile> {
     let (mut left_off, mut listed) = (BTreeSet::new(), HashSet::default());
     for &route in sources {
+        // An extension cannot list a skill, so it vouches only for those that it delivers.
+        let has_lists = !matches!(route.entry_point, EntryPoint::Extension(_));
         for found in route.route().best_paths().filter(|found| route.offers(found)) {
             let file = &found.file;
             if is_left_off(route, found) && !lists_skills_folder(route, found) {
                 left_off.insert(file.clone());
-            } else if found.plugin.is_some() {
+            } else if found.plugin.is_some() && (has_lists || found.blocked_by.is_empty()) {
                 listed.insert(file);
             }
         }

@@ -9,6 +9,7 @@ use super::names::Names;
 use super::package::Package;
 use super::state::{SkillFile, State, marketplace_of};
 use crate::installers::{Problem, installer_of};
+use crate::parse::json::Json;
 use crate::repository::SKILL_FILE;
 use crate::routes::Resolved;
 use crate::targets::Targets;
@@ -34,6 +35,13 @@ pub(super) fn beside_marketplace(packages: &[Package], state: &State, sources: &
             // A `source` that leads nowhere may have been meant for them.
             || route.faults.iter().any(|it| matches!(it.problem, Problem::BadPath { is_source: true, meant: None, .. }))
     };
+    // A remote entry may point at this very repository, under an address that the checkout does not know.
+    let is_remote = |entry: &&Json| entry.get("source.repo").or(entry.get("source.url")).is_some();
+    let lists = entries(state).filter(is_remote).filter_map(|entry| entry.get("skills"));
+    let mut listed = lists.flat_map(Json::one_or_many).filter_map(|path| state.folder(&state.root, path.as_str()?));
+    if listed.any(|folder| folder.starts_with(&top) && *folder != top) {
+        return BTreeSet::new();
+    }
     let mut manifests = Targets::all().iter().filter_map(installer_of).flat_map(|installer| installer.manifests());
     if sources.iter().any(takes_some) || manifests.any(|place| state.tree().is_agent_manifest(&state.root, place.path))
     {
@@ -67,9 +75,13 @@ fn with_inner_skills(state: &State, mut skills: BTreeSet<SkillFile>) -> BTreeSet
 
 /// The whole repository as one plugin. It has the repository's name or, if an entry has taken that, the folder's.
 pub(super) fn package(packages: &[Package], state: &State, names: &Names, skills: BTreeSet<SkillFile>) -> Package {
-    let entries = state.routes().filter_map(marketplace_of).filter_map(|it| it.get("plugins")?.as_list()).flatten();
-    let mut taken = entries.filter_map(|entry| entry.text("name")).chain(packages.iter().map(|it| &*it.name));
+    let mut taken = entries(state).filter_map(|entry| entry.text("name")).chain(packages.iter().map(|it| &*it.name));
     let name = if taken.any(|name| name == names.repository) { "skills" } else { &names.repository }.to_owned();
     let (root, parts) = (state.root.clone(), BTreeSet::new());
     Package { name, root, skills, manifest: None, entry: None, parts, is_guess: false, is_new: true }
+}
+
+/// Those of every marketplace at the root.
+fn entries(state: &State) -> impl Iterator<Item = &Json> {
+    state.routes().filter_map(marketplace_of).filter_map(|it| it.get("plugins")?.as_list()).flatten()
 }

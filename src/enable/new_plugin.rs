@@ -18,9 +18,13 @@ pub(super) fn with_smaller_plugin(
     let is_too_wide = publishes_too_much(search.goal, before, &whole.state);
     let goal = in_skills_folder(search.goal, before).filter(|_| is_too_wide || whole.missing() > 0)?;
     let (trial, held_back) = Search { goal: &goal, ..*search }.run(before);
-    // A skill may need a file that lies outside `skills/`.
+    // A skill may need a file that lies outside `skills/`. A warning about that is better than running a contributor's code.
+    let runs = |part: &&Part| matches!(part.kind, PartKind::Hooks | PartKind::McpServers);
+    let only_errors = is_too_wide && parts_brought_along(search.goal, &whole.state).iter().any(runs);
     let findings = |trial: &Trial| {
-        search.workspace.count_findings(Arc::new(Overlay::with_changes(search.files.clone(), &trial.changes)))
+        search
+            .workspace
+            .count_findings(Arc::new(Overlay::with_changes(search.files.clone(), &trial.changes)), only_errors)
     };
     let delivers_enough = trial.missing() < whole.missing() + usize::from(is_too_wide);
     let keeps_files = || whole.changes.is_empty() || findings(&trial) <= findings(whole);

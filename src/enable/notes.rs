@@ -9,7 +9,7 @@ use super::goal::Goal;
 use super::new_plugin::parts_brought_along;
 use super::state::{RouteId, State, marketplace_of};
 use crate::fs::{Content, FileChange};
-use crate::installers::{PartKind, Plugin, RouteKind, installs_from_manifest};
+use crate::installers::{FoundSkill, PartKind, Plugin, RouteKind, installs_from_manifest};
 use crate::repository::Manifest;
 use crate::routes::{Resolved, Status};
 use crate::targets::{Target, Targets};
@@ -75,9 +75,14 @@ fn new_plugin(goal: &Goal, state: &State, changes: &[FileChange]) -> Vec<String>
     if state.routes().any(|route| marketplace_of(route).is_some_and(has_others) && is_listed(route)) {
         notes.push(format!("The skills that were in no plugin are now the plugin {name}."));
     }
-    let parts: BTreeSet<_> = parts_brought_along(goal, state).into_iter().map(|part| &part.file).collect();
-    if !parts.is_empty() {
-        let files = list_first(parts.iter().map(|file| code(&relative(file, &state.root))), NAMES_SHOWN);
+    let mut extras: BTreeSet<_> = parts_brought_along(goal, state).into_iter().map(|part| &part.file).collect();
+    for route in state.routes().filter(|route| marketplace_of(*route).is_some()) {
+        let is_own = |found: &&FoundSkill| found.plugin.is_some_and(|at| route.plugins[at].root == package.root);
+        let found = route.route().found.iter().filter(is_own).filter(|found| !route.is_blocked(found));
+        extras.extend(found.map(|found| &found.file).filter(|file| !package.skills.contains(*file)));
+    }
+    if !extras.is_empty() {
+        let files = list_first(extras.iter().map(|file| code(&relative(file, &state.root))), NAMES_SHOWN);
         notes.push(format!("The plugin {name} also brings its users {files}."));
     }
     notes

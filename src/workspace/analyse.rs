@@ -22,6 +22,7 @@ use crate::fs::FileSystem;
 use crate::installers::{assumed_name, installer_of, manifest_paths};
 use crate::repository::{Failure, Location, Repository, Tree, WalkOptions};
 use crate::routes::{Audience, Audiences, Installs, Routes, Skill, SkillSummary, add_definition_faults};
+use crate::rules::Severity;
 use crate::skill::Plugins;
 use crate::targets::{Target, Targets};
 
@@ -52,9 +53,11 @@ impl Workspace {
         self.analyse(self.walk_tree(earlier.tree().with_changed_files(files, changed)), &scope)
     }
 
-    /// How many findings a check of `files` has.
-    pub(crate) fn count_findings(&self, files: Arc<dyn FileSystem>) -> usize {
-        self.analyse(self.walk(files), &Scope::unreported()).all_units().map(|unit| unit.findings.len()).sum()
+    /// How many findings a check of `files` has, or how many errors.
+    pub(crate) fn count_findings(&self, files: Arc<dyn FileSystem>, only_errors: bool) -> usize {
+        let analysis = self.analyse(self.walk(files), &Scope::unreported());
+        let findings = analysis.all_units().flat_map(|unit| &unit.findings);
+        findings.filter(|finding| !only_errors || finding.severity == Severity::Error).count()
     }
 
     pub(super) fn analyse(&self, mut repository: Repository, scope: &Scope<'_>) -> Analysis {

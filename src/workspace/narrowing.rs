@@ -15,7 +15,7 @@ use super::options::Selection;
 use super::settings::Workspace;
 use super::unit::Unit;
 use crate::config;
-use crate::fs::{FileChange, FileSystem, Overlay, git};
+use crate::fs::{FileChange, FileSystem, Kind, Overlay, git};
 use crate::installers::assumed_name;
 use crate::report::{ChangeRank, Finding};
 use crate::repository::{Location, Repository, SKILL_FILE};
@@ -207,17 +207,22 @@ pub(super) fn only_edits_pages(changes: &Changes, skills: &[Location]) -> bool {
     changes.diff.deleted.is_empty()
         && changes.diff.unwatched.is_empty()
         && changes.ours.files.iter().all(|file| {
-            file.extension().is_some_and(|it| it == "md") && file.ancestors().any(|above| folders.contains(above))
+            file.extension().is_some_and(|it| it == "md")
+                && changes.head.kind(file).is_ok_and(|kind| kind == Kind::File)
+                && file.ancestors().any(|above| folders.contains(above))
         })
         && !skills.iter().any(holds_others)
 }
 
-/// Whether a changed skill is a fixture, whose files may still ship with a plugin, or leads to a page outside every skill.
+/// Whether a changed page is a subagent, which other skills may name, or a changed skill leads to a page outside every
+/// skill or is a fixture, whose files may still ship with a plugin.
 fn reaches_past_skills(analysis: &Analysis) -> bool {
     let shared_pages = analysis.documents.iter().filter(|unit| unit.kind == FileKind::Reference);
     let shared_pages: HashSet<&Path> = shared_pages.map(|unit| &*unit.location.file).collect();
     let mut changed = analysis.units.iter().filter(|unit| unit.changed);
-    changed.any(|unit| unit.audience.is_fixture || unit.reached_outside.iter().any(|it| shared_pages.contains(&**it)))
+    analysis.documents.iter().any(|unit| unit.changed && unit.is_definition())
+        || changed
+            .any(|unit| unit.audience.is_fixture || unit.reached_outside.iter().any(|it| shared_pages.contains(&**it)))
 }
 
 fn rank(changes: &Changes, analysis: &mut Analysis, by_line: bool) {

@@ -194,3 +194,14 @@ fn the_hook_tells_a_new_clash_of_names_from_an_old_one() {
     named("c", "d");
     each_narrowed_run_finds(&repo, "skills/c/SKILL.md", "duplicate-name");
 }
+
+#[test]
+fn a_renamed_subagent_inside_a_skill_has_the_skills_that_name_it_checked() {
+    let repo = Repo::demo(extra("context: fork\nagent: kit:critic"));
+    let subagent = |name: &str| format!("---\nname: {name}\ndescription: Reviews code.\n---\nReview.\n");
+    repo.write(".claude-plugin/plugin.json", r#"{"name": "kit", "agents": ["./skills/plot/agents/critic.md"]}"#);
+    repo.skill("skills/plot").write("skills/plot/agents/critic.md", subagent("critic"));
+    repo.config("targets = ['claude-code']").commit().run("").exits(0);
+    repo.write("skills/plot/agents/critic.md", subagent("judge"));
+    each_narrowed_run_finds(&repo, "skills/plot/agents/critic.md", "unresolved-agent");
+}

@@ -56,15 +56,47 @@ fn a_projects_servers_are_not_published_with_its_skills() {
 }
 
 #[test]
-fn the_root_stays_the_plugin_if_a_skill_needs_a_file_there() {
+fn the_root_stays_the_plugin_if_a_skill_needs_a_file_there_and_nothing_would_run() {
+    for (part, text, source) in [
+        ("commands/ship.md", "---\ndescription: Ships.\n---\nShip.\n", "./"),
+        (".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#, "./skills"),
+    ] {
+        let repo = beside_marketplace();
+        repo.write("skills/demo/SKILL.md", body("Read [this](../../guide.md)."))
+            .write("guide.md", "Plot.")
+            .write(part, text);
+        let notes = repo.run(&format!("{THREE} --format json")).exits(0).json()["notes"].to_string();
+        assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][1]["source"], source);
+        assert_eq!(notes.contains(&format!("also brings its users `{part}`")), source == "./");
+    }
+}
+
+#[test]
+fn a_draft_that_arrives_with_the_folder_is_named() {
     let repo = Repo::new();
-    repo.write(
-        "skills/plot/SKILL.md",
-        "---\nname: plot\ndescription: Plots data.\n---\nRead [this](../../guide.md).\n",
-    );
-    repo.write("guide.md", "Plot it.\n").write(".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
-    let report = enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json"]);
-    assert_eq!(report["notes"], json!(["The plugin `repo` also brings its users `.mcp.json`."]));
+    repo.skill("skills/plot").skill("skills/drafts/tidy");
+    let report = enable(&repo, "enable codex", 0, &["add .agents/plugins/marketplace.json"]);
+    assert_eq!(report["notes"], json!(["The plugin `repo` also brings its users `skills/drafts/tidy/SKILL.md`."]));
+}
+
+#[test]
+fn a_skill_that_a_list_leaves_out_stays_out() {
+    let root = |skills| json!({"name": "kit", "source": "./", "description": "Plots.", "skills": skills});
+    let remote =
+        json!({"name": "kit", "source": {"source": "github", "repo": "docs/kit"}, "skills": ["./skills/plot"]});
+    for (entry, private) in [
+        (root(json!(["./skills/plot"])), "skills/own/preview"),
+        (root(json!(["./skills/plot", "./skills/review"])), "skills/preview"),
+        (root(json!([{"path": "./skills/plot"}, {"path": "./skills/preview", "enabled": false}])), "skills/preview"),
+        (remote, "skills/preview"),
+    ] {
+        let repo = Repo::new();
+        repo.write(MARKETPLACE, marketplace(&json!([entry]))).skill("skills/plot").skill(private);
+        for _ in 0..2 {
+            repo.run("enable agents").exits(1);
+            assert!(!names(&repo, "claude-code/install").concat().contains("preview"), "{entry}");
+        }
+    }
 }
 
 #[test]

@@ -36,6 +36,8 @@ pub(super) fn of_sources(context: &Context<'_>) -> Vec<Proposal> {
             let place = Place::at(marketplace, fault.span?);
             let entry = marketplace.get("plugins")?.as_list()?.get(entry_index(&place)?)?;
             entry.text("name").filter(|&name| own_name(context.state, plugin) == Some(name))?;
+            // A plugin that has moved further down may have been retired.
+            marketplace.value_at(fault.span?)?.as_str().filter(|written| steps(written).len() >= steps(meant).len())?;
             let proposal = context.proposal(skills_of.get(id)?.clone(), vec![Edit::Set(place, meant.as_str().into())]);
             Some(Proposal { plugin: Some(plugin.root.clone()), ..proposal })
         })
@@ -110,9 +112,12 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
             meant,
             ..
         } => Edit::Set(place, meant.clone()?.into()),
-        // The skills in a plugin's `skills/` are published in any case, so a path that was meant for it is no guess.
+        // A skill with a like name may be one that the author keeps back, so only the way to it is corrected.
         Problem::BadPath { fault: PathFault::Missing | PathFault::Leaves, meant, is_source: false, .. } => {
-            Edit::Set(place, meant.clone().filter(|meant| meant.split('/').nth(1) == Some("skills"))?.into())
+            let (written, meant) = (steps(value?.as_str()?), meant.as_deref()?);
+            let is_plain = matches!(steps(meant)[..], ["skills"])
+                || steps(meant).starts_with(&["skills"]) && steps(meant).last() == written.last();
+            Edit::Set(place, is_plain.then_some(meant)?.into())
         }
         Problem::ListsRoot => Edit::Set(place, PLUGIN_FOLDER.into()),
         Problem::PluginRoot { .. } => return Some(spell_out_sources(context, &manifest, place)),
@@ -133,9 +138,17 @@ fn plugin_of<'a>(context: &Context<'a>, entry: &Json) -> Option<&'a Plugin> {
     context.route.route().plugins.iter().find(|plugin| plugin.entry.as_ref().is_some_and(|(_, at)| *at == entry.span))
 }
 
-/// The paths of a list whose items are objects, each with a `path`.
+/// The names of the folders in a path.
+fn steps(path: &str) -> Vec<&str> {
+    path.split('/').filter(|step| !matches!(*step, "" | "." | "..")).collect()
+}
+
+/// The paths of a list whose items are objects that only describe a `path`. Another key may switch the skill off.
 fn paths_in(list: &Json) -> Option<Value> {
-    let path = |item: &Json| item.get("path").unwrap_or(item).as_str().map(Value::from);
+    let only_describes =
+        |item: &Json| item.members().iter().all(|it| ["path", "name", "description"].contains(&&*it.key));
+    let path =
+        |item: &Json| item.get("path").unwrap_or(item).as_str().filter(|_| only_describes(item)).map(Value::from);
     let items = list.as_list().filter(|items| items.iter().any(Json::is_object))?;
     items.iter().map(path).collect::<Option<_>>().map(Value::Array)
 }

@@ -100,8 +100,13 @@ fn add(context: &Context<'_>, owner: Target, attempt: usize, breadth: Option<Bre
 /// A remote `source` as every agent takes it: Codex has no kind `github`, and Claude Code takes a `path` only in `git-subdir`.
 fn for_every_agent(entry: &Json) -> Option<Value> {
     let source = entry.get("source")?;
-    let on_github = || source.text("repo").map(|repository| format!("https://github.com/{repository}.git"));
-    let url = source.text("url").map(str::to_owned).or_else(on_github)?;
+    let address = source.text("url").or(source.text("repo"))?;
+    let is_short = address.matches('/').count() == 1 && !address.contains(':') && !address.starts_with(['.', '/']);
+    let url = if is_short {
+        format!("https://github.com/{}.git", address.trim_end_matches(".git"))
+    } else {
+        address.to_owned()
+    };
     let path = source.text("path").filter(|path| !matches!(*path, "" | "." | "./"));
     let text = |key| (key, source.text(key).map(Value::from));
     Some(object([
