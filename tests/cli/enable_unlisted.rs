@@ -192,3 +192,14 @@ fn a_marketplace_for_claude_code_keeps_deep_skills_within_reach_of_npx_skills() 
     all_three_get(&repo, &["data:plot", "text:tidy"]);
     assert_eq!(names(&repo, "npx-skills/install"), ["plot", "tidy"]);
 }
+
+#[test]
+fn a_root_skill_that_cannot_be_listed_does_not_hold_back_the_others() {
+    let repo = Repo::new();
+    repo.write("SKILL.md", skill("repo")).skill("skills/data/plot").skill("docs/examples/sample");
+    repo.run(THREE).exits(1);
+    for route in ["claude-code/install", "codex/install", "copilot/install"] {
+        let names = names(&repo, route).concat();
+        assert!(names.contains("repo:plot") && !names.contains("sample"), "{route}: {names}");
+    }
+}

@@ -24,6 +24,8 @@ pub(super) enum Breadth {
     Folders,
     /// Each skill's own folder.
     Skills,
+    /// As `Folders`, without a skill at the plugin's root. To name that one has Codex search the whole plugin.
+    FoldersBelowRoot,
 }
 
 /// Adds to the list that the agent reads, or to the manifest that it reads.
@@ -104,7 +106,7 @@ fn folders_of(
     let (state, usual) = (context.state, root.join("skills"));
     // The repository's root holds much else, and a folder with a SKILL.md is taken for that one skill.
     let may_list = |folder: &Path| {
-        breadth == Breadth::Folders
+        breadth != Breadth::Skills
             && folder.starts_with(root)
             && *folder != *state.root
             && state.tree().listing(folder).kind_of(SKILL_FILE).is_none()
@@ -113,6 +115,7 @@ fn folders_of(
     let parents: HashSet<_> = skills.iter().filter_map(|file| folder_of(file).parent()).collect();
     let parents: HashSet<_> = parents.into_iter().filter(|parent| may_list(parent)).collect();
     let inside = skills.iter().map(|file| folder_of(file)).filter(|folder| folder.starts_with(root));
+    let inside = inside.filter(|&folder| breadth != Breadth::FoldersBelowRoot || folder != root);
     let mut folders: BTreeSet<_> = inside
         .map(|folder| folder.parent().filter(|parent| parents.contains(parent)).unwrap_or(folder).to_owned())
         .collect();

@@ -55,6 +55,8 @@ pub(super) const STEPS: &[Step] = &[
     install(|context| lists::add_to_entries(context, Breadth::Skills)),
     install(|context| manifests::add_own(context, Breadth::Folders)),
     install(|context| manifests::add_own(context, Breadth::Skills)),
+    install(|context| lists::extend(context, Breadth::FoldersBelowRoot)),
+    install(|context| lists::add_to_entries(context, Breadth::FoldersBelowRoot)),
     install(regroup::give_own_folders),
     install(regroup::reach_past_symlinks),
     Step { kind: RouteKind::Project, propose: links::link_folder },
