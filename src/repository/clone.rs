@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::tree::Tree;
 use crate::fs::Kind;
 use crate::fs::git::is_lfs_pointer;
-use crate::text::paths::{normalize, parent};
+use crate::text::paths::{ancestors, is_within, normalize, parent};
 use crate::text::{Span, lines};
 
 /// A folder for which git records only another repository's commit.
@@ -26,9 +26,11 @@ impl Tree {
             return None;
         }
         let is_submodule = |folder: &&Path| {
-            self.clone_facts.is_submodule.get(folder.as_os_str(), || self.files().is_submodule(folder))
+            let listing = self.listing(folder);
+            (listing.kind_of(".git").is_some() || listing.iter().next().is_none())
+                && self.clone_facts.is_submodule.get(folder.as_os_str(), || self.files().is_submodule(folder))
         };
-        let inside = folder.ancestors().take_while(|above| above.starts_with(root) && *above != root);
+        let inside = ancestors(folder).take_while(|above| is_within(above, root) && !is_within(root, above));
         let folder = inside.filter(is_submodule).last()?;
         let declaration = self.declared_submodules(root).get(folder).map(|&span| (root.join(".gitmodules"), span));
         Some(Submodule { folder: folder.into(), declaration })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::audience::Choice;
 use super::status::{Routes, Skill, SkillId, Status};
@@ -59,6 +59,14 @@ pub(crate) struct Reach {
     pub first: Option<SkillId>,
 }
 
+/// What one agent's routes, taken together, do with a skill.
+#[derive(Default)]
+struct Ways {
+    delivers: bool,
+    is_meant: bool,
+    is_cured_by_enable: bool,
+}
+
 impl Routes {
     /// One for each existing route into a repository's root that some checked skill is meant for.
     pub(crate) fn tallies(&self) -> Vec<Tally> {
@@ -100,16 +108,20 @@ impl Routes {
     }
 
     fn reach(&self, target: Target, skills: &[SkillId], are_published: bool) -> Reach {
-        let routes: Vec<_> = self.existing().filter(|route| route.target == target).collect();
-        // Two plugins may each have a skill of one name, so a name counts as often as some route delivers it.
-        let delivered = |id: SkillId| routes.iter().any(|route| route.status(id).is_delivered());
-        let names: HashSet<_> = routes
-            .iter()
-            .flat_map(|route| route.deliveries.iter())
-            .filter(|(_, it)| it.status.is_delivered())
-            .map(|(&id, _)| &self.skills[id].name)
-            .collect();
-        let is_lost = |id: SkillId| routes.iter().any(|route| route.deliveries.get(&id).is_some_and(|it| it.is_meant));
+        // For each skill that some route leads to, what any of those does with it.
+        let (mut ways, mut names) = (HashMap::<_, Ways>::default(), HashSet::default());
+        for route in self.existing().filter(|route| route.target == target) {
+            for (&id, delivery) in route.deliveries {
+                let known = ways.entry(id).or_default();
+                known.delivers |= delivery.status.is_delivered();
+                known.is_meant |= delivery.is_meant;
+                known.is_cured_by_enable |= route.is_cured_by_enable(id);
+                // Two plugins may each have a skill of one name, so a name counts as often as some route delivers it.
+                names.extend(delivery.status.is_delivered().then_some(&self.skills[id].name));
+            }
+        }
+        let delivered = |id: SkillId| ways.get(&id).is_some_and(|it| it.delivers);
+        let is_lost = |id: SkillId| ways.get(&id).is_some_and(|it| it.is_meant);
         let (mut seen, mut gets, mut of) = (HashSet::default(), 0, 0);
         for &id in skills {
             let skill = &self.skills[id];
@@ -118,8 +130,7 @@ impl Routes {
                 gets += usize::from(delivered(id) || !is_lost(id) && names.contains(&skill.name));
             }
         }
-        let has_route =
-            gets > 0 || skills.iter().any(|&id| routes.iter().any(|route| route.deliveries.contains_key(&id)));
+        let has_route = gets > 0 || skills.iter().any(|id| ways.contains_key(id));
         let kind =
             if are_published && installer_of(target).is_some() { RouteKind::Install } else { RouteKind::Project };
         let own = self
@@ -133,7 +144,7 @@ impl Routes {
                 .replacen("it is", "they are", 1)
                 .replace("delivers it", "delivers them"),
         });
-        let is_curable = |&id: &SkillId| !delivered(id) && routes.iter().any(|route| route.is_cured_by_enable(id));
+        let is_curable = |id: &SkillId| ways.get(id).is_some_and(|it| !it.delivers && it.is_cured_by_enable);
         let has_way = if are_published { installs_from_manifest(target) } else { can_be_enabled(target) };
         // Gemini CLI's extension holds only a top-level `skills/`.
         let is_within_reach = |&id: &SkillId| {
