@@ -70,7 +70,7 @@ fn show(state: &State, path: &Path) -> String {
 fn losses(before: &State, after: &State) -> Vec<Harm> {
     let remaining: HashSet<_> =
         after.analysis.routes.all().map(|route| (route.target, route.root.folder.clone())).collect();
-    let lost = Deliveries::of(&before.analysis.routes).lost_in(&Deliveries::of(&after.analysis.routes));
+    let lost = Deliveries::of(&before.analysis).lost_in(&Deliveries::of(&after.analysis));
     // A plugin in a subfolder is no route of its own once a marketplace lists it.
     let lost = lost.into_iter().filter(|lost| remaining.contains(&(lost.target, lost.root.clone())));
     // What is written inside a manifest moves with a copy of it, and `changed_plugins` follows it there.

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::installers::{Fault, Part, PartKind, Problem, Route, Scope};
 use crate::skill::Document;
@@ -35,7 +35,7 @@ impl DefinitionSummary {
     }
 }
 
-type Summaries<'s> = HashMap<&'s Path, &'s DefinitionSummary>;
+pub(crate) type Summaries<'s> = HashMap<&'s Path, &'s DefinitionSummary>;
 
 /// A route that another analysis has lent has these faults already.
 pub(crate) fn add_definition_faults(routes: &mut [Arc<Route>], summaries: &Summaries<'_>) {
@@ -46,6 +46,18 @@ pub(crate) fn add_definition_faults(routes: &mut [Arc<Route>], summaries: &Summa
         if route.target == Target::OpenCode {
             reject_configuration(route, summaries);
         }
+    }
+}
+
+/// The subagents that share a name with another one. The agent keeps one of them, so neither is sure to arrive.
+pub(crate) fn clashing_subagents(route: &Route, summaries: &Summaries<'_>) -> HashSet<Arc<Path>> {
+    let both_files = |fault: Fault| match fault.problem {
+        Problem::SameSubagentName { other, is_copy: false, .. } => Some([fault.file, other]),
+        _ => None,
+    };
+    match KEYED_BY_NAME.contains(route.target) {
+        true => name_clashes(route, summaries).into_iter().filter_map(both_files).flatten().collect(),
+        false => HashSet::default(),
     }
 }
 

@@ -19,7 +19,7 @@ mod totals;
 pub(crate) use audience::{Audience, Audiences, Choice};
 pub(crate) use causes::{Cause, Loss, causes};
 pub(crate) use contents::{files_run_by, plugin_contents};
-pub(crate) use definitions::{DefinitionSummary, add_definition_faults};
+pub(crate) use definitions::{DefinitionSummary, Summaries, add_definition_faults, clashing_subagents};
 pub(crate) use installs::Installs;
 pub(crate) use matrix::{Cell, Column, Matrix, Row};
 pub(crate) use readme::{Instruction, Readme, Subject, is_readme};

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::analysis::{Analysis, Scope};
 use super::checker::Checker;
 use super::copies::audience_with_copies;
-use super::documents::{check_definitions, check_shipped};
+use super::documents::{check_definitions, check_shipped, definition_summaries};
 use super::drift::marked_files;
 use super::guard::guarded;
 use super::project::check_project;
@@ -106,8 +106,7 @@ impl Workspace {
         if !installs.agrees_with(&loaded_name) {
             installs = Installs::default().with(&repository, targets, &loaded_name);
         }
-        let definitions = documents.iter().filter_map(|unit| Some((&*unit.location.file, unit.definition.as_ref()?)));
-        add_definition_faults(&mut installs.routes, &definitions.collect());
+        add_definition_faults(&mut installs.routes, &definition_summaries(&documents));
         let unwalked =
             skills[walked..].iter().map(|skill| (skill.location.file.clone(), skill.summary.clone())).collect();
         let (routes, marked) =

@@ -15,7 +15,7 @@ use crate::fs::Kind;
 use crate::installers::{PartKind, Route, RouteKind, Support};
 use crate::lint::Linter;
 use crate::repository::{Entry, Location, Place, Source};
-use crate::routes::{Audience, DefinitionSummary};
+use crate::routes::{Audience, DefinitionSummary, Summaries};
 use crate::skill::{FileKind, Subject};
 use crate::targets::Targets;
 use crate::targets::definitions::PROJECT_FOLDERS;
@@ -88,18 +88,25 @@ fn owns_folder(route: &Route, file: &Path) -> bool {
         .any(|(folder, _, readers)| readers[0] == route.target && file.starts_with(route.root.folder.join(folder)))
 }
 
-/// `None` if no selected target reads it.
+/// The summary of each subagent and command among `documents`.
+pub(super) fn definition_summaries(documents: &[Unit]) -> Summaries<'_> {
+    documents.iter().filter_map(|unit| Some((&*unit.location.file, unit.definition.as_ref()?))).collect()
+}
+
+/// `None` if no selected target reads it. An analysis of every route still reads it for its name.
 fn check_definition(checker: &Checker<'_>, definition: &Definition) -> Option<Unit> {
     let Definition { ref location, offered, borrowed, visiting, .. } = *definition;
     let (named, _) = checker.workspace.config.for_skill(location);
     let named_readers = named & (offered | borrowed | visiting);
     let audience = Audience::of_file(named_readers, offered, borrowed);
-    if audience.targets.is_empty() || named_readers.is_empty() != named.is_empty() {
+    let is_selected = !audience.targets.is_empty() && named_readers.is_empty() == named.is_empty();
+    if !is_selected && !checker.scope.has_every_route {
         return None;
     }
+    let audience = if is_selected { audience } else { Audience::of_file(Targets::NONE, Targets::NONE, Targets::NONE) };
     let mut unit = Unit { kind: definition.kind, ..checker.unit(location, audience) };
     // Even a file that is not linted may take another's name, or cost its agent the whole configuration.
-    check_with(checker, location, &mut unit, (checker.scope.is_linted)(location), |unit| {
+    check_with(checker, location, &mut unit, is_selected && (checker.scope.is_linted)(location), |unit| {
         let source = Source::read(checker.repository.tree.files(), &location.file)?;
         if is_documentation(definition, &source.text) {
             unit.kind = FileKind::Bundled;

@@ -64,3 +64,18 @@ fn another_worktree_and_a_nested_repository_are_not_written() {
         [false, true, true]
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_rename_never_gives_a_subagent_the_name_of_another() {
+    for target in ["claude-code,spec", "spec"] {
+        let (repo, file, other) = (Repo::new(), "skills/review/SKILL.md", ".claude/agents/other.md");
+        let fix = format!("--target {target} --fix --unsafe-fixes");
+        repo.write(file, skill("audit")).link(".claude/agents/audit.md", format!("../../{file}"));
+        assert_has(&repo.write(other, skill("review") + "More.\n").run(&fix).both_streams(), &["held back"]);
+        assert_eq!(repo.read(file), skill("audit"));
+
+        repo.write(other, skill("other")).run(&fix);
+        assert_eq!(repo.read(file), skill("review"));
+    }
+}

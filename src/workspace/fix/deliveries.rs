@@ -6,9 +6,11 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::installers::{PartKind, RouteKind};
-use crate::routes::{Routes, Status};
+use crate::routes::{Status, clashing_subagents};
 use crate::targets::Target;
 use crate::text::paths::PathKey;
+use crate::workspace::analysis::Analysis;
+use crate::workspace::documents::definition_summaries;
 
 /// A route, and the folder that it leads into.
 type Way = (Target, RouteKind, Arc<Path>);
@@ -38,11 +40,13 @@ pub(crate) struct Lost {
 }
 
 impl Deliveries {
-    pub(crate) fn of(routes: &Routes) -> Self {
+    pub(crate) fn of(analysis: &Analysis) -> Self {
+        let (routes, definitions) = (&analysis.routes, definition_summaries(&analysis.documents));
         let digests =
             routes.skills.iter().filter_map(|skill| Some((PathKey(skill.location.file.clone()), skill.digest?)));
         let mut all = Self { digests: digests.collect(), ..Self::default() };
-        for route in routes.existing() {
+        // A project with subagents and no skill has no route, and its subagents load all the same.
+        for route in routes.all().filter(|route| route.exists() || route.kind == RouteKind::Project) {
             let delivered = all.by_route.entry((route.target, route.kind, route.root.folder.clone())).or_default();
             for (&id, delivery) in route.deliveries.iter().filter(|(_, delivery)| delivery.status.is_delivered()) {
                 let (skill, as_written) = (&route.skills[id], delivery.status == Status::Loads);
@@ -53,9 +57,12 @@ impl Deliveries {
                     *delivered.contents.entry(digest).or_default() |= as_written;
                 }
             }
+            let clashing = clashing_subagents(&route, &definitions);
             for (plugin, part) in route.all_parts() {
                 if part.blocked_by.is_empty() && route.plugin_blockers(plugin).next().is_none() {
-                    delivered.files.insert((Some(part.kind), PathKey(part.file.clone())), true);
+                    delivered
+                        .files
+                        .insert((Some(part.kind), PathKey(part.file.clone())), !clashing.contains(&part.file));
                 }
             }
         }

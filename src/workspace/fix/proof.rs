@@ -118,8 +118,8 @@ impl<'a> Proof<'a> {
         let rules = candidates.iter().filter_map(|candidate| Some(candidate.shown_with?.0));
         let rules: BTreeSet<_> = rules.filter(|it| matches!(it.check, Check::Project(_))).map(|it| it.id).collect();
         let (before, installs) = self.before.get_or_init(|| {
-            let routes = self.analyse(&[], &HashSet::default(), &[], Some(&self.analysis.routes.installs)).routes;
-            (Deliveries::of(&routes), routes.installs)
+            let unchanged = self.analyse(&[], &HashSet::default(), &[], Some(&self.analysis.routes.installs));
+            (Deliveries::of(&unchanged), unchanged.routes.installs)
         });
         let keeps_routes = rules.is_empty() && changes.values().all(|change| self.is_unseen_by_installers(change));
         let (all, rules) = (Vec::from_iter(changes.values()), Vec::from_iter(rules));
@@ -145,7 +145,7 @@ impl<'a> Proof<'a> {
             changes.get(file).is_some_and(|change| change.new == Content::Absent)
                 && self.workspace.config.source_of(file).is_some()
         };
-        let mut lost = before.lost_in(&Deliveries::of(&after.routes));
+        let mut lost = before.lost_in(&Deliveries::of(&after));
         lost.retain(|lost| !is_left_over(&lost.file));
         Some(Objections { still_fail: candidates.iter().copied().filter(still_fails).collect(), lost })
     }
