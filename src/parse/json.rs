@@ -162,6 +162,11 @@ impl Json {
         matches!(self.value, Value::Object(_))
     }
 
+    /// Whether it is `{}` or `[]`.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.is_object() && self.members().is_empty() || self.as_list().is_some_and(<[Json]>::is_empty)
+    }
+
     pub(crate) fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }

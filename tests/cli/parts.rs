@@ -172,3 +172,25 @@ fn each_broken_toml_command_is_lost_alone() {
     repo.write("commands/good.toml", "prompt = 'Sort.'\r\n").write("commands/notes/bad.toml", "prompt = 7\n");
     assert_has(&repo.finding("").advice(), &["Gemini CLI skips this command: `prompt` must be a string"]);
 }
+
+#[test]
+fn a_placeholder_for_hooks_or_servers_loses_nothing() {
+    for (file, text) in [(HOOKS, ""), (HOOKS, "{}\n"), (HOOKS, "[]"), (SERVERS, " \r\n"), (SERVERS, "[]")] {
+        let repo = shelf();
+        repo.write(file, text).check("").exits(0);
+        assert_lacks(&repo.finding("").advice(), &["lose"]);
+    }
+    let repo = shelf();
+    repo.write(HOOKS, "[1]").check("").exits(1);
+    repo.write(HOOKS, "{").check("").exits(1);
+}
+
+#[test]
+fn an_empty_value_in_a_manifest_is_at_most_one_finding() {
+    let repo = shelf();
+    repo.write(SERVERS, r#"{"mcpServers": {"a": {"command": "true"}}}"#);
+    repo.write(MANIFEST, r#"{"name": "one", "mcpServers": ""}"#);
+    assert_has(&repo.finding("").advice(), &["Claude Code loses the plugin", "must be the path"]);
+    repo.write(MANIFEST, r#"{"name": "one", "mcpServers": {}}"#);
+    assert_eq!(labels(&repo, "--target claude-code,copilot"), [""; 0]);
+}

@@ -70,7 +70,8 @@ pub(super) fn add_configs(
         }
         let Some((manifest, holder)) = holder else { continue };
         for item in configs.value_in(resolver, format, (manifest, holder)).map_or(&[][..], Json::one_or_many) {
-            let refusal = check_dot(resolver, root, manifest, item);
+            // The key's shape already refuses an empty path.
+            let refusal = (item.as_str() != Some("")).then(|| check_dot(resolver, root, manifest, item)).flatten();
             parts.refusals.extend(refusal);
             if refusal.is_none() && is_read(format, item, reading) {
                 let style =

@@ -14,6 +14,7 @@ use crate::installers::resolver::Resolver;
 use crate::installers::route::{MAX_BLOCKERS, Part, PartKind};
 use crate::parse::json::Json;
 use crate::repository::Manifest;
+use crate::text::BOM;
 use crate::text::paths::normalize;
 use crate::text::spelling::nearest_within;
 
@@ -196,16 +197,30 @@ impl<'p> Configs<'p> {
 
         let syntax = if part.inline.is_none() { syntax_problems(source) } else { Vec::new() };
         // The agent never sees what is in a file that it cannot parse, so nothing there costs more than the file.
-        let widest = if syntax.is_empty() { Scope::Plugin } else { Scope::Part };
+        let widest = match part.inline.is_none() && is_placeholder(source) {
+            true => Scope::Nothing,
+            false if syntax.is_empty() => Scope::Plugin,
+            false => Scope::Part,
+        };
         syntax.into_iter().for_each(|(problem, span)| verdict.refuse(problem, span, Scope::Part));
         verdict.refusals.sort_by_key(|refusal| (refusal.scope, refusal.span.start));
 
         let mut blocked_by = Vec::new();
         for Refusal { problem, span, scope } in verdict.refusals {
             let fault = format.problem(problem).at(&source.file, span);
-            let fault = resolver.route.add_fault(fault, scope.max(widest));
+            let scope = scope.max(widest);
+            let fault = resolver.route.add_fault(fault, scope);
             blocked_by.extend((scope <= Scope::Part && blocked_by.len() < MAX_BLOCKERS).then_some(fault));
         }
         blocked_by
     }
+}
+
+/// Whether a file is blank, `{}` or `[]`. An agent may complain of it, but there is nothing in it to lose.
+fn is_placeholder(file: &Manifest) -> bool {
+    let document = file.document.as_ref().filter(|_| file.source.source_error.is_none());
+    document.is_some_and(|document| match &document.root {
+        Some(root) => root.is_empty() && document.error.is_none(),
+        None => file.source.text.trim_start_matches(BOM).trim().is_empty(),
+    })
 }

@@ -60,7 +60,9 @@ fn add_servers(resolver: &mut Resolver<'_>, configs: &mut Configs<'_>, holder: O
         return;
     };
     let is_lost = |value: &&Json| {
-        !configs.is_redundant(resolver, &servers::MCP, value) && !value.as_str().is_some_and(|it| it.ends_with(path))
+        !value.is_empty()
+            && !configs.is_redundant(resolver, &servers::MCP, value)
+            && !value.as_str().is_some_and(|it| it.ends_with(path))
     };
     if let Some(value) = top.get("mcpServers").filter(is_lost) {
         let span = if value.as_str().is_some() { value.span } else { opening(value) };
