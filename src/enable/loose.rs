@@ -1,6 +1,7 @@
-//! The published skills that lie in no plugin.
+//! The published skills that lie in no plugin, or in one that has no manifest and no entry.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
@@ -10,9 +11,32 @@ use super::package::Package;
 use super::state::{SkillFile, State, marketplace_of};
 use crate::installers::{Problem, installer_of};
 use crate::parse::json::Json;
-use crate::repository::SKILL_FILE;
+use crate::repository::{Location, SKILL_FILE, is_fixture};
 use crate::routes::Resolved;
 use crate::targets::Targets;
+use crate::text::words::slug;
+
+/// In a repository without a manifest: each `plugins/NAME` that has a `skills/`, and is not yet among the `packages`.
+pub(super) fn bare_plugins(packages: &[Package], state: &State) -> Vec<Package> {
+    let is_taken = |root: &Path, name: &str| packages.iter().any(|it| it.root.starts_with(root) || it.name == name);
+    let package = |root: PathBuf| {
+        let (name, folder) = (slug(root.file_name()?.to_str()?), root.join("skills"));
+        let is_shipped = |file: &&SkillFile| {
+            state.skill(file).is_some()
+                && !is_incidental(state, file)
+                && !file
+                    .ancestors()
+                    .nth(2)
+                    .and_then(|above| above.strip_prefix(&state.root).ok())
+                    .is_some_and(is_fixture)
+        };
+        let files = state.analysis.repository.skills_below(&folder).map(|skill| &skill.file);
+        let skills: BTreeSet<_> = files.filter(is_shipped).cloned().collect();
+        (!skills.is_empty() && !name.is_empty() && !is_taken(&root, &name))
+            .then(|| Package::bare(name, root.into(), skills))
+    };
+    state.tree().subfolders(&state.root.join("plugins")).into_iter().filter_map(package).collect()
+}
 
 /// In a repository without a manifest: what `npx skills` was to find there.
 pub(super) fn without_manifest(packages: &[Package], state: &State) -> BTreeSet<SkillFile> {
@@ -47,9 +71,14 @@ pub(super) fn beside_marketplace(packages: &[Package], state: &State, sources: &
     {
         return BTreeSet::new();
     }
-    let published = state.published();
-    let skills: BTreeSet<_> =
-        published.filter(|file| file.starts_with(&top) && !is_incidental(state, file)).cloned().collect();
+    let is_linked = |skill: &&Location| {
+        let mut links = skill.places.iter().map(|place| &place.path).filter(|&path| *path != skill.file);
+        links.any(|path| path.starts_with(&top) && !is_incidental(state, path))
+            && !packages.iter().any(|package| package.skills.contains(&skill.file))
+    };
+    let linked = state.analysis.repository.skills_below(&state.root).filter(is_linked).map(|skill| &skill.file);
+    let published = state.published().filter(|file| file.starts_with(&top) && !is_incidental(state, file));
+    let skills: BTreeSet<_> = published.chain(linked).cloned().collect();
     // Plugins that hold copies of most of them are the author's choice too.
     let name = |file: &SkillFile| state.skill(file).map(|skill| &skill.name);
     let in_plugins: HashSet<_> = packages.iter().flat_map(|package| &package.skills).filter_map(name).collect();
@@ -77,8 +106,7 @@ fn with_inner_skills(state: &State, mut skills: BTreeSet<SkillFile>) -> BTreeSet
 pub(super) fn package(packages: &[Package], state: &State, names: &Names, skills: BTreeSet<SkillFile>) -> Package {
     let mut taken = entries(state).filter_map(|entry| entry.text("name")).chain(packages.iter().map(|it| &*it.name));
     let name = if taken.any(|name| name == names.repository) { "skills" } else { &names.repository }.to_owned();
-    let (root, parts) = (state.root.clone(), BTreeSet::new());
-    Package { name, root, skills, manifest: None, entry: None, parts, is_guess: false, is_new: true }
+    Package { is_new: true, ..Package::bare(name, state.root.clone(), skills) }
 }
 
 /// Those of every marketplace at the root.

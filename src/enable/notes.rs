@@ -9,7 +9,7 @@ use super::goal::Goal;
 use super::new_plugin::parts_brought_along;
 use super::state::{RouteId, State, marketplace_of};
 use crate::fs::{Content, FileChange};
-use crate::installers::{FoundSkill, PartKind, Plugin, RouteKind, installs_from_manifest};
+use crate::installers::{FaultKind, FoundSkill, PartKind, Plugin, RouteKind, installs_from_manifest};
 use crate::repository::Manifest;
 use crate::routes::{Resolved, Status};
 use crate::targets::{Target, Targets};
@@ -27,6 +27,7 @@ pub(super) fn notes(goal: &Goal, state: &State, routes: &[RouteId], changes: &[F
     }
     notes.extend(new_plugin(goal, state, changes));
     notes.extend(other_names(goal, &resolved));
+    notes.extend(without_skill_file(state, &resolved));
     let is_misread = |route: &&Resolved<'_>| route.deliveries.values().any(|it| it.status == Status::Misread);
     let misreading: Targets = resolved.iter().filter(is_misread).map(|route| route.target).collect();
     if !misreading.is_empty() {
@@ -117,6 +118,15 @@ fn parts_not_carried(goal: &Goal, route: Resolved<'_>) -> Option<String> {
     }
     (!clauses.is_empty())
         .then(|| format!("{} does not get {}.", Targets::from(route.target).subject(), clauses.join(", nor ")))
+}
+
+/// What only looks like a skill is in no count, though `check` reports it once a route leads there.
+fn without_skill_file(state: &State, routes: &[Resolved<'_>]) -> Option<String> {
+    let faults = routes.iter().flat_map(|route| &route.route().faults);
+    let files: BTreeSet<_> =
+        faults.filter(|it| it.problem.kind() == FaultKind::NoSkillFile).map(|it| &it.file).collect();
+    let shown = list_first(files.iter().map(|file| code(&relative(file, &state.root))), NAMES_SHOWN);
+    (!files.is_empty()).then(|| format!("No agent gets a skill from {shown}, for lack of a SKILL.md."))
 }
 
 /// A plugin whose name an agent refuses has a plainer one in that agent's marketplace.

@@ -28,6 +28,11 @@ pub(super) struct Package {
 }
 
 impl Package {
+    /// One that has no manifest and no entry yet.
+    pub(super) fn bare(name: String, root: Arc<Path>, skills: BTreeSet<SkillFile>) -> Self {
+        Self { name, root, skills, manifest: None, entry: None, parts: BTreeSet::new(), is_guess: false, is_new: false }
+    }
+
     pub(super) fn entry_json(&self) -> Option<&Json> {
         self.entry.as_ref().and_then(|(marketplace, span)| marketplace.value_at(*span))
     }

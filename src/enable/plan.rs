@@ -119,7 +119,11 @@ fn broken_manifests(state: &State) -> Vec<Failure> {
 fn unlisted_skills(state: &State, goal: &Goal) -> Vec<SkillFile> {
     let names: HashSet<_> = goal.published.iter().filter_map(|file| Some(&state.skill(file)?.name)).collect();
     let is_unlisted = |file: &&SkillFile| {
+        let is_in_skills_folder = || goal.packages.iter().any(|package| file.starts_with(package.skills_folder(state)));
+        // A project's skill may lie anywhere, behind a symlink.
+        let is_for_project = goal.project.contains_key(*file) && !file.starts_with(state.root.join("skills"));
         state.is_published(file)
+            && (!is_for_project || is_in_skills_folder())
             && !is_incidental(state, file)
             && state.skill(file).is_some_and(|skill| !names.contains(&skill.name))
     };

@@ -210,7 +210,7 @@ const DISPUTED_KEYS: &[Key] = &[
     Key::new("description", Shape::TEXT),
     Key::new("version", Shape::TEXT),
     Key::new("homepage", Shape::TEXT),
-    Key::new("repository", Shape::TEXT),
+    Key::new("repository", Shape::REPOSITORY),
     Key::new("license", Shape::TEXT),
     Key::new("logo", Shape::TEXT),
     Key::new("author", Shape::PERSON),

@@ -2,6 +2,7 @@
 
 use super::schema::{Shape, is_one_of};
 use crate::parse::json::{Json, Value};
+use crate::text::paths::starts_with_host;
 
 impl Shape {
     pub(super) const NUMBER: Self = Self::number("must be a number", |json| json.as_number().is_some());
@@ -40,7 +41,10 @@ impl Shape {
         Self::new("must be `continue` or `block`", |json| is_one_of(json, &["continue", "block"]));
 
     pub(super) const URL: Self =
-        Self::new("must be a URL with a scheme, such as `https://`", |json| scheme(json).is_some());
+        Self::new("must be a URL with a scheme, such as `https://`", |json| scheme(json).is_some())
+            .guessed_by(meant_url);
+    /// In a `package.json`, the same key may hold an object.
+    pub(super) const REPOSITORY: Self = Self::TEXT.guessed_by(meant_url);
     pub(super) const WEB_URL: Self = Self::new("must be a URL that starts with `http://` or `https://`", |json| {
         has_scheme(json, &["http", "https"])
     });
@@ -57,6 +61,15 @@ impl Shape {
             (number > 0).then(|| number.to_string())
         })
     }
+}
+
+/// The URL in an object such as npm's `repository`, or an address such as `example.com/docs` with `https://` before it.
+fn meant_url(old: &str) -> Option<String> {
+    let url = match serde_json::from_str(old).ok()? {
+        serde_json::Value::String(address) => starts_with_host(&address).then(|| format!("https://{address}"))?,
+        object => object.get("url")?.as_str()?.trim_start_matches("git+").to_owned(),
+    };
+    url.contains("://").then(|| serde_json::Value::from(url).to_string())
 }
 
 fn whole(json: &Json) -> Option<f64> {

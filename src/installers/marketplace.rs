@@ -13,6 +13,7 @@ use super::paths::{self, PathStyle, written};
 use super::resolver::Resolver;
 use super::route::{EntryPoint, Route, Support};
 use super::schema::Key;
+use crate::fs::Kind;
 use crate::parse::json::Json;
 use crate::repository::{Found, Manifest, Tree, is_fixture};
 
@@ -192,8 +193,10 @@ impl Marketplace {
             }
         }
         let mut followed = paths::follow_to_folder(resolver, &base, text, style);
-        let is_guess = followed.fault.is_some() && resolver.folder(&base, text).is_none();
-        if is_guess && followed.fault != Some(PathFault::IsFile) {
+        let mut is_guess = followed.fault.is_some() && resolver.folder(&base, text).is_none();
+        if let Some(meant) = is_guess.then(|| from_own_folder(resolver.tree, &root, &self.manifest, text)).flatten() {
+            (followed.found, is_guess) = (Some(meant), false);
+        } else if is_guess && followed.fault != Some(PathFault::IsFile) {
             followed.found = self.plugin_named(resolver, entry).or(followed.found);
         }
         let problem = followed.problem(&base, true, None);
@@ -221,6 +224,12 @@ impl Marketplace {
         });
         by_name.get(entry.text("name")?).map(|folder| Found::folder(folder))
     }
+}
+
+/// The folder in `root` that a `source` such as `../kit` names, if it starts from the folder of the marketplace's file.
+pub(crate) fn from_own_folder(tree: &Tree, root: &Path, marketplace: &Manifest, text: &str) -> Option<Found> {
+    let found = tree.portable(root, marketplace.file.parent()?, text).filter(|_| text.starts_with(".."))?;
+    (found.kind == Kind::Folder && found.path.starts_with(root) && tree.is_in_clone(&found.path)).then_some(found)
 }
 
 /// The plugin's folder, if a remote `source` points at this very repository.

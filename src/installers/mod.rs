@@ -46,6 +46,7 @@ pub(crate) use fault::{
     ConfigKind, ConfigProblem, Fault, FaultId, FaultKind, LaunchFailure, PathFault, Problem, Scope, VersionFix,
 };
 pub(crate) use installer::Installer;
+pub(crate) use marketplace::from_own_folder;
 pub(crate) use registry::{
     can_be_enabled, installer_of, installs_from_manifest, manifest_paths, resolve_route, with_routes,
 };

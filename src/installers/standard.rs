@@ -10,7 +10,7 @@ pub(super) const STANDARD_KEYS: &[Key] = &[
     Key::new("author", Shape::PERSON),
     Key::new("author", Shape::new("may contain only the strings `name`, `email` and `url`", is_standard_author)),
     Key::new("homepage", Shape::TEXT),
-    Key::new("repository", Shape::TEXT),
+    Key::new("repository", Shape::REPOSITORY),
     Key::new("license", Shape::TEXT),
     Key::new("keywords", Shape::TEXTS),
 ];

@@ -110,6 +110,18 @@ pub(crate) fn normalize(path: &Path) -> PathBuf {
     plain
 }
 
+/// Endings that files have too, such as `.sh` and `.md`, do not count.
+pub(crate) fn starts_with_host(path: &str) -> bool {
+    const DOMAINS: [&str; 7] = ["com", "org", "net", "io", "dev", "edu", "gov"];
+    const ONLY_BEFORE_A_PATH: [&str; 9] = ["ai", "app", "cloud", "co", "cn", "de", "jp", "ms", "uk"];
+    let host = path.split('/').next().unwrap_or(path);
+    let Some((name, domain)) = host.rsplit_once('.') else { return false };
+    let is_domain = DOMAINS.contains(&domain) || host != path && ONLY_BEFORE_A_PATH.contains(&domain);
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
+        && (is_domain || host.starts_with("www."))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

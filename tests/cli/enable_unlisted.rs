@@ -203,3 +203,60 @@ fn a_root_skill_that_cannot_be_listed_does_not_hold_back_the_others() {
         assert!(names.contains("repo:plot") && !names.contains("sample"), "{route}: {names}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_skill_that_is_linked_into_the_top_level_folder_is_published_with_it() {
+    for (link, target) in [("skills/sort", "../lib/sort"), ("skills/sort/SKILL.md", "../../lib/sort/SKILL.md")] {
+        let repo = beside_marketplace();
+        repo.skill("lib/sort").link(link, target).run(THREE).exits(0);
+        all_three_get(&repo, &["kit:find", "repo:plot", "repo:rank", "repo:sort", "repo:tidy"]);
+    }
+}
+
+#[test]
+fn each_folder_in_plugins_stays_a_plugin_of_its_own() {
+    let repo = Repo::new();
+    repo.skill("plugins/data/skills/plot").skill("plugins/text/skills/tidy").skill("plugins/text/skills/_draft");
+    repo.skill("plugins/tests/skills/sample").write("plugins/theme/main.js", "");
+    repo.run(THREE).exits(0);
+    let entries = parsed(&repo, MARKETPLACE)["plugins"].clone();
+    assert_eq!(
+        items(&entries).iter().map(|it| &it["source"]).collect::<Vec<_>>(),
+        ["./plugins/data", "./plugins/text"]
+    );
+
+    let beside = Repo::new();
+    beside.skill("plugins/data/skills/plot").skill("skills/rank");
+    enable(&beside, THREE, 0, &["add .claude-plugin/marketplace.json"]);
+    all_three_get(&beside, &["data:plot", "repo:rank"]);
+}
+
+#[test]
+fn a_source_that_starts_from_the_folder_of_the_marketplace_is_corrected() {
+    let repo = Repo::new();
+    let entry = json!({"name": "charts", "description": "Charts.", "source": "../", "skills": ["./skills/plot"]});
+    repo.write(MARKETPLACE, marketplace(&json!([entry]))).skill("skills/plot");
+    assert_has(&repo.finding("").advice(), &["lose the plugin (1 skill)", "Did you mean `./`?"]);
+    enable(&repo, THREE, 0, &["edit .claude-plugin/marketplace.json"]);
+    all_three_get(&repo, &["charts:plot"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_project_skill_is_not_said_to_be_left_off_a_list() {
+    let repo = Repo::new();
+    repo.write("SKILL.md", skill("repo"))
+        .skill("lib/release/ship")
+        .link(".claude/skills/ship", "../../lib/release/ship");
+    repo.run(THREE);
+    assert_lacks(&repo.run(THREE).both_streams(), &["leave them out"]);
+}
+
+#[test]
+fn a_skill_file_under_another_name_is_noted() {
+    let repo = Repo::new();
+    repo.skill("skills/plot").write("skills/rank/SKILLS.md", skill("rank"));
+    let report = enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json"]);
+    assert_eq!(report["notes"], json!(["No agent gets a skill from `skills/rank/SKILLS.md`, for lack of a SKILL.md."]));
+}

@@ -7,7 +7,7 @@ use super::{Context, Proposal, spelled};
 use crate::enable::edits::{Edit, Place, Segment, Value, object, value_of};
 use crate::enable::package::own_name;
 use crate::enable::state::marketplace_of;
-use crate::installers::{Fault, PathFault, Plugin, Problem};
+use crate::installers::{Fault, PathFault, Plugin, Problem, from_own_folder};
 use crate::parse::json::{self, Json};
 use crate::repository::Manifest;
 use crate::text::words::slug;
@@ -81,6 +81,9 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
         Problem::RefusedValue(key) if key.name() == "skills" && paths_in(value?).is_some() => {
             Edit::Set(place, paths_in(value?)?)
         }
+        Problem::RefusedValue(key) if key.name() == "name" && name_in_entry(context, &manifest).is_some() => {
+            Edit::Set(place, name_in_entry(context, &manifest)?.into())
+        }
         Problem::RefusedValue(key) => {
             let written = &manifest.source.text.as_str()[span];
             let mut meant = [unquoted(written), (key.shape.instead)(written), only_item(&manifest, value?)].into_iter();
@@ -119,6 +122,10 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
                 || steps(meant).starts_with(&["skills"]) && steps(meant).last() == written.last();
             Edit::Set(place, is_plain.then_some(meant)?.into())
         }
+        Problem::BadPath { fault: PathFault::Leaves, meant, is_source: true, .. } => {
+            from_own_folder(context.state.tree(), &context.state.root, &manifest, value?.as_str()?)?;
+            Edit::Set(place, meant.clone()?.into())
+        }
         Problem::ListsRoot => Edit::Set(place, PLUGIN_FOLDER.into()),
         Problem::PluginRoot { .. } => return Some(spell_out_sources(context, &manifest, place)),
         _ => return None,
@@ -136,6 +143,20 @@ pub(super) fn entry_index(place: &Place) -> Option<usize> {
 
 fn plugin_of<'a>(context: &Context<'a>, entry: &Json) -> Option<&'a Plugin> {
     context.route.route().plugins.iter().find(|plugin| plugin.entry.as_ref().is_some_and(|(_, at)| *at == entry.span))
+}
+
+/// What the marketplace calls the plugin that has this manifest, if every agent takes that name.
+fn name_in_entry<'a>(context: &Context<'a>, manifest: &Manifest) -> Option<&'a str> {
+    let has_manifest = |plugin: &&Plugin| plugin.manifest.as_ref().is_some_and(|own| own.file == manifest.file);
+    context
+        .route
+        .route()
+        .plugins
+        .iter()
+        .find(has_manifest)?
+        .entry_json()?
+        .text("name")
+        .filter(|&name| slug(name) == name)
 }
 
 /// The names of the folders in a path.

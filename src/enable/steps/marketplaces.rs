@@ -1,6 +1,6 @@
 //! New marketplaces, and new entries in one that exists.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::corrections::{correct, entry_index};
@@ -203,4 +203,17 @@ pub(super) fn copy_refused(context: &Context<'_>) -> Vec<Proposal> {
         edits.push(Edit::Remove(entry));
     }
     vec![context.proposal(context.all_missing(), edits)]
+}
+
+/// The same for faults that cost the agent only some of the marketplace's plugins.
+pub(super) fn copy_corrected(context: &Context<'_>) -> Vec<Proposal> {
+    let borrowed = marketplace_of(context.route).filter(|_| context.route.support == Support::Borrowed);
+    let (Some(borrowed), Some(path)) = (borrowed, own_marketplace(context.target())) else { return Vec::new() };
+    let file = context.state.root.join(path);
+    let faults: BTreeMap<_, _> = context.missing.keys().flat_map(|skill| context.faults(skill)).collect();
+    let in_marketplace = faults.into_values().filter(|fault| fault.file == borrowed.file);
+    let corrections = in_marketplace.filter_map(|fault| correct(context, fault)).flatten();
+    let corrections = corrections.filter(|edit| *edit.file() == borrowed.file).filter_map(|edit| edit.in_file(&file));
+    let edits: Vec<_> = [Edit::copy(borrowed, &file)].into_iter().chain(corrections).collect();
+    Vec::from_iter((edits.len() > 1).then(|| context.proposal(context.all_missing(), edits)))
 }

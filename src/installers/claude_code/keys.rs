@@ -36,7 +36,7 @@ pub(super) const ENTRY_KEYS: &[Key] = &[
     Key::new("author.email", Shape::TEXT),
     Key::new("author.url", Shape::TEXT),
     Key::new("homepage", Shape::URL),
-    Key::new("repository", Shape::TEXT),
+    Key::new("repository", Shape::REPOSITORY),
     Key::new("license", Shape::TEXT),
     Key::new("keywords", Shape::TEXTS),
     Key::new("category", Shape::TEXT),

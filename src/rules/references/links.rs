@@ -6,6 +6,7 @@ use super::near_miss::{NearMiss, relink};
 use crate::repository::Lookup;
 use crate::rules::model::*;
 use crate::skill::{LinkFault, Reference, is_anchored, possible_destinations};
+use crate::text::paths::starts_with_host;
 use crate::text::words::code;
 
 pub(super) const RULES: &[Rule] = &[BROKEN_LINK, LINK_CASE, LINK_LEAVES_SKILL];
@@ -44,18 +45,6 @@ fn describe_broken(file: &Document<'_>, span: Span, reference: &Reference) -> Di
     let message = format!("The agent cannot follow the link to {}: there is no such file.", code(path));
     Diagnostic::new(message, NearMiss::help(near.as_ref()))
         .fix(edits.map(|edits| Fix::unsafe_edits("Link to the file that exists", edits)))
-}
-
-/// Endings that files have too, such as `.sh` and `.md`, do not count.
-fn starts_with_host(path: &str) -> bool {
-    const DOMAINS: [&str; 7] = ["com", "org", "net", "io", "dev", "edu", "gov"];
-    const ONLY_BEFORE_A_PATH: [&str; 9] = ["ai", "app", "cloud", "co", "cn", "de", "jp", "ms", "uk"];
-    let host = path.split('/').next().unwrap_or(path);
-    let Some((name, domain)) = host.rsplit_once('.') else { return false };
-    let is_domain = DOMAINS.contains(&domain) || host != path && ONLY_BEFORE_A_PATH.contains(&domain);
-    name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
-        && (is_domain || host.starts_with("www."))
 }
 
 const LINK_CASE: Rule = Rule {
