@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use super::state::{State, folder_of};
-use crate::installers::is_draft;
+use crate::installers::{HIDDEN_COLLECTIONS, is_draft};
 use crate::repository::{SKILL_FILE, is_fixture};
 use crate::routes::Skill;
 
@@ -24,6 +24,7 @@ pub(super) fn is_part_of_outer_skill(state: &State, file: &Path) -> bool {
 /// The last folder may be called `draft` or `archive` for what it does, so only a `.` or `_` before its name counts.
 pub(super) fn lies_among_drafts(folder: &Path, root: &Path) -> bool {
     let Ok(below) = folder.strip_prefix(root) else { return false };
+    let below = HIDDEN_COLLECTIONS.iter().find_map(|collection| below.strip_prefix(collection).ok()).unwrap_or(below);
     // `.claude-plugin/skills` is a wrong place, and not a hidden one.
     let is_kept_back = |name: &OsStr| is_draft(name) && !name.to_string_lossy().ends_with("-plugin");
     below.parent().is_some_and(|above| above.iter().any(is_kept_back))

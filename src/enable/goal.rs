@@ -59,7 +59,7 @@ impl Goal {
         }
         let loose = match has_root_manifest {
             true => loose::beside_marketplace(&goal.packages, state, &sources),
-            false => loose::without_manifest(&goal.packages, state),
+            false => loose::without_manifest(&goal.packages, &goal.withheld, state),
         };
         if !loose.is_empty() {
             goal.withheld.retain(|file| !loose.contains(file));

@@ -38,17 +38,22 @@ pub(super) fn bare_plugins(packages: &[Package], state: &State) -> Vec<Package> 
     state.tree().subfolders(&state.root.join("plugins")).into_iter().filter_map(package).collect()
 }
 
-/// In a repository without a manifest: what `npx skills` was to find there.
-pub(super) fn without_manifest(packages: &[Package], state: &State) -> BTreeSet<SkillFile> {
+/// In a repository without a manifest: what `npx skills` was to find there. A marketplace further down has `withheld` some.
+pub(super) fn without_manifest(
+    packages: &[Package],
+    withheld: &BTreeSet<SkillFile>,
+    state: &State,
+) -> BTreeSet<SkillFile> {
     let scans = state.routes().filter(|route| route.is_scan() && route.is_offered());
     let found = scans.flat_map(|route| {
         let meant = route.deliveries.iter().filter(|(_, delivery)| delivery.is_meant);
         meant.map(move |(&id, _)| &route.skills[id].location.file)
     });
+    let published = state.published().filter(|file| !withheld.contains(*file));
     let is_loose = |file: &&SkillFile| {
         !packages.iter().any(|package| file.starts_with(&package.root)) && !is_incidental(state, file)
     };
-    with_inner_skills(state, found.chain(state.published()).filter(is_loose).cloned().collect())
+    with_inner_skills(state, found.chain(published).filter(is_loose).cloned().collect())
 }
 
 /// In a repository whose marketplaces are the `sources`: the top-level `skills/`, unless the author has chosen among those.

@@ -17,8 +17,10 @@ mod proof;
 mod search;
 mod state;
 mod steps;
+mod summary;
 mod usage;
 mod write;
 
-pub(crate) use plan::{Left, Plan, Refusal, RouteCount, plan};
+pub(crate) use plan::{Plan, Refusal, plan};
+pub(crate) use summary::{Left, RouteCount};
 pub(crate) use write::write_all;

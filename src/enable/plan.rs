@@ -1,27 +1,24 @@
 //! The result of planning: the changes, what each route gets by them, and what is left.
 
-use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::drafts::is_incidental;
-use super::goal::{Goal, opts_out};
+use super::goal::Goal;
 use super::names::Names;
 use super::new_plugin::with_smaller_plugin;
 use super::notes::notes;
-use super::search::{HeldBack, Search};
+use super::search::Search;
 use super::state::{RouteId, SkillFile, State};
+use super::summary::{Left, RouteCount, Summary};
 use super::usage::{Usage, usage};
 use crate::explain::describe;
 use crate::fs::{FileChange, FileSystem};
 use crate::installers::{Problem, RouteKind, installs_from_manifest, manifest_paths};
 use crate::repository::Failure;
-use crate::routes::{Resolved, Status};
 use crate::targets::{Target, Targets};
 use crate::text::LineIndex;
-use crate::text::words::code;
 use crate::workspace::Workspace;
 
 pub(crate) struct Plan {
@@ -32,27 +29,6 @@ pub(crate) struct Plan {
     pub left: Vec<Left>,
     /// What the author should know, though no skill is lost by it.
     pub notes: Vec<String>,
-}
-
-/// Copies of one skill count once.
-pub(crate) struct RouteCount {
-    /// Such as `codex/install`.
-    pub route: String,
-    pub before: usize,
-    pub after: usize,
-    pub of: usize,
-    /// Every SKILL.md that the route delivers afterwards.
-    pub delivers: Vec<Arc<Path>>,
-}
-
-/// Skills that do not arrive on some routes, for one reason.
-pub(crate) struct Left {
-    pub routes: Vec<String>,
-    pub skills: Vec<Arc<Path>>,
-    /// A clause, without a full stop.
-    pub reason: String,
-    /// The smallest step that the author can take.
-    pub help: String,
 }
 
 pub(crate) enum Refusal {
@@ -142,102 +118,4 @@ fn without_installer(goal: &Goal, state: &State, targets: Targets) -> Option<Lef
         reason: format!("{} no plugins", targets.doing("install")),
         help: "Keep the skills in a top-level `skills/`, from which `npx skills add` installs them.".into(),
     })
-}
-
-struct Summary<'a> {
-    goal: &'a Goal,
-    unlisted: &'a [SkillFile],
-    held_back: &'a HeldBack,
-}
-
-impl Summary<'_> {
-    fn unlisted_for(&self, route: Resolved<'_>) -> &[SkillFile] {
-        if route.kind == RouteKind::Install { self.unlisted } else { &[] }
-    }
-
-    fn missing(&self, state: &State, route: Resolved<'_>) -> Vec<SkillFile> {
-        let is_missing = |file: &&SkillFile| {
-            !opts_out(route, state, file)
-                && !state.id(file).is_some_and(|id| route.exists() && route.status(id).is_delivered())
-        };
-        let mut missing = self.goal.missing(route, state);
-        missing.extend(self.unlisted_for(route).iter().filter(is_missing).cloned());
-        missing
-    }
-
-    fn count(&self, (before, old): (&State, Resolved<'_>), (after, new): (&State, Resolved<'_>)) -> RouteCount {
-        let mut digests = HashSet::default();
-        let mut counted = self.goal.skills(new.kind);
-        counted.extend(self.unlisted_for(new));
-        counted.retain(|file| {
-            !opts_out(new, after, file)
-                && after.skill(file).and_then(|skill| skill.digest).is_none_or(|it| digests.insert(it))
-        });
-        let gets = |state, route| {
-            let missing: HashSet<_> = self.missing(state, route).into_iter().collect();
-            counted.iter().filter(|file| !missing.contains(**file)).count()
-        };
-        let delivered = new.deliveries.iter().filter(|(_, delivery)| delivery.status.is_delivered() && new.exists());
-        RouteCount {
-            route: new.id(),
-            before: gets(before, old),
-            after: gets(after, new),
-            of: counted.len(),
-            delivers: delivered.map(|(&id, _)| new.skills[id].location.file.clone()).collect(),
-        }
-    }
-
-    fn left<'r>(&self, state: &State, routes: impl Iterator<Item = Resolved<'r>>) -> Vec<Left> {
-        let mut routes_of: BTreeMap<_, Vec<String>> = BTreeMap::new();
-        for route in routes {
-            let mut skills_of: BTreeMap<_, Vec<SkillFile>> = BTreeMap::new();
-            let mut digests = HashSet::default();
-            let is_no_copy =
-                |file: &SkillFile| state.skill(file).and_then(|it| it.digest).is_none_or(|it| digests.insert(it));
-            for file in self.missing(state, route).into_iter().filter(is_no_copy) {
-                skills_of.entry(self.why(state, route, &file)).or_default().push(file);
-            }
-            skills_of.into_iter().for_each(|group| routes_of.entry(group).or_default().push(route.id()));
-        }
-        let left =
-            routes_of.into_iter().map(|(((reason, help), skills), routes)| Left { routes, skills, reason, help });
-        let mut left: Vec<_> = left.collect();
-        left.sort_by_key(|left| std::cmp::Reverse(left.skills.len() * left.routes.len()));
-        left
-    }
-
-    /// The reason and the help for one skill.
-    fn why(&self, state: &State, route: Resolved<'_>, file: &SkillFile) -> (String, String) {
-        if route.kind == RouteKind::Install && self.goal.withheld.contains(file) {
-            let help = "List each that is meant to be installed, and run this again.";
-            return ("the manifests leave them out, and `enable` does not overrule that".into(), help.into());
-        }
-        let (id, check) = (state.id(file), format!("skillcomb check --target {}", route.target.id));
-        let delivery = id.and_then(|id| route.deliveries.get(&id)).filter(|_| route.exists());
-        let fault = delivery.and_then(|delivery| route.route().blockers(route.found(delivery)).next());
-        let wording = fault.map(|fault| describe(state.tree(), &state.root, &route.faults[fault]));
-        let mut reason = id.and_then(|id| route.reason(state.tree(), id)).unwrap_or("it is not reached".into());
-        let mut help = match (wording, delivery.map(|delivery| delivery.status)) {
-            (_, Some(Status::Skipped)) => {
-                format!("Run {}, which fixes the frontmatter or says how to.", code(&format!("{check} --fix")))
-            }
-            (Some(wording), _) if wording.fix.is_some() => {
-                format!("{} `skillcomb --fix --unsafe-fixes` does that.", wording.help)
-            }
-            (Some(wording), _) => wording.help,
-            (None, Some(Status::Shadowed)) => "Rename one of the two.".into(),
-            (None, _) if route.kind == RouteKind::Project => {
-                "Clear the way for a symlink there, or copy the skill's folder.".into()
-            }
-            (None, _) => format!("Run {} for the faults in the manifests.", code(&check)),
-        };
-        let is_in_skills = file.ancestors().nth(2) == Some(&state.root.join("skills"));
-        if (route.target, route.kind) == (Target::Gemini, RouteKind::Install) && !is_in_skills {
-            reason = "Gemini CLI installs only the skills that lie directly in a top-level `skills/`".into();
-            help = "Move or copy them there, and run this again.".into();
-        } else if let Some(harm) = self.held_back.get(&((route.target, route.kind), file.clone())) {
-            reason = format!("{reason}. A change for that was held back, since {harm}");
-        }
-        (reason, help)
-    }
 }

@@ -47,6 +47,7 @@ pub(crate) use fault::{
 };
 pub(crate) use installer::Installer;
 pub(crate) use marketplace::from_own_folder;
+pub(crate) use npx_skills::HIDDEN_COLLECTIONS;
 pub(crate) use registry::{
     can_be_enabled, installer_of, installs_from_manifest, manifest_paths, resolve_route, with_routes,
 };

@@ -22,6 +22,9 @@ const AGENT_FOLDERS: &str = "agents claude cline codebuddy codex commandcode con
     iflow junie kilo kilocode kimchi kiro minimax mux neovate opencode openhands pi posit/assistant \
     qoder roo trae windsurf zcode zencoder";
 
+/// The hidden folders that are meant for published skills.
+pub(crate) const HIDDEN_COLLECTIONS: [&str; 3] = ["skills/.curated", "skills/.experimental", "skills/.system"];
+
 pub(super) struct NpxSkills;
 
 impl Installer for NpxSkills {
@@ -40,7 +43,7 @@ impl Installer for NpxSkills {
 
         search(resolver, &Found::folder(&root), &children);
         scan::search_skills_folder(resolver, &deep);
-        for path in ["skills/.curated", "skills/.experimental", "skills/.system"] {
+        for path in HIDDEN_COLLECTIONS {
             search_at(resolver, path, &deep.clone().probe());
         }
         if root_skill.is_none() {

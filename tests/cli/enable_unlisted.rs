@@ -260,3 +260,30 @@ fn a_skill_file_under_another_name_is_noted() {
     let report = enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json"]);
     assert_eq!(report["notes"], json!(["No agent gets a skill from `skills/rank/SKILLS.md`, for lack of a SKILL.md."]));
 }
+
+#[test]
+fn the_hidden_collections_that_npx_skills_offers_are_published() {
+    let repo = Repo::new();
+    repo.skill("skills/.curated/plot").skill("skills/.experimental/rank").skill("skills/.drafts/tidy");
+    repo.run(THREE).exits(0);
+    all_three_get(&repo, &["repo:plot", "repo:rank"]);
+}
+
+#[test]
+fn a_root_skill_that_codex_cannot_take_alone_does_not_hold_back_the_others() {
+    let repo = Repo::new();
+    repo.write("SKILL.md", skill("repo")).skill("plot").skill("rank").skill("docs/examples/tidy");
+    repo.run(THREE).exits(1);
+    assert_eq!(names(&repo, "claude-code/install"), ["repo:plot", "repo:rank", "repo:repo"]);
+    assert_eq!(names(&repo, "codex/install"), ["repo:plot", "repo:rank"]);
+}
+
+#[test]
+fn what_a_marketplace_in_a_subfolder_leaves_out_is_not_published() {
+    let repo = Repo::new();
+    let entries = json!([{"name": "rank", "source": "./rank", "description": "Ranks."}]);
+    repo.write(&format!("more/{MARKETPLACE}"), marketplace(&entries)).skill("more/rank").skill("more/tidy");
+    let report = repo.skill("plot").run(&format!("{THREE} --format json")).exits(1).json();
+    assert_has(&report["left"][0]["reason"].to_string(), &["more/.claude-plugin/marketplace.json"]);
+    assert_eq!(names(&repo, "claude-code/install"), ["rank:rank", "repo:plot"]);
+}

@@ -57,6 +57,7 @@ pub(super) const STEPS: &[Step] = &[
     install(|context| manifests::add_own(context, Breadth::Skills)),
     install(|context| lists::extend(context, Breadth::FoldersBelowRoot)),
     install(|context| lists::add_to_entries(context, Breadth::FoldersBelowRoot)),
+    install(|context| manifests::add_own(context, Breadth::FoldersBelowRoot)),
     install(marketplaces::copy_corrected),
     install(regroup::give_own_folders),
     install(regroup::reach_past_symlinks),
