@@ -287,3 +287,20 @@ fn what_a_marketplace_in_a_subfolder_leaves_out_is_not_published() {
     assert_has(&report["left"][0]["reason"].to_string(), &["more/.claude-plugin/marketplace.json"]);
     assert_eq!(names(&repo, "claude-code/install"), ["rank:rank", "repo:plot"]);
 }
+
+#[test]
+fn a_github_source_for_this_repository_becomes_one_that_codex_takes() {
+    let pinned = json!({"source": "url", "url": "https://github.com/docs/kit.git", "ref": "main"});
+    for (source, meant) in [
+        (json!({"source": "github", "repo": "docs/kit"}), json!("./")),
+        (json!({"source": "github", "repo": "docs/kit", "ref": "main"}), pinned),
+    ] {
+        let repo = Repo::new();
+        repo.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": source}]))).skill("skills/plot");
+        repo.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+        repo.git(&["remote", "add", "origin", "https://github.com/docs/kit.git"]);
+        enable(&repo, THREE, 0, &["edit .claude-plugin/marketplace.json"]);
+        assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][0]["source"], meant);
+        all_three_get(&repo, &["kit:plot"]);
+    }
+}

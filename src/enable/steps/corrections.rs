@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::lists::PLUGIN_FOLDER;
+use super::marketplaces::for_every_agent;
 use super::{Context, Proposal, spelled};
 use crate::enable::edits::{Edit, Place, Segment, Value, object, value_of};
 use crate::enable::package::own_name;
@@ -108,6 +109,13 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
             let source = manifest.get("plugins")?.as_list()?.get(entry_index(&place)?)?.get("source")?;
             let path = source.text("path").filter(|_| source.text("source") == Some("local"));
             Edit::Set(place, path.or(source.text("url").filter(|&url| url == "./"))?.into())
+        }
+        // The entry points at this very repository. A path cannot say which commit it wants.
+        Problem::ForeignSource => {
+            let entry = manifest.get("plugins")?.as_list()?.get(entry_index(&place)?)?;
+            let path = spelled(&plugin_of(context, entry)?.root, &context.state.root);
+            let is_pinned = entry.get("source.ref").or(entry.get("source.sha")).is_some();
+            Edit::Set(place, if is_pinned { for_every_agent(entry)? } else { path.into() })
         }
         Problem::BadPath { fault: PathFault::NoDot, .. } => Edit::Set(place, format!("./{}", value?.as_str()?).into()),
         Problem::BadPath {

@@ -98,7 +98,7 @@ fn add(context: &Context<'_>, owner: Target, attempt: usize, breadth: Option<Bre
 }
 
 /// A remote `source` as every agent takes it: Codex has no kind `github`, and Claude Code takes a `path` only in `git-subdir`.
-fn for_every_agent(entry: &Json) -> Option<Value> {
+pub(super) fn for_every_agent(entry: &Json) -> Option<Value> {
     let source = entry.get("source")?;
     let address = source.text("url").or(source.text("repo"))?;
     let is_short = address.matches('/').count() == 1 && !address.contains(':') && !address.starts_with(['.', '/']);
