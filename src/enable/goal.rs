@@ -10,16 +10,12 @@ use super::drafts::{is_incidental, is_part_of_outer_skill, lies_among_drafts};
 use super::loose;
 use super::names::Names;
 use super::package::{Package, own_name, package_of};
-use super::state::{RouteId, SkillFile, State, marketplace_of};
+use super::state::{SkillFile, State, marketplace_of};
 use crate::installers::{EntryPoint, FaultKind, FoundSkill, Problem, RouteKind};
 use crate::parse::json::Json;
 use crate::repository::SKILL_FILE;
-use crate::routes::{Resolved, Status};
+use crate::routes::Resolved;
 use crate::text::paths::normalize;
-
-/// The distance of a skill to which the route has no path at all, and of one that needs a clone. Each fault on a path adds 1.
-const NO_PATH: usize = 200;
-const NEEDS_CLONE: usize = 100;
 
 #[derive(Clone, Default)]
 pub(super) struct Goal {
@@ -31,9 +27,6 @@ pub(super) struct Goal {
     /// One project skill of each name, with its folder in the project folder that holds it.
     pub project: BTreeMap<SkillFile, Arc<Path>>,
 }
-
-/// For each route, how far each skill that it misses is from arriving.
-pub(super) type Distances = BTreeMap<RouteId, BTreeMap<SkillFile, usize>>;
 
 impl Goal {
     pub(super) fn of(state: &State, names: &Names) -> Self {
@@ -155,30 +148,6 @@ impl Goal {
                 || variants.contains(&skill.name))
         };
         self.skills(route.kind).into_iter().filter(is_missing).cloned().collect()
-    }
-
-    /// A skill that the agent finds and then skips has no distance left, since no manifest can help it.
-    pub(super) fn distances(&self, state: &State, routes: &[RouteId]) -> Distances {
-        let of_route = |route: Resolved<'_>| {
-            let mut distances = BTreeMap::new();
-            for file in self.missing(route, state) {
-                let delivery = state.id(&file).and_then(|id| route.deliveries.get(&id));
-                let distance = match delivery.map(|delivery| (delivery.status, route.found(delivery))) {
-                    _ if !route.exists() || !route.refusals().is_empty() => NO_PATH,
-                    Some((Status::Skipped, _)) => continue,
-                    Some((_, found)) if found.plugin.is_some() => route.blockers(found).count().max(1),
-                    _ => NO_PATH,
-                };
-                distances.insert(file, distance);
-            }
-            if matches!(route.entry_point, EntryPoint::Clone) {
-                for file in self.published.iter().filter(|file| !opts_out(route, state, file)) {
-                    *distances.entry(file.clone()).or_default() += NEEDS_CLONE;
-                }
-            }
-            distances
-        };
-        routes.iter().filter_map(|&id| Some((id, of_route(state.route(id)?)))).collect()
     }
 }
 

@@ -4,9 +4,11 @@
 //! skills that an agent still misses, the least invasive first. `search` lays each proposal over the files, resolves every
 //! route again, and keeps it only if it brings a skill nearer and the `proof` finds no harm. `plan` sums up, and `write` writes.
 
+mod distances;
 mod drafts;
 mod edits;
 mod goal;
+mod hollow;
 mod loose;
 mod names;
 mod new_plugin;

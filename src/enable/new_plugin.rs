@@ -15,8 +15,17 @@ pub(super) fn with_smaller_plugin(
     before: &Arc<State>,
     whole: &Trial,
 ) -> Option<(Goal, Trial, HeldBack)> {
-    let is_too_wide = publishes_too_much(search.goal, before, &whole.state);
-    let goal = in_skills_folder(search.goal, before).filter(|_| is_too_wide || whole.missing() > 0)?;
+    let goal = in_skills_folder(search.goal, before)?;
+    let shipped_errors = |state: &State| search.workspace.count_shipped_errors(&state.analysis);
+    // An install of the whole repository copies every file, and so also one that holds a credential.
+    let ships_errors = || {
+        let errors = if whole.changes.is_empty() { 0 } else { shipped_errors(&whole.state) };
+        errors > 0 && errors > shipped_errors(before)
+    };
+    let is_too_wide = publishes_too_much(search.goal, before, &whole.state) || ships_errors();
+    if !is_too_wide && whole.missing() == 0 {
+        return None;
+    }
     let (trial, held_back) = Search { goal: &goal, ..*search }.run(before);
     // A skill may need a file that lies outside `skills/`. A warning about that is better than running a contributor's code.
     let runs = |part: &&Part| matches!(part.kind, PartKind::Hooks | PartKind::McpServers);

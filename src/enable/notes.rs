@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::goal::Goal;
+use super::hollow::hollow_plugins;
 use super::new_plugin::parts_brought_along;
 use super::state::{RouteId, State, marketplace_of};
 use crate::fs::{Content, FileChange};
@@ -24,6 +25,7 @@ pub(super) fn notes(goal: &Goal, state: &State, routes: &[RouteId], changes: &[F
     for &route in resolved.iter().filter(|route| route.kind == RouteKind::Install) {
         notes.extend(parts_not_carried(goal, route));
         notes.extend(ignored_grouping(route));
+        notes.extend(only_with_others(goal, state, route));
     }
     notes.extend(new_plugin(goal, state, changes));
     notes.extend(other_names(goal, &resolved));
@@ -118,6 +120,14 @@ fn parts_not_carried(goal: &Goal, route: Resolved<'_>) -> Option<String> {
     }
     (!clauses.is_empty())
         .then(|| format!("{} does not get {}.", Targets::from(route.target).subject(), clauses.join(", nor ")))
+}
+
+fn only_with_others(goal: &Goal, state: &State, route: Resolved<'_>) -> Option<String> {
+    let hollow = hollow_plugins(goal, state, route).into_iter().map(|it| it.package);
+    let served = hollow.filter(|package| package.skills.iter().all(|file| state.is_delivered(route, file)));
+    let names: Vec<_> = served.map(|package| code(&package.name)).collect();
+    let (agent, shown) = (Targets::from(route.target).subject(), list_first(names.iter().cloned(), NAMES_SHOWN));
+    (!names.is_empty()).then(|| format!("{agent} gets the skills of {shown} only with another plugin."))
 }
 
 /// What only looks like a skill is in no count, though `check` reports it once a route leads there.

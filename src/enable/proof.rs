@@ -1,5 +1,6 @@
 //! Whether a change harms any agent, asked for or not.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -83,13 +84,19 @@ fn losses(before: &State, after: &State) -> Vec<Harm> {
 }
 
 fn renamed_skills(after: &State, old: Resolved<'_>, new: Resolved<'_>) -> Vec<Harm> {
-    let renamed = |&id: &usize| {
+    // A skill that two plugins bring has two names, and keeps the old one if its plugin still brings it.
+    let paths = LazyCell::new(|| {
+        let paths = new.route().found.iter().filter(|found| !new.is_blocked(found));
+        paths.map(|found| (&found.file, &found.prefix)).collect::<HashSet<_>>()
+    });
+    let renamed = |(&id, delivery): (&usize, _)| {
         let file = &old.skills[id].location.file;
         let (was, is) = (old.typed_name(id)?, new.typed_name(after.id(file)?)?);
         let what = || format!("{} would rename {} to {}", new.target.name, code(&was), code(&is));
-        (was != is).then(|| Harm { path: file.clone(), what: what() })
+        let is_renamed = was != is && !paths.contains(&(file, &old.found(delivery).prefix));
+        is_renamed.then(|| Harm { path: file.clone(), what: what() })
     };
-    old.deliveries.keys().filter_map(renamed).collect()
+    old.deliveries.iter().filter_map(renamed).collect()
 }
 
 /// The plugins that a user can install, each with the `X@Y` that the user types.
@@ -116,6 +123,12 @@ fn changed_plugins(after: &State, old: Resolved<'_>, new: Resolved<'_>) -> Vec<H
             harms.push(Harm { path: was.root.clone(), what });
             continue;
         };
+        // Users type the plugin's name before that of each skill, command and subagent.
+        let is_typed = |part: &Part| matches!(part.kind, PartKind::Command | PartKind::Subagent);
+        if was.name != is.name && marketplace_of(old).is_some() && loaded_parts(was).any(is_typed) {
+            let what = format!("{} would rename the commands and subagents of {}", new.target.name, code(&id));
+            harms.push(Harm { path: was.root.clone(), what });
+        }
         let kept: BTreeSet<_> = loaded_parts(is).map(identity).collect();
         for part in loaded_parts(was).filter(|part| !kept.contains(&identity(part))) {
             let (key, file) = (code(part.kind.key()), show(after, &part.file));

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::distances::{Distances, distances};
 use super::edits::{self, Edit};
-use super::goal::{Distances, Goal};
+use super::goal::Goal;
+use super::hollow::hollow_plugins;
 use super::names::Names;
 use super::proof::{Harm, harms, ignored_files};
 use super::state::{RouteId, SkillFile, State};
@@ -62,7 +64,7 @@ impl Trial {
 impl Search<'_> {
     /// Ends, since each batch that is kept shortens the total distance.
     pub(super) fn run(&self, start: &Arc<State>) -> (Trial, HeldBack) {
-        let distances = self.goal.distances(start, self.routes);
+        let distances = distances(self.goal, start, self.routes);
         let first = Trial { state: start.clone(), changes: Vec::new(), distances, batches: Vec::new() };
         let (mut current, mut held_back) = (first.clone(), HeldBack::default());
         // What was turned down may hold after a later change, so it is tried again once nothing else is left.
@@ -91,6 +93,7 @@ impl Search<'_> {
                     names,
                     route,
                     missing,
+                    hollow: hollow_plugins(goal, &current.state, route),
                     distances: &current.distances,
                     routes,
                 };
@@ -188,7 +191,7 @@ impl Search<'_> {
         if !ignored.is_empty() {
             return Err(unwritable(ignored));
         }
-        let (harms, distances) = (harms(self.goal, &base.state, &state), self.goal.distances(&state, self.routes));
+        let (harms, distances) = (harms(self.goal, &base.state, &state), distances(self.goal, &state, self.routes));
         if !harms.is_empty() {
             return Err(Rejection { harms, distances: Some(distances) });
         }

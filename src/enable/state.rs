@@ -63,6 +63,10 @@ impl State {
         Some(&self.analysis.routes.skills[self.id(file)?])
     }
 
+    pub(super) fn is_delivered(&self, route: Resolved<'_>, file: &Path) -> bool {
+        route.exists() && self.id(file).is_some_and(|id| route.status(id).is_delivered())
+    }
+
     /// The JSON file that a clone has at `path` in `folder`.
     pub(super) fn manifest(&self, folder: &Path, path: &str) -> Option<Arc<Manifest>> {
         self.tree().manifest(&self.boundary, folder, path)

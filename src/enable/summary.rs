@@ -49,10 +49,7 @@ impl Summary<'_> {
     }
 
     fn missing(&self, state: &State, route: Resolved<'_>) -> Vec<SkillFile> {
-        let is_missing = |file: &&SkillFile| {
-            !opts_out(route, state, file)
-                && !state.id(file).is_some_and(|id| route.exists() && route.status(id).is_delivered())
-        };
+        let is_missing = |file: &&SkillFile| !opts_out(route, state, file) && !state.is_delivered(route, file);
         let mut missing = self.goal.missing(route, state);
         missing.extend(self.unlisted_for(route).iter().filter(is_missing).cloned());
         missing

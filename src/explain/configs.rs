@@ -11,6 +11,7 @@ use crate::text::{Edit, Span};
 pub(crate) fn part_loss(problem: &Problem, scope: Scope) -> Option<(&'static str, String)> {
     match problem {
         Problem::Config(kind, problem) => Some(config_loss(*kind, problem, scope)),
+        Problem::PluginIsSkill => Some(("get", "nothing from some plugins".into())),
         Problem::TomlCommand(_) => Some(("skip", "this command".into())),
         Problem::NotJson | Problem::ByteOrderMark => Some(("ignore", "this file".into())),
         Problem::RefusedValue(_) => Some(("ignore", "this value".into())),

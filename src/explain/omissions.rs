@@ -29,6 +29,7 @@ pub(crate) fn add_omissions(repository: &Repository, routes: &mut [Route]) -> Om
         }
         strays.add_to(route);
         unlisted::add_skills_in_plugins(repository, route);
+        unlisted::add_plugins_served_by_others(route);
         unlisted::add_skills_beside_listed(repository, route);
         let mut plugins = Vec::from_iter(unlisted::add_plugins(repository, route).into_iter().map(OsString::from));
         plugins.extend(route.listed.iter().cloned());

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use crate::installers::{EntryPoint, Fault, Installer, Plugin, Problem, Route, Scope, installer_of, is_draft};
+use crate::installers::{
+    EntryPoint, Fault, FoundSkill, Installer, Plugin, Problem, Route, Scope, installer_of, is_draft,
+};
 use crate::parse::json::Json;
 use crate::repository::{Location, Manifest, Repository, SKILL_FILE, is_fixture};
 use crate::text::paths::{parent, relative};
@@ -32,6 +34,23 @@ pub(super) fn add_skills_in_plugins(repository: &Repository, route: &mut Route) 
                 route.record_missing(&skill.file, Some(index), fault);
             }
         }
+    }
+}
+
+/// Adds a fault if a plugin that is one skill brings nothing, and the skill arrives only with another plugin.
+pub(super) fn add_plugins_served_by_others(route: &mut Route) {
+    let hollow = route.hollow_plugins().into_keys().map(|index| &route.plugins[index]);
+    let installed = hollow.filter(|plugin| plugin.entry.is_some() && plugin.blocked_by.is_empty());
+    let folders: HashSet<_> = installed.map(|plugin| plugin.root.as_os_str()).collect();
+    let is_served_elsewhere = |skill: &FoundSkill| {
+        let folder = parent(&skill.file).unwrap_or(&skill.file);
+        folders.contains(folder.as_os_str())
+            && skill.plugin.is_some_and(|plugin| *route.plugins[plugin].root != *folder)
+            && !route.is_blocked(skill)
+    };
+    let is_served = !folders.is_empty() && route.found.iter().any(is_served_elsewhere);
+    if let Some(fault) = is_served.then(|| in_marketplace(route, Problem::PluginIsSkill)).flatten() {
+        route.add_fault(fault, Scope::Path);
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::fault::{Anchor, Fault, FaultId, FaultKind, Identity, Scope};
+use super::fault::{Anchor, Fault, FaultId, FaultKind, Identity, Problem, Scope};
 use crate::parse::json::Json;
 use crate::repository::Manifest;
 use crate::targets::Target;
@@ -306,6 +306,26 @@ impl Route {
 
     pub(crate) fn is_blocked(&self, skill: &FoundSkill) -> bool {
         self.blockers(skill).next().is_some()
+    }
+
+    /// The plugins that are sure to bring no skill, by index, each with the faults that block it or its paths.
+    ///
+    /// A folder is searched for only one of the plugins that share it, so a plugin without a path may still have skills.
+    pub(crate) fn hollow_plugins(&self) -> BTreeMap<usize, BTreeSet<FaultId>> {
+        let is_hollow = |(_, plugin): &(usize, &Plugin)| !plugin.has_skills || !plugin.blocked_by.is_empty();
+        let plugins = self.plugins.iter().enumerate().filter(is_hollow);
+        let mut hollow: BTreeMap<_, _> = plugins
+            .map(|(index, plugin)| (index, plugin.blocked_by.iter().copied().collect::<BTreeSet<_>>()))
+            .collect();
+        let drops_root = |&fault: &FaultId| matches!(self.faults[fault].problem, Problem::ListsRoot);
+        for skill in self.found.iter().filter(|skill| skill.blocked_by.iter().any(drops_root)) {
+            skill.plugin.into_iter().for_each(|plugin| hollow.entry(plugin).or_default().extend(&skill.blocked_by));
+        }
+        if !hollow.is_empty() {
+            let delivered = self.found.iter().filter(|skill| !self.is_blocked(skill));
+            delivered.filter_map(|skill| skill.plugin).for_each(|plugin| _ = hollow.remove(&plugin));
+        }
+        hollow
     }
 
     pub(crate) fn weight(&self, blockers: impl Iterator<Item = FaultId>) -> usize {

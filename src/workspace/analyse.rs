@@ -20,10 +20,10 @@ use super::skills::{check_skill, summarise_unwalked};
 use super::unit::Unit;
 use crate::fs::FileSystem;
 use crate::installers::{assumed_name, installer_of, manifest_paths};
-use crate::repository::{Failure, Location, Repository, Tree, WalkOptions};
+use crate::repository::{Entry, Failure, Location, Repository, Tree, WalkOptions};
 use crate::routes::{Audience, Audiences, Installs, Routes, Skill, SkillSummary, add_definition_faults};
 use crate::rules::Severity;
-use crate::skill::Plugins;
+use crate::skill::{FileKind, Plugins};
 use crate::targets::{Target, Targets};
 
 impl Workspace {
@@ -58,6 +58,21 @@ impl Workspace {
         let analysis = self.analyse(self.walk(files), &Scope::unreported());
         let findings = analysis.all_units().flat_map(|unit| &unit.findings);
         findings.filter(|finding| !only_errors || finding.severity == Severity::Error).count()
+    }
+
+    /// How many errors there are in the files that plugins ship beside their skills, such as a credential.
+    pub(crate) fn count_shipped_errors(&self, earlier: &Analysis) -> usize {
+        let scope = Scope {
+            is_linted: &|location| location.entry == Entry::Other,
+            searches_shipped_files: true,
+            ..Scope::statuses()
+        };
+        let checker =
+            Checker { workspace: self, repository: &earlier.repository, plugins: &earlier.plugins, scope: &scope };
+        let shipped = check_shipped(&checker, &earlier.routes.installs.routes, earlier.all_units());
+        let in_other_files =
+            shipped.iter().filter(|unit| unit.kind == FileKind::Bundled).flat_map(|unit| &unit.findings);
+        in_other_files.filter(|finding| finding.severity == Severity::Error).count()
     }
 
     pub(super) fn analyse(&self, mut repository: Repository, scope: &Scope<'_>) -> Analysis {

@@ -174,3 +174,53 @@ fn no_generated_repository_loses_a_skill_or_changes_twice() {
     }
     assert!(changed >= 20, "only {changed} repositories were changed");
 }
+
+#[test]
+fn each_plugin_brings_its_own_skills_though_a_bundle_has_them_too() {
+    let repo = Repo::new();
+    let single =
+        |name| json!({"name": name, "description": "One.", "source": format!("./skills/{name}"), "skills": "./"});
+    repo.write(MARKETPLACE, marketplace(&json!([single("plot"), single("rank"), {"name": "all", "source": "./"}])));
+    repo.write(".claude-plugin/plugin.json", r#"{"name": "all"}"#).skill("skills/plot").skill("skills/rank");
+    assert_has(
+        &repo.finding("--target codex").advice(),
+        &["Codex gets nothing from some plugins", "skillcomb enable codex"],
+    );
+    let report = enable(&repo, "enable codex", 0, &["edit .claude-plugin/marketplace.json"]);
+    assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][1]["skills"], "./.");
+    assert_eq!(report["notes"], json!([]));
+    repo.expect("--target codex", &[]);
+}
+
+#[test]
+fn a_plugin_whose_commands_would_be_renamed_keeps_its_name() {
+    let (repo, manifest) = (Repo::new(), ".claude-plugin/plugin.json");
+    let single = json!({"name": "plot", "description": "One.", "source": "./skills/plot"});
+    repo.write(MARKETPLACE, marketplace(&json!([single, {"name": "all", "source": "./"}])));
+    repo.write(manifest, r#"{"name": "kit"}"#)
+        .skill("skills/plot")
+        .write("commands/ship.md", "---\ndescription: Ships.\n---\nGo.\n");
+    repo.run("enable codex").exits(0);
+    assert_eq!(parsed(&repo, manifest)["name"], "kit");
+    assert_eq!(parsed(&repo, ".codex-plugin/plugin.json")["name"], "all");
+}
+
+#[test]
+fn a_marketplace_is_corrected_without_giving_copilot_an_unlisted_skill() {
+    let repo = Repo::new();
+    let entry =
+        |name| json!({"name": name, "description": "One.", "source": "./", "skills": [format!("./skills/{name}")]});
+    repo.write(MARKETPLACE, json!({"name": "shelf", "plugins": [entry("plot"), entry("rank")]}).to_string());
+    repo.skill("skills/plot").skill("skills/rank").skill("skills/tidy");
+    enable(&repo, THREE, 1, &["edit .claude-plugin/marketplace.json", "add .github/plugin/marketplace.json"]);
+    assert_eq!(names(&repo, "claude-code/install"), ["plot:plot", "rank:rank"]);
+    assert_eq!(names(&repo, "copilot/install"), ["plot", "rank"]);
+}
+
+#[test]
+fn a_new_plugin_does_not_ship_a_file_that_would_be_an_error() {
+    let repo = Repo::new();
+    repo.skill("skills/plot").write("data/notes.txt", "Plain \u{202e}text\n").run(THREE).exits(0);
+    assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][0]["source"], "./skills");
+    repo.expect("--target claude-code,codex,copilot", &[]);
+}

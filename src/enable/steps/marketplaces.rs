@@ -205,15 +205,19 @@ pub(super) fn copy_refused(context: &Context<'_>) -> Vec<Proposal> {
     vec![context.proposal(context.all_missing(), edits)]
 }
 
-/// The same for faults that cost the agent only some of the marketplace's plugins.
+/// The same for any fault in the marketplace that costs the agent a skill.
 pub(super) fn copy_corrected(context: &Context<'_>) -> Vec<Proposal> {
-    let borrowed = marketplace_of(context.route).filter(|_| context.route.support == Support::Borrowed);
-    let (Some(borrowed), Some(path)) = (borrowed, own_marketplace(context.target())) else { return Vec::new() };
-    let file = context.state.root.join(path);
+    Vec::from_iter(corrected_copy(context).map(|edits| context.proposal(context.all_missing(), edits)))
+}
+
+/// The edits that make the agent's own marketplace from the borrowed one. `None` if there is nothing to correct in it.
+pub(super) fn corrected_copy(context: &Context<'_>) -> Option<Vec<Edit>> {
+    let borrowed = marketplace_of(context.route).filter(|_| context.route.support == Support::Borrowed)?;
+    let file = context.state.root.join(own_marketplace(context.target())?);
     let faults: BTreeMap<_, _> = context.missing.keys().flat_map(|skill| context.faults(skill)).collect();
     let in_marketplace = faults.into_values().filter(|fault| fault.file == borrowed.file);
     let corrections = in_marketplace.filter_map(|fault| correct(context, fault)).flatten();
     let corrections = corrections.filter(|edit| *edit.file() == borrowed.file).filter_map(|edit| edit.in_file(&file));
     let edits: Vec<_> = [Edit::copy(borrowed, &file)].into_iter().chain(corrections).collect();
-    Vec::from_iter((edits.len() > 1).then(|| context.proposal(context.all_missing(), edits)))
+    (edits.len() > 1).then_some(edits)
 }

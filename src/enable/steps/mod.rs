@@ -13,12 +13,14 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::distances::Distances;
 use super::edits::Edit;
-use super::goal::{Distances, Goal};
+use super::goal::Goal;
+use super::hollow::Hollow;
 use super::names::Names;
 use super::package::Package;
 use super::state::{RouteId, SkillFile, State};
-use crate::installers::{Fault, PathFault, Plugin, Problem, RouteKind};
+use crate::installers::{Fault, FaultId, PathFault, Plugin, Problem, RouteKind};
 use crate::routes::Resolved;
 use crate::targets::Target;
 use crate::text::words::slug;
@@ -60,6 +62,7 @@ pub(super) const STEPS: &[Step] = &[
     install(|context| manifests::add_own(context, Breadth::FoldersBelowRoot)),
     install(marketplaces::copy_corrected),
     install(regroup::give_own_folders),
+    install(regroup::correct_and_give_own_folders),
     install(regroup::reach_past_symlinks),
     Step { kind: RouteKind::Project, propose: links::link_folder },
     Step { kind: RouteKind::Project, propose: links::link_skills },
@@ -96,6 +99,7 @@ pub(super) struct Context<'a> {
     pub names: &'a Names,
     pub route: Resolved<'a>,
     pub missing: &'a BTreeMap<SkillFile, usize>,
+    pub hollow: Vec<Hollow<'a>>,
     /// What all the routes miss.
     pub distances: &'a Distances,
     /// The routes that were asked for.
@@ -109,6 +113,8 @@ struct Gap<'a> {
     plugin: Option<&'a Plugin>,
     /// Those of its skills that the route misses.
     skills: Vec<SkillFile>,
+    /// If the plugin brings no skill at all: why not.
+    own_faults: Vec<FaultId>,
     /// Whether other packages have the same folder, so that a manifest there would speak for them all.
     shares_folder: bool,
 }
@@ -140,12 +146,19 @@ impl<'a> Context<'a> {
         for package in self.goal.packages.iter().filter(|package| !package.skills.is_empty()) {
             *sharing.entry(&package.root).or_default() += 1;
         }
+        let hollow: HashMap<_, _> = self.hollow.iter().map(|it| (&it.package.name, &it.faults)).collect();
         let gap = |package: &'a Package| {
             let shares_folder = sharing.get(&package.root).is_some_and(|&packages| packages > 1);
             let in_folder = by_root.get(&package.root).filter(|_| !shares_folder);
             let plugin = in_folder.or(by_name.get(&slug(&package.name))).copied();
-            let skills = package.skills.iter().filter(|file| self.missing.contains_key(*file)).cloned().collect();
-            Gap { package, plugin, skills, shares_folder }
+            let own_faults = hollow.get(&package.name).map(|&faults| faults.clone());
+            // A skill may arrive with this plugin, and be missing only from another.
+            let is_missing = |file: &&SkillFile| {
+                self.missing.contains_key(*file)
+                    && (own_faults.is_some() || self.hollow.is_empty() || !self.state.is_delivered(self.route, file))
+            };
+            let skills = package.skills.iter().filter(is_missing).cloned().collect();
+            Gap { package, plugin, skills, own_faults: own_faults.unwrap_or_default(), shares_folder }
         };
         // A guess is settled once a corrected entry leads there.
         let listed = self.state.routes().flat_map(|route| &route.route().plugins).filter(|it| it.entry.is_some());

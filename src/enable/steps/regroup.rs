@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::lists::{PLUGIN_FOLDER, holds_only};
 use super::manifests::{description, has_manifest, own_manifest};
-use super::marketplaces::own_marketplace;
+use super::marketplaces::{corrected_copy, own_marketplace};
 use super::{Context, Gap, Proposal, spelled};
 use crate::enable::edits::{Edit, Place, object};
 use crate::enable::package::Package;
@@ -23,24 +23,43 @@ const LINKED_PLUGINS: &str = ".github/plugins";
 pub(super) fn give_own_folders(context: &Context<'_>) -> Vec<Proposal> {
     let copy = own_copy(context);
     let propose = |(gap, plugin): (Gap<'_>, &Plugin)| {
-        let (root, package) = (&context.state.root, gap.package);
         let (entry, mut edits) = own_entry(copy.as_ref(), plugin).filter(|_| gap.shares_folder)?;
-        let folder = match common_folder(context, package) {
-            Some(folder) => {
-                edits.extend(manifest_in(context, package, folder));
-                folder.to_owned()
-            }
-            None => {
-                let folder = root.join(LINKED_PLUGINS).join(slug(&package.name));
-                edits.extend(links_in(&folder, if *plugin.root == folder { &gap.skills } else { &[] }, package));
-                folder
-            }
-        };
-        edits.push(Edit::Set(entry.key("source"), spelled(&folder, root).into()));
-        edits.push(Edit::Remove(entry.key("skills")));
+        edits.extend(own_folder(context, &gap, plugin, &entry));
         Some(context.proposal_for(&gap, edits))
     };
     context.gaps().into_iter().filter(|_| context.target() == Target::Copilot).filter_map(propose).collect()
+}
+
+/// The same in a marketplace that Copilot cannot use as it is. Once only corrected, it would bring every skill in the folder.
+pub(super) fn correct_and_give_own_folders(context: &Context<'_>) -> Vec<Proposal> {
+    let Some(mut edits) = corrected_copy(context).filter(|_| context.target() == Target::Copilot) else {
+        return Vec::new();
+    };
+    let copy = own_copy(context);
+    let move_plugin = |gap: &Gap<'_>| {
+        let plugin = gap.plugin.filter(|plugin| plugin.entry_json().is_some_and(|it| it.get("skills").is_some()))?;
+        Some(own_folder(context, gap, plugin, &own_entry(copy.as_ref(), plugin)?.0))
+    };
+    let packages = context.packages();
+    let at_root = packages.iter().filter(|gap| gap.shares_folder || gap.package.root == context.state.root);
+    edits.extend(at_root.filter(|gap| !gap.skills.is_empty()).filter_map(move_plugin).flatten());
+    vec![context.proposal(context.all_missing(), edits)]
+}
+
+/// The edits that give the plugin a folder with only its skills, and point its `entry` there.
+fn own_folder(context: &Context<'_>, gap: &Gap<'_>, plugin: &Plugin, entry: &Place) -> Vec<Edit> {
+    let (root, package) = (&context.state.root, gap.package);
+    let (folder, mut edits) = match common_folder(context, package) {
+        Some(folder) => (folder.to_owned(), Vec::from_iter(manifest_in(context, package, folder))),
+        None => {
+            let folder = root.join(LINKED_PLUGINS).join(slug(&package.name));
+            let links = links_in(&folder, if *plugin.root == folder { &gap.skills } else { &[] }, package);
+            (folder, links)
+        }
+    };
+    edits.push(Edit::Set(entry.key("source"), spelled(&folder, root).into()));
+    edits.push(Edit::Remove(entry.key("skills")));
+    edits
 }
 
 /// Codex drops the symlinks by which a plugin takes in skills from elsewhere. Its entry can name the real folders.

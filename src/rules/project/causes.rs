@@ -109,7 +109,8 @@ fn diagnostic(project: &Project<'_>, cause: &Cause<'_>, is_included: &dyn Fn(Ski
         ..Fix::safe_edits(fix.title, fix.edits.iter().cloned())
     });
     let targets: Targets = costs.iter().map(|cost| cost.target).collect();
-    let losing = costs.iter().filter(|cost| !cost.skills.is_empty()).map(|cost| cost.target);
+    let is_about_plugins = matches!(fault.problem, Problem::PluginIsSkill);
+    let losing = costs.iter().filter(|cost| is_about_plugins || !cost.skills.is_empty()).map(|cost| cost.target);
     let help = match losing.filter(|&target| is_cured_by_enable(&fault.problem, target)).collect() {
         Targets::NONE => wording.help.clone(),
         curable => format!("{} Or run {}, which moves no skill.", wording.help, enable_command(curable)),
