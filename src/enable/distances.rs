@@ -15,12 +15,22 @@ const NEEDS_CLONE: usize = 100;
 /// For each route, how far each skill that it misses is from arriving.
 pub(super) type Distances = BTreeMap<RouteId, BTreeMap<SkillFile, usize>>;
 
-pub(super) fn distances(goal: &Goal, state: &State, routes: &[RouteId]) -> Distances {
-    routes.iter().filter_map(|&id| Some((id, of_route(goal, state, state.route(id)?)))).collect()
+/// How many deliveries are missing, on all routes together. The first count matters more.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Missing {
+    pub skills: usize,
+    /// The skills that arrive, for each plugin that should bring them too and does not.
+    in_plugins: usize,
+}
+
+pub(super) fn distances(goal: &Goal, state: &State, routes: &[RouteId]) -> (Distances, Missing) {
+    let mut missing = Missing::default();
+    let of_route = |&id: &RouteId| Some((id, of_route(goal, state, state.route(id)?, &mut missing)));
+    (routes.iter().filter_map(of_route).collect(), missing)
 }
 
 /// A skill that the agent finds and then skips has no distance left, since no manifest can help it.
-fn of_route(goal: &Goal, state: &State, route: Resolved<'_>) -> BTreeMap<SkillFile, usize> {
+fn of_route(goal: &Goal, state: &State, route: Resolved<'_>, missing: &mut Missing) -> BTreeMap<SkillFile, usize> {
     let mut distances = BTreeMap::new();
     for file in goal.missing(route, state) {
         let delivery = state.id(&file).and_then(|id| route.deliveries.get(&id));
@@ -32,15 +42,19 @@ fn of_route(goal: &Goal, state: &State, route: Resolved<'_>) -> BTreeMap<SkillFi
         };
         distances.insert(file, distance);
     }
-    // A skill that arrives with a bundle must also arrive with its own plugin.
-    for Hollow { package, faults } in hollow_plugins(goal, state, route) {
-        for file in package.skills.iter().filter(|file| state.is_delivered(route, file)) {
-            *distances.entry(file.clone()).or_default() += faults.len().max(1);
-        }
-    }
     if matches!(route.entry_point, EntryPoint::Clone) {
         for file in goal.published.iter().filter(|file| !opts_out(route, state, file)) {
             *distances.entry(file.clone()).or_default() += NEEDS_CLONE;
+        }
+    }
+    missing.skills += distances.len();
+    // A skill must arrive with each plugin that is meant to have it, such as its own and a bundle.
+    for Hollow { package, faults } in hollow_plugins(goal, state, route) {
+        for file in &package.skills {
+            if distances.contains_key(file) || state.is_delivered(route, file) {
+                *distances.entry(file.clone()).or_default() += faults.len().max(1);
+                missing.in_plugins += usize::from(state.is_delivered(route, file));
+            }
         }
     }
     distances

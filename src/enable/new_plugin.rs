@@ -23,7 +23,7 @@ pub(super) fn with_smaller_plugin(
         errors > 0 && errors > shipped_errors(before)
     };
     let is_too_wide = publishes_too_much(search.goal, before, &whole.state) || ships_errors();
-    if !is_too_wide && whole.missing() == 0 {
+    if !is_too_wide && whole.missing.skills == 0 {
         return None;
     }
     let (trial, held_back) = Search { goal: &goal, ..*search }.run(before);
@@ -35,7 +35,7 @@ pub(super) fn with_smaller_plugin(
             .workspace
             .count_findings(Arc::new(Overlay::with_changes(search.files.clone(), &trial.changes)), only_errors)
     };
-    let delivers_enough = trial.missing() < whole.missing() + usize::from(is_too_wide);
+    let delivers_enough = trial.missing.skills < whole.missing.skills + usize::from(is_too_wide);
     let keeps_files = || whole.changes.is_empty() || findings(&trial) <= findings(whole);
     (delivers_enough && keeps_files()).then_some((goal, trial, held_back))
 }

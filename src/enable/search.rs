@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::distances::{Distances, distances};
+use super::distances::{Distances, Missing, distances};
 use super::edits::{self, Edit};
 use super::goal::Goal;
 use super::hollow::hollow_plugins;
@@ -35,6 +35,7 @@ pub(super) struct Trial {
     pub state: Arc<State>,
     pub changes: Vec<FileChange>,
     distances: Distances,
+    pub missing: Missing,
     /// In order. Each batch is what one step proposed for one route.
     batches: Vec<Vec<Proposal>>,
 }
@@ -55,17 +56,13 @@ impl Trial {
     fn total_distance(&self) -> usize {
         self.distances.values().flat_map(|distances| distances.values()).sum()
     }
-
-    pub(super) fn missing(&self) -> usize {
-        self.distances.values().map(|distances| distances.len()).sum()
-    }
 }
 
 impl Search<'_> {
     /// Ends, since each batch that is kept shortens the total distance.
     pub(super) fn run(&self, start: &Arc<State>) -> (Trial, HeldBack) {
-        let distances = distances(self.goal, start, self.routes);
-        let first = Trial { state: start.clone(), changes: Vec::new(), distances, batches: Vec::new() };
+        let (distances, missing) = distances(self.goal, start, self.routes);
+        let first = Trial { state: start.clone(), changes: Vec::new(), distances, missing, batches: Vec::new() };
         let (mut current, mut held_back) = (first.clone(), HeldBack::default());
         // What was turned down may hold after a later change, so it is tried again once nothing else is left.
         loop {
@@ -191,22 +188,23 @@ impl Search<'_> {
         if !ignored.is_empty() {
             return Err(unwritable(ignored));
         }
-        let (harms, distances) = (harms(self.goal, &base.state, &state), distances(self.goal, &state, self.routes));
+        let (harms, (distances, missing)) =
+            (harms(self.goal, &base.state, &state), distances(self.goal, &state, self.routes));
         if !harms.is_empty() {
             return Err(Rejection { harms, distances: Some(distances) });
         }
-        Ok(Trial { state: Arc::new(state), changes, distances, batches })
+        Ok(Trial { state: Arc::new(state), changes, distances, missing, batches })
     }
 
     /// Drops the proposals whose skills never came to arrive, and the batches that later ones made needless.
     fn trim(&self, first: &Trial, mut best: Trial) -> Trial {
         let take_if_as_good = |best: &mut Trial, mut batches: Vec<Vec<Proposal>>| {
             batches.retain(|batch| !batch.iter().all(Proposal::is_companion));
-            if let Some(trial) = self.prove(first, batches).ok().filter(|trial| trial.missing() <= best.missing()) {
+            if let Some(trial) = self.prove(first, batches).ok().filter(|trial| trial.missing <= best.missing) {
                 *best = trial;
             }
         };
-        if best.missing() >= first.missing() {
+        if best.missing >= first.missing {
             return first.clone();
         }
         let is_useful = |proposal: &&Proposal| {

@@ -195,12 +195,12 @@ fn each_plugin_brings_its_own_skills_though_a_bundle_has_them_too() {
 #[test]
 fn a_plugin_whose_commands_would_be_renamed_keeps_its_name() {
     let (repo, manifest) = (Repo::new(), ".claude-plugin/plugin.json");
-    let single = json!({"name": "plot", "description": "One.", "source": "./skills/plot"});
+    let single = json!({"name": "plot", "description": "One.", "source": "./skills/plot", "skills": "./"});
     repo.write(MARKETPLACE, marketplace(&json!([single, {"name": "all", "source": "./"}])));
     repo.write(manifest, r#"{"name": "kit"}"#)
         .skill("skills/plot")
         .write("commands/ship.md", "---\ndescription: Ships.\n---\nGo.\n");
-    repo.run("enable codex").exits(0);
+    enable(&repo, "enable codex", 0, &["edit .claude-plugin/marketplace.json", "add .codex-plugin/plugin.json"]);
     assert_eq!(parsed(&repo, manifest)["name"], "kit");
     assert_eq!(parsed(&repo, ".codex-plugin/plugin.json")["name"], "all");
 }
@@ -223,4 +223,15 @@ fn a_new_plugin_does_not_ship_a_file_that_would_be_an_error() {
     repo.skill("skills/plot").write("data/notes.txt", "Plain \u{202e}text\n").run(THREE).exits(0);
     assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][0]["source"], "./skills");
     repo.expect("--target claude-code,codex,copilot", &[]);
+}
+
+#[test]
+fn a_bundle_that_cannot_be_served_does_not_hold_back_the_other_plugins() {
+    let repo = Repo::new();
+    let single = json!({"name": "plot", "description": "One.", "source": "./skills/plot", "skills": "./"});
+    repo.write(MARKETPLACE, marketplace(&json!([single, {"name": "all", "source": "./"}]))).skill("skills/plot");
+    repo.write(".claude-plugin/plugin.json", r#"{"name": "all"}"#);
+    repo.write(".codex-plugin/plugin.json", r#"{"name": "all", "description": false}"#);
+    let report = enable(&repo, "enable codex", 0, &["edit .claude-plugin/marketplace.json"]);
+    assert_eq!(report["notes"], json!(["Codex gets the skills of `all` only with another plugin."]));
 }

@@ -50,9 +50,7 @@ pub(super) fn of_plugins(context: &Context<'_>) -> Vec<Proposal> {
     let mut proposals: BTreeMap<usize, Option<Proposal>> = BTreeMap::new();
     for gap in context.packages().iter().filter(|_| context.route.refusals().is_empty()) {
         for file in &gap.skills {
-            // The best path to a skill may be that of another plugin.
-            let own = gap.own_faults.iter().map(|&id| (id, &context.route.faults[id]));
-            for (id, fault) in context.faults(file).into_iter().chain(own).collect::<BTreeMap<_, _>>() {
+            for (id, fault) in context.faults_in(gap, file) {
                 let propose =
                     || Some(Proposal { skills: Vec::new(), ..context.proposal_for(gap, correct(context, fault)?) });
                 if let Some(proposal) = proposals.entry(id).or_insert_with(propose) {

@@ -1,5 +1,6 @@
 //! New manifests for a plugin or an extension.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::corrections::{FIRST_VERSION, correct};
@@ -103,10 +104,8 @@ fn copy(
 ) -> Vec<Edit> {
     let top = Place::top(file);
     let mut edits = vec![Edit::copy(borrowed, file), Edit::Remove(top.key("$schema"))];
-    let mut faults: Vec<_> = gap.skills.iter().flat_map(|skill| context.faults(skill)).collect();
-    faults.sort_by_key(|(id, _)| *id);
-    faults.dedup_by_key(|(id, _)| *id);
-    let corrections = faults.iter().filter_map(|(_, fault)| correct(context, fault)).flatten();
+    let faults: BTreeMap<_, _> = gap.skills.iter().flat_map(|skill| context.faults_in(gap, skill)).collect();
+    let corrections = faults.into_values().filter_map(|fault| correct(context, fault)).flatten();
     edits.extend(corrections.filter(|edit| *edit.file() == borrowed.file).filter_map(|edit| edit.in_file(file)));
     edits.extend(listing(context, gap, &plugin.root, (&top, borrowed.get("skills")), breadth));
     edits

@@ -181,6 +181,12 @@ impl<'a> Context<'a> {
         gaps.filter_map(|gap| gap.plugin.map(|plugin| (gap, plugin))).collect()
     }
 
+    /// What blocks the gap's skill, by id. The best path to a skill may be that of another plugin.
+    fn faults_in(&self, gap: &Gap<'_>, file: &Path) -> BTreeMap<FaultId, &'a Fault> {
+        let own = gap.own_faults.iter().map(|&id| (id, &self.route.route().faults[id]));
+        self.faults(file).into_iter().chain(own).collect()
+    }
+
     /// What blocks the best path to the skill.
     fn faults(&self, file: &Path) -> Vec<(usize, &'a Fault)> {
         let (route, delivery) = (self.route.route(), self.state.id(file).and_then(|id| self.route.deliveries.get(&id)));
