@@ -143,8 +143,10 @@ impl Summary<'_> {
     }
 }
 
-/// The marketplace in a subfolder that the skill lies under, as a path from the root.
+/// The marketplace in a subfolder that the skill lies under, as a path from the root, unless that delivers the skill.
 fn inner_marketplace(state: &State, file: &Path) -> Option<String> {
     let is_above = |route: &Resolved<'_>| route.root.folder != state.root && file.starts_with(&route.root.folder);
-    Some(relative(&state.analysis.routes.all().filter(is_above).find_map(marketplace_of)?.file, &state.root))
+    let mut routes = state.analysis.routes.all().filter(is_above);
+    let marketplace = routes.clone().find_map(marketplace_of)?;
+    (!routes.any(|route| state.is_delivered(route, file))).then(|| relative(&marketplace.file, &state.root))
 }

@@ -55,3 +55,4 @@ pub(crate) use resolver::{LoadedName, assumed_name};
 pub(crate) use route::{EntryPoint, FoundSkill, InstallRoot, Part, PartKind, Plugin, Route, RouteKind, Support};
 pub(crate) use schema::{Certainty, Key};
 pub(crate) use search::is_draft;
+pub(crate) use skill_list::listed_path;

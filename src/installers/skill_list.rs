@@ -71,7 +71,7 @@ impl SkillList {
         let ignored_because = is_mistyped
             .then(|| resolver.route.add_blocker(Problem::SkillsNotPaths.at(&manifest.file, member.value.span)));
         let follow = |item: &Json| {
-            let item = item.get("path").unwrap_or(item);
+            let item = listed_path(item);
             let text = item.as_str()?;
             let followed = paths::follow_to_folder(resolver, root, text, style);
             let problem = followed.problem(root, false, None);
@@ -155,6 +155,11 @@ impl SkillList {
         };
         self.ignored_because.or(first_failure).unwrap_or_else(|| resolver.route.add_blocker(self.anchor.fault(problem)))
     }
+}
+
+/// The path that an item of `skills` means, even if it is wrapped in an object, as a marketplace entry's is.
+pub(crate) fn listed_path(item: &Json) -> &Json {
+    ["path", "source.path", "source"].into_iter().find_map(|key| item.get(key)).unwrap_or(item)
 }
 
 /// Searches the plugin's `skills/` and the `lists` that the agent reads. If they `replace` the folder, its skills are blocked.

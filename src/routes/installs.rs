@@ -78,9 +78,13 @@ impl Installs {
         }
         inner.retain(|root| self.is_own_route(root));
         let of_inner: Vec<_> = inner.par_iter().map(|(root, kind)| resolve(root, &[*kind])).collect();
-        for (root, (routes, omissions)) in inner.iter().zip(of_inner) {
+        for (root, (routes, mut omissions)) in inner.iter().zip(of_inner) {
             if self.is_own_route(root) {
                 added.extend(routes);
+                // A `skills/` is published at the top of what users install, and not of a project that they only open.
+                if root.1 == RouteKind::Project {
+                    omissions.published.clear();
+                }
                 self.note(omissions);
             }
         }

@@ -304,3 +304,21 @@ fn a_github_source_for_this_repository_becomes_one_that_codex_takes() {
         all_three_get(&repo, &["kit:plot"]);
     }
 }
+
+#[test]
+fn the_skills_of_an_inner_project_are_not_published() {
+    let repo = Repo::new();
+    repo.skill("skills/plot").skill("tool/lint/.agents/skills/tidy").skill("tool/lint/skills/rank");
+    enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json"]);
+    all_three_get(&repo, &["repo:plot"]);
+}
+
+#[test]
+fn paths_that_are_written_like_the_source_of_an_entry_are_unwrapped() {
+    let (repo, manifest) = (Repo::new(), ".codex-plugin/plugin.json");
+    repo.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": "./"}]))).skill("charts/plot");
+    repo.write(manifest, json!({"name": "kit", "skills": [{"source": {"path": "./charts/plot"}}]}).to_string());
+    assert_has(&repo.finding("--target codex").advice(), &["`skills` must be a path or a list of paths"]);
+    enable(&repo, "enable codex", 0, &[&format!("edit {manifest}")]);
+    assert_eq!(parsed(&repo, manifest)["skills"], json!(["./charts/plot"]));
+}

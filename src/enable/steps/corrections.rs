@@ -8,7 +8,7 @@ use super::{Context, Proposal, spelled};
 use crate::enable::edits::{Edit, Place, Segment, Value, object, value_of};
 use crate::enable::package::own_name;
 use crate::enable::state::marketplace_of;
-use crate::installers::{Fault, PathFault, Plugin, Problem, from_own_folder};
+use crate::installers::{Fault, PathFault, Plugin, Problem, from_own_folder, listed_path};
 use crate::parse::json::{self, Json};
 use crate::repository::Manifest;
 use crate::text::words::slug;
@@ -175,9 +175,8 @@ fn steps(path: &str) -> Vec<&str> {
 /// The paths of a list whose items are objects that only describe a `path`. Another key may switch the skill off.
 fn paths_in(list: &Json) -> Option<Value> {
     let only_describes =
-        |item: &Json| item.members().iter().all(|it| ["path", "name", "description"].contains(&&*it.key));
-    let path =
-        |item: &Json| item.get("path").unwrap_or(item).as_str().filter(|_| only_describes(item)).map(Value::from);
+        |item: &Json| item.members().iter().all(|it| ["path", "source", "name", "description"].contains(&&*it.key));
+    let path = |item: &Json| listed_path(item).as_str().filter(|_| only_describes(item)).map(Value::from);
     let items = list.as_list().filter(|items| items.iter().any(Json::is_object))?;
     items.iter().map(path).collect::<Option<_>>().map(Value::Array)
 }
