@@ -49,6 +49,13 @@ pub(super) fn describe(
     let not_an_event = format!("{name} is not one of its events");
     match problem {
         Json(problem) => describe_json(problem),
+        Placeholder { is_for_hooks: true } => say(
+            "this file has no hooks, and is not in a form that agents read, so some show an error for the plugin",
+            "Delete it, or write `{\"hooks\": {}}`.",
+        ),
+        Placeholder { is_for_hooks: false } => {
+            say("this file has no servers, and is not in a form that agents read", "Delete it, or write `{}`.")
+        }
         NoWrapper { object, key } => no_wrapper(manifest, *object, key),
         WrongWrapper { meant } => {
             say(format!("they are under {name}, and only `{meant}` is read"), format!("Rename the key to `{meant}`."))

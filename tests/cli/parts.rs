@@ -178,7 +178,8 @@ fn a_placeholder_for_hooks_or_servers_loses_nothing() {
     for (file, text) in [(HOOKS, ""), (HOOKS, "{}\n"), (HOOKS, "[]"), (SERVERS, " \r\n"), (SERVERS, "[]")] {
         let repo = shelf();
         repo.write(file, text).check("").exits(0);
-        assert_lacks(&repo.finding("").advice(), &["lose"]);
+        assert_has(&repo.finding("").advice(), &["is not in a form that agents read", "Delete it"]);
+        repo.write(file, if file == HOOKS { r#"{"hooks": {}}"# } else { "{}" }).expect("", &[]);
     }
     let repo = shelf();
     repo.write(HOOKS, "[1]").check("").exits(1);

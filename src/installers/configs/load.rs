@@ -197,19 +197,19 @@ impl<'p> Configs<'p> {
 
         let syntax = if part.inline.is_none() { syntax_problems(source) } else { Vec::new() };
         // The agent never sees what is in a file that it cannot parse, so nothing there costs more than the file.
-        let widest = match part.inline.is_none() && is_placeholder(source) {
-            true => Scope::Nothing,
-            false if syntax.is_empty() => Scope::Plugin,
-            false => Scope::Part,
-        };
+        let widest = if syntax.is_empty() { Scope::Plugin } else { Scope::Part };
         syntax.into_iter().for_each(|(problem, span)| verdict.refuse(problem, span, Scope::Part));
+        if part.inline.is_none() && !verdict.refusals.is_empty() && is_placeholder(source) {
+            let span = source.document.as_ref().and_then(|it| it.root.as_ref()).map(opening).unwrap_or_default();
+            let problem = ConfigProblem::Placeholder { is_for_hooks: format.kind == PartKind::Hooks };
+            verdict.refusals = vec![Refusal { problem, span, scope: Scope::Nothing }];
+        }
         verdict.refusals.sort_by_key(|refusal| (refusal.scope, refusal.span.start));
 
         let mut blocked_by = Vec::new();
         for Refusal { problem, span, scope } in verdict.refusals {
             let fault = format.problem(problem).at(&source.file, span);
-            let scope = scope.max(widest);
-            let fault = resolver.route.add_fault(fault, scope);
+            let fault = resolver.route.add_fault(fault, scope.max(widest));
             blocked_by.extend((scope <= Scope::Part && blocked_by.len() < MAX_BLOCKERS).then_some(fault));
         }
         blocked_by

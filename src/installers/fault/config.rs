@@ -14,6 +14,10 @@ pub(crate) enum ConfigKind {
 pub(crate) enum ConfigProblem {
     /// A problem that any JSON file can have, with its syntax or a key.
     Json(Box<Problem>),
+    /// The file is blank, `{}` or `[]`, and the agent does not take that.
+    Placeholder {
+        is_for_hooks: bool,
+    },
 
     // How the JSON is nested. An `object` is the span of what is to be wrapped.
     NoWrapper {
@@ -111,7 +115,7 @@ impl ConfigProblem {
             Launch(failure) => return failure.subject(),
             UnknownEvent { .. } | BadMatcher | ForeignMatcher | UnsupportedType | IgnoredArgs => "use",
             NoWrapper { .. } | WrongWrapper { .. } | ExtraWrapper | NoGroup { .. } | StrayHooks => "nesting",
-            Conflict { .. } | ReadsInstead { .. } | ForeignForm => "form",
+            Conflict { .. } | ReadsInstead { .. } | ForeignForm | Placeholder { .. } => "form",
         };
         subject.to_owned()
     }
