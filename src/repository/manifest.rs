@@ -117,7 +117,13 @@ impl Manifests {
         };
         // The manifests in `.claude-plugin` and its like speak for the folder above.
         let holds_manifests = |path: &&str| path.rsplit_once('/').is_some_and(|(holder, _)| folder.ends_with(holder));
-        self.paths.iter().any(is_marked_by) && !self.paths.iter().any(holds_manifests)
+        // So do those of an agent that is not modelled, such as `.kimi-plugin/plugin.json`.
+        let is_another_agents = || {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            name.starts_with('.') && name.ends_with("-plugin") && kind_of("skills").is_none()
+        };
+        let is_own_mark = |path: &&str| is_marked_by(path) && (path.contains('/') || !is_another_agents());
+        self.paths.iter().any(is_own_mark) && !self.paths.iter().any(holds_manifests)
     }
 
     /// Whether what `folder` has at `path`, which is of this `kind`, is a file for an agent. Other tools have a `plugin.json` too.

@@ -122,3 +122,20 @@ fn a_run_on_a_path_has_no_route_finding_that_a_full_run_lacks() {
         repo.expect(&format!("--target claude-code --select no-route {path}"), &[]);
     }
 }
+
+#[test]
+fn the_manifests_of_an_agent_that_is_not_modelled_are_left_alone() {
+    let repo = Repo::new();
+    repo.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#).skill("skills/plot").write(".mcp.json", "{}");
+    repo.write(".kimi-plugin/plugin.json", r#"{"name": "kit", "skills": "./skills/", "mcpServers": "./.mcp.json"}"#);
+    repo.write(".grok-plugin/marketplace.json", r#"{"plugins": [{"name": "kit", "source": "./providers/grok"}]}"#);
+    repo.expect("", &[]);
+}
+
+#[test]
+fn a_key_that_counts_through_letters_and_digits_is_a_placeholder() {
+    let (repo, prefix) = (Repo::new(), "AIza");
+    let with_key = |rest: &str| format!("{}Use {prefix}{rest} as the key.\n", skill("demo"));
+    repo.write(".claude/skills/demo/SKILL.md", with_key("SyA1B2C3D4E5F6G7H8I9J0K1L2M3N4O5P6Q")).expect("", &[]);
+    repo.write(".claude/skills/demo/SKILL.md", with_key("SyA1B2C3D9t5F6G7k8I9J0w1L2M3x4O5P6Q")).check("").exits(1);
+}

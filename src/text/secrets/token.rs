@@ -109,4 +109,11 @@ fn is_placeholder(text: &str) -> bool {
     // A short word turns up in a long random key by chance, but seldom in one case.
     WORDS.iter().any(|word| text.contains(word) || text.contains(&word.to_uppercase()))
         || WORDS.iter().any(|word| word.len() > 5 && text.to_lowercase().contains(word))
+        || counts_in_pairs(text)
+}
+
+/// Whether it has a run such as `A1B2C3D4E5F6`, in which each character follows the last but one.
+fn counts_in_pairs(text: &str) -> bool {
+    const RUN: usize = 12;
+    text.as_bytes().windows(RUN).any(|run| run.iter().zip(&run[2..]).all(|(&before, &after)| before + 1 == after))
 }
