@@ -17,7 +17,7 @@ use crate::policy::{Level, Policy};
 use crate::rules::{self, Check, Collected, Diagnostic, Fingerprint, Ledger, Rule, Severity, Visibility};
 use crate::skill::Document;
 use crate::targets::Targets;
-use crate::text::{Span, secrets};
+use crate::text::{Line, Span, line_at, secrets};
 use suppress::Suppressions;
 
 /// Of one rule in one file. The rest are counted.
@@ -94,9 +94,13 @@ impl Finish<'_> {
             migration::accept_capped(has, &mut diagnostics, &masked);
         }
         diagnostics.sort_by_key(order);
-        let mut occurrences = HashMap::default();
+        let (mut occurrences, mut last_line) = (HashMap::default(), None::<Line<'_>>);
         for diagnostic in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_reportable()) {
-            let identity = Fingerprint::of_cause(diagnostic, &masked).at_severity(diagnostic.downgraded);
+            // A minified manifest has all its findings on one line, which is searched for once.
+            let start = diagnostic.span.start;
+            last_line = last_line.filter(|line| (line.start..line.next).contains(&start));
+            let line = || last_line.get_or_insert_with(|| line_at(&masked, start)).text;
+            let identity = Fingerprint::of_cause_on_line(diagnostic, &masked, line).at_severity(diagnostic.downgraded);
             let occurrence = *occurrences.entry(identity).and_modify(|count| *count += 1).or_insert(0);
             diagnostic.fingerprint = identity.with(occurrence.to_string());
             diagnostic.baseline_keys = diagnostic.keys_for(identity, occurrence, &masked);

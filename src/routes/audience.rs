@@ -70,9 +70,10 @@ pub(crate) struct Audiences<'a> {
 }
 
 impl<'a> Audiences<'a> {
-    pub(crate) fn new(repository: &'a Repository, installs: &'a Installs) -> Self {
+    /// The routes of the `consulted` targets are resolved only to answer a question, and bring no skill into the run.
+    pub(crate) fn new(repository: &'a Repository, installs: &'a Installs, consulted: Targets) -> Self {
         let mut reached: HashMap<&OsStr, Reached> = HashMap::default();
-        for route in installs.routes.iter().filter(|route| route.exists()) {
+        for route in installs.routes.iter().filter(|route| route.exists() && !consulted.contains(route.target)) {
             for skill in &route.found {
                 let known = reached.entry(skill.file.as_os_str()).or_default();
                 // An agent's project folder implies the agent by its name. An unlisted installer does not imply itself.

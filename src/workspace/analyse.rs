@@ -86,7 +86,7 @@ impl Workspace {
         let plugins = Plugins::new(&installs.routes);
         let checker = Checker { workspace: self, repository: &repository, plugins: &plugins, scope };
 
-        let audiences = Audiences::new(&repository, &installs);
+        let audiences = Audiences::new(&repository, &installs, self.consulted_targets());
         let audience_by_place = |location: &Location| {
             audiences.of(location, self.config.for_skill(location).0, self.config.warning_targets)
         };
@@ -146,8 +146,13 @@ impl Workspace {
         let with_manifests =
             Targets::all().filter(|target| installer_of(target).is_some_and(|it| !it.manifests().is_empty()));
         let owners: Targets = repository.locations.iter().map(Location::folder_owners).collect();
-        let for_no_route = if self.config.named_alone.is_empty() { Targets::NONE } else { Target::GhSkill.into() };
-        Targets::agents() | with_manifests | owners | for_no_route | self.config.all_targets()
+        Targets::agents() | with_manifests | owners | self.consulted_targets() | self.config.all_targets()
+    }
+
+    /// `no-route` asks whether `gh skill` could bring the skills to a named agent, even if it is not selected.
+    fn consulted_targets(&self) -> Targets {
+        let asked = if self.config.named_alone.is_empty() { Targets::NONE } else { Target::GhSkill.into() };
+        asked - self.config.all_targets()
     }
 
     fn skill_of(&self, unit: &Unit) -> Option<Skill> {

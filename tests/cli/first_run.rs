@@ -139,3 +139,12 @@ fn a_key_that_counts_through_letters_and_digits_is_a_placeholder() {
     repo.write(".claude/skills/demo/SKILL.md", with_key("SyA1B2C3D4E5F6G7H8I9J0K1L2M3N4O5P6Q")).expect("", &[]);
     repo.write(".claude/skills/demo/SKILL.md", with_key("SyA1B2C3D9t5F6G7k8I9J0w1L2M3x4O5P6Q")).check("").exits(1);
 }
+
+#[test]
+fn a_fixture_that_only_an_unselected_installer_finds_is_not_checked() {
+    let repo = Repo::new();
+    repo.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#).skill("skills/plot");
+    repo.write("tests/fixtures/broken/skills/demo/SKILL.md", "---\nname: demo\n---\nGo.\n");
+    repo.expect("--target claude-code,copilot", &[]);
+    repo.check("--target claude-code,gh-skill").exits(1);
+}

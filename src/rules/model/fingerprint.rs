@@ -20,10 +20,15 @@ impl Fingerprint {
 
     /// From the rule and the subject or, without one, the text at fault and its line. It is the same at either severity.
     pub(crate) fn of_cause(diagnostic: &Diagnostic, text: &str) -> Self {
+        Self::of_cause_on_line(diagnostic, text, || line_at(text, diagnostic.span.start).text)
+    }
+
+    /// The same, for a caller that may know the diagnostic's line already.
+    pub(crate) fn of_cause_on_line<'t>(diagnostic: &Diagnostic, text: &'t str, line: impl FnOnce() -> &'t str) -> Self {
         let start = Self::default().with(diagnostic.rule.id);
         match &diagnostic.subject {
             Some(subject) => start.with(subject),
-            None => start.with(head(line_at(text, diagnostic.span.start).text)).with(head(&text[diagnostic.span])),
+            None => start.with(head(line())).with(head(&text[diagnostic.span])),
         }
     }
 

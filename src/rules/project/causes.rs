@@ -60,7 +60,7 @@ fn cost(project: &Project<'_>, loss: &Loss<'_>, is_included: &dyn Fn(SkillId) ->
     let (route, target) = (loss.route, loss.route.target);
     let skills: Vec<_> = loss.skills.iter().copied().filter(|&id| is_included(id) && route.is_meant_for(id)).collect();
     let is_named = project.named_targets.contains(target);
-    let is_implied = project.named_targets.is_empty() && (route.is_offered() || Targets::agents().contains(target));
+    let is_implied = project.named_targets.is_empty() && (Targets::agents().contains(target) || route.is_offered());
     if skills.is_empty() && !(loss.scope.is_some() && (is_named || is_implied)) {
         return None;
     }
