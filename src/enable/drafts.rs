@@ -13,6 +13,13 @@ pub(super) fn is_incidental(state: &State, file: &Path) -> bool {
     lies_among_drafts(folder_of(file), &state.root) || is_part_of_outer_skill(state, file)
 }
 
+/// Whether it lies in one of the hidden folders that `npx skills` offers, and is no draft there.
+pub(super) fn is_in_hidden_collection(state: &State, file: &Path) -> bool {
+    let mut collections = HIDDEN_COLLECTIONS.iter().map(|collection| state.root.join(collection));
+    collections.any(|collection| file.starts_with(&collection) && !lies_among_drafts(folder_of(file), &collection))
+        && !is_part_of_outer_skill(state, file)
+}
+
 /// Whether it is a sample inside another skill, or a page that the other skill links to.
 pub(super) fn is_part_of_outer_skill(state: &State, file: &Path) -> bool {
     let Some(outer) = state.skill(file).and_then(|skill| skill.location.outer_skill.as_ref()) else { return false };
@@ -24,7 +31,6 @@ pub(super) fn is_part_of_outer_skill(state: &State, file: &Path) -> bool {
 /// The last folder may be called `draft` or `archive` for what it does, so only a `.` or `_` before its name counts.
 pub(super) fn lies_among_drafts(folder: &Path, root: &Path) -> bool {
     let Ok(below) = folder.strip_prefix(root) else { return false };
-    let below = HIDDEN_COLLECTIONS.iter().find_map(|collection| below.strip_prefix(collection).ok()).unwrap_or(below);
     // `.claude-plugin/skills` is a wrong place, and not a hidden one.
     let is_kept_back = |name: &OsStr| is_draft(name) && !name.to_string_lossy().ends_with("-plugin");
     below.parent().is_some_and(|above| above.iter().any(is_kept_back))

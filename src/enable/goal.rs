@@ -45,14 +45,9 @@ impl Goal {
         for &route in &sources {
             goal.add_packages(state, route, names);
         }
-        if !has_root_manifest {
-            let bare = loose::bare_plugins(&goal.packages, state);
-            goal.published.extend(bare.iter().flat_map(|package| &package.skills).cloned());
-            goal.packages.extend(bare);
-        }
         let loose = match has_root_manifest {
             true => loose::beside_marketplace(&goal.packages, state, &sources),
-            false => loose::without_manifest(&goal.packages, &goal.withheld, state),
+            false => loose::without_manifest(&goal.packages, state, &sources),
         };
         if !loose.is_empty() {
             goal.withheld.retain(|file| !loose.contains(file));

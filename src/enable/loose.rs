@@ -1,59 +1,35 @@
-//! The published skills that lie in no plugin, or in one that has no manifest and no entry.
+//! The published skills that lie in no plugin.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use super::drafts::is_incidental;
+use super::drafts::{is_in_hidden_collection, is_incidental};
 use super::names::Names;
 use super::package::Package;
 use super::state::{SkillFile, State, marketplace_of};
 use crate::installers::{Problem, installer_of};
 use crate::parse::json::Json;
-use crate::repository::{Location, SKILL_FILE, is_fixture};
+use crate::repository::{Location, SKILL_FILE};
 use crate::routes::Resolved;
 use crate::targets::Targets;
-use crate::text::words::slug;
 
-/// In a repository without a manifest: each `plugins/NAME` that has a `skills/`, and is not yet among the `packages`.
-pub(super) fn bare_plugins(packages: &[Package], state: &State) -> Vec<Package> {
-    let is_taken = |root: &Path, name: &str| packages.iter().any(|it| it.root.starts_with(root) || it.name == name);
-    let package = |root: PathBuf| {
-        let (name, folder) = (slug(root.file_name()?.to_str()?), root.join("skills"));
-        let is_shipped = |file: &&SkillFile| {
-            state.skill(file).is_some()
-                && !is_incidental(state, file)
-                && !file
-                    .ancestors()
-                    .nth(2)
-                    .and_then(|above| above.strip_prefix(&state.root).ok())
-                    .is_some_and(is_fixture)
-        };
-        let files = state.analysis.repository.skills_below(&folder).map(|skill| &skill.file);
-        let skills: BTreeSet<_> = files.filter(is_shipped).cloned().collect();
-        (!skills.is_empty() && !name.is_empty() && !is_taken(&root, &name))
-            .then(|| Package::bare(name, root.into(), skills))
-    };
-    state.tree().subfolders(&state.root.join("plugins")).into_iter().filter_map(package).collect()
-}
-
-/// In a repository without a manifest: what `npx skills` was to find there. A marketplace further down has `withheld` some.
-pub(super) fn without_manifest(
-    packages: &[Package],
-    withheld: &BTreeSet<SkillFile>,
-    state: &State,
-) -> BTreeSet<SkillFile> {
+/// In a repository without a manifest: what `npx skills` was to find there. A marketplace further down chooses
+/// among the skills below it.
+pub(super) fn without_manifest(packages: &[Package], state: &State, sources: &[Resolved<'_>]) -> BTreeSet<SkillFile> {
     let scans = state.routes().filter(|route| route.is_scan() && route.is_offered());
     let found = scans.flat_map(|route| {
         let meant = route.deliveries.iter().filter(|(_, delivery)| delivery.is_meant);
         meant.map(move |(&id, _)| &route.skills[id].location.file)
     });
-    let published = state.published().filter(|file| !withheld.contains(*file));
+    let marketplaces: HashSet<_> =
+        sources.iter().filter(|route| marketplace_of(**route).is_some()).map(|route| &*route.root.folder).collect();
     let is_loose = |file: &&SkillFile| {
-        !packages.iter().any(|package| file.starts_with(&package.root)) && !is_incidental(state, file)
+        !packages.iter().any(|package| file.starts_with(&package.root))
+            && !file.ancestors().any(|above| marketplaces.contains(above))
+            && (!is_incidental(state, file) || is_in_hidden_collection(state, file))
     };
-    with_inner_skills(state, found.chain(published).filter(is_loose).cloned().collect())
+    with_inner_skills(state, found.chain(state.published()).filter(is_loose).cloned().collect())
 }
 
 /// In a repository whose marketplaces are the `sources`: the top-level `skills/`, unless the author has chosen among those.

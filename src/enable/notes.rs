@@ -27,7 +27,7 @@ pub(super) fn notes(goal: &Goal, state: &State, routes: &[RouteId], changes: &[F
         notes.extend(ignored_grouping(route));
         notes.extend(only_with_others(goal, state, route));
     }
-    notes.extend(new_plugin(goal, state, changes));
+    notes.extend(new_plugins(goal, state, changes));
     notes.extend(other_names(goal, &resolved));
     notes.extend(without_skill_file(state, &resolved));
     let is_misread = |route: &&Resolved<'_>| route.deliveries.values().any(|it| it.status == Status::Misread);
@@ -66,27 +66,32 @@ pub(super) fn notes(goal: &Goal, state: &State, routes: &[RouteId], changes: &[F
     notes
 }
 
-/// What the plugin for the skills that lay in none publishes, where the author may not expect it.
-fn new_plugin(goal: &Goal, state: &State, changes: &[FileChange]) -> Vec<String> {
-    let Some(package) = goal.packages.iter().find(|package| package.is_new && !changes.is_empty()) else {
-        return Vec::new();
-    };
-    let (name, mut notes) = (code(&package.name), Vec::new());
-    let is_listed = |route: Resolved<'_>| route.plugins.iter().any(|plugin| plugin.root == package.root);
-    let has_others =
-        |marketplace: &Arc<Manifest>| marketplace.get("plugins").is_some_and(|it| it.one_or_many().len() > 1);
-    if state.routes().any(|route| marketplace_of(route).is_some_and(has_others) && is_listed(route)) {
-        notes.push(format!("The skills that were in no plugin are now the plugin {name}."));
+/// What the plugins for the skills that lay in none publish, where the author may not expect it.
+fn new_plugins(goal: &Goal, state: &State, changes: &[FileChange]) -> Vec<String> {
+    let packages: Vec<_> = goal.packages.iter().filter(|package| package.is_bare() && !changes.is_empty()).collect();
+    let mut notes = Vec::new();
+    if let Some(package) = packages.iter().find(|package| package.is_new) {
+        let is_listed = |route: Resolved<'_>| route.plugins.iter().any(|plugin| plugin.root == package.root);
+        let has_others =
+            |marketplace: &Arc<Manifest>| marketplace.get("plugins").is_some_and(|it| it.one_or_many().len() > 1);
+        if state.routes().any(|route| marketplace_of(route).is_some_and(has_others) && is_listed(route)) {
+            notes.push(format!("The skills that were in no plugin are now the plugin {}.", code(&package.name)));
+        }
     }
+    let by_root: HashMap<_, _> = packages.iter().map(|package| (&package.root, &package.skills)).collect();
     let mut extras: BTreeSet<_> = parts_brought_along(goal, state).into_iter().map(|part| &part.file).collect();
     for route in state.routes().filter(|route| marketplace_of(*route).is_some()) {
-        let is_own = |found: &&FoundSkill| found.plugin.is_some_and(|at| route.plugins[at].root == package.root);
-        let found = route.route().found.iter().filter(is_own).filter(|found| !route.is_blocked(found));
-        extras.extend(found.map(|found| &found.file).filter(|file| !package.skills.contains(*file)));
+        let is_extra = |found: &&FoundSkill| {
+            let meant = found.plugin.and_then(|at| by_root.get(&route.plugins[at].root));
+            meant.is_some_and(|skills| !skills.contains(&found.file)) && !route.is_blocked(found)
+        };
+        extras.extend(route.route().found.iter().filter(is_extra).map(|found| &found.file));
     }
-    if !extras.is_empty() {
-        let files = list_first(extras.iter().map(|file| code(&relative(file, &state.root))), NAMES_SHOWN);
-        notes.push(format!("The plugin {name} also brings its users {files}."));
+    let files = list_first(extras.iter().map(|file| code(&relative(file, &state.root))), NAMES_SHOWN);
+    match packages[..] {
+        _ if extras.is_empty() || changes.is_empty() => {}
+        [only] => notes.push(format!("The plugin {} also brings its users {files}.", code(&only.name))),
+        _ => notes.push(format!("The new plugins also bring their users {files}.")),
     }
     notes
 }

@@ -33,6 +33,10 @@ impl Package {
         Self { name, root, skills, manifest: None, entry: None, parts: BTreeSet::new(), is_guess: false, is_new: false }
     }
 
+    pub(super) fn is_bare(&self) -> bool {
+        self.manifest.is_none() && self.entry.is_none() && !self.is_guess
+    }
+
     pub(super) fn entry_json(&self) -> Option<&Json> {
         self.entry.as_ref().and_then(|(marketplace, span)| marketplace.value_at(*span))
     }

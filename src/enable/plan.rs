@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::drafts::is_incidental;
 use super::goal::Goal;
 use super::names::Names;
-use super::new_plugin::with_smaller_plugin;
+use super::new_plugin::{with_plugin_for_each_folder, with_smaller_plugin};
 use super::notes::notes;
 use super::search::Search;
 use super::state::{RouteId, SkillFile, State};
@@ -59,7 +59,9 @@ pub(crate) fn plan(workspace: &Workspace, files: &Arc<dyn FileSystem>, targets: 
 
     let search = Search { workspace, files, goal: &goal, names: &names, routes: &routes };
     let (trial, held_back) = search.run(&before);
-    let (goal, trial, held_back) = with_smaller_plugin(&search, &before, &trial).unwrap_or((goal, trial, held_back));
+    let (goal, trial, held_back) = with_plugin_for_each_folder(&search, &before, &trial)
+        .or_else(|| with_smaller_plugin(&search, &before, &trial))
+        .unwrap_or((goal, trial, held_back));
     let after = &*trial.state;
     let summary = Summary { goal: &goal, unlisted: &unlisted, held_back: &held_back };
     let resolved: Vec<_> = routes.iter().filter_map(|&id| before.route(id).zip(after.route(id))).collect();

@@ -18,6 +18,9 @@ use crate::text::paths::relative;
 use crate::text::words::code;
 use crate::workspace::Workspace;
 
+/// Each split of a harmful batch resolves the routes twice. Past this many, a harmful group is turned down as a whole.
+const MAX_SPLITS: usize = 12;
+
 /// Why the edits that would have brought a skill to a route were not kept.
 pub(super) type HeldBack = HashMap<(RouteId, SkillFile), String>;
 
@@ -121,7 +124,7 @@ impl Search<'_> {
                     }
                 }
                 Err(rejection) => {
-                    batch = self.without_harmful(current, batch, &rejection, held_back);
+                    batch = self.without_harmful(current, batch, &rejection, held_back, &mut { MAX_SPLITS });
                     if batch.len() == size {
                         return None;
                     }
@@ -138,10 +141,11 @@ impl Search<'_> {
         mut batch: Vec<Proposal>,
         rejection: &Rejection,
         held_back: &mut HeldBack,
+        splits_left: &mut usize,
     ) -> Vec<Proposal> {
-        let size = batch.len();
+        let (size, blames_all) = (batch.len(), batch.len() == 1 || *splits_left == 0);
         batch.retain(|proposal| {
-            let is_its_doing = |harm: &&Harm| size == 1 || proposal.touches(&harm.path, &current.state.root);
+            let is_its_doing = |harm: &&Harm| blames_all || proposal.touches(&harm.path, &current.state.root);
             let harm = rejection.harms.iter().find(is_its_doing);
             if let Some(harm) = harm {
                 let distance =
@@ -159,10 +163,11 @@ impl Search<'_> {
         if batch.len() < size {
             return batch;
         }
+        *splits_left -= 1;
         let second = batch.split_off(size / 2);
         let harmless = |half: Vec<Proposal>| match self.try_batch(current, &half) {
             Ok(_) => half,
-            Err(rejection) => self.without_harmful(current, half, &rejection, held_back),
+            Err(rejection) => self.without_harmful(current, half, &rejection, held_back, splits_left),
         };
         [batch, second].into_iter().flat_map(harmless).collect()
     }

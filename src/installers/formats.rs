@@ -69,7 +69,7 @@ fn meant_url(old: &str) -> Option<String> {
         serde_json::Value::String(address) => starts_with_host(&address).then(|| format!("https://{address}"))?,
         object => object.get("url")?.as_str()?.trim_start_matches("git+").to_owned(),
     };
-    url.contains("://").then(|| serde_json::Value::from(url).to_string())
+    (url.contains("://") && !url.contains(char::is_whitespace)).then(|| serde_json::Value::from(url).to_string())
 }
 
 fn whole(json: &Json) -> Option<f64> {

@@ -229,7 +229,9 @@ impl Marketplace {
 /// The folder in `root` that a `source` such as `../kit` names, if it starts from the folder of the marketplace's file.
 pub(crate) fn from_own_folder(tree: &Tree, root: &Path, marketplace: &Manifest, text: &str) -> Option<Found> {
     let found = tree.portable(root, marketplace.file.parent()?, text).filter(|_| text.starts_with(".."))?;
-    (found.kind == Kind::Folder && found.path.starts_with(root) && tree.is_in_clone(&found.path)).then_some(found)
+    // From `.agents/plugins`, one step up leads only into the agent's own folder.
+    let is_hidden = found.path.strip_prefix(root).ok()?.to_string_lossy().starts_with('.');
+    (found.kind == Kind::Folder && !is_hidden && tree.is_in_clone(&found.path)).then_some(found)
 }
 
 /// The plugin's folder, if a remote `source` points at this very repository.

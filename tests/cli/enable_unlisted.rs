@@ -217,19 +217,27 @@ fn a_skill_that_is_linked_into_the_top_level_folder_is_published_with_it() {
 #[test]
 fn each_folder_in_plugins_stays_a_plugin_of_its_own() {
     let repo = Repo::new();
-    repo.skill("plugins/data/skills/plot").skill("plugins/text/skills/tidy").skill("plugins/text/skills/_draft");
-    repo.skill("plugins/tests/skills/sample").write("plugins/theme/main.js", "");
-    repo.run(THREE).exits(0);
-    let entries = parsed(&repo, MARKETPLACE)["plugins"].clone();
-    assert_eq!(
-        items(&entries).iter().map(|it| &it["source"]).collect::<Vec<_>>(),
-        ["./plugins/data", "./plugins/text"]
-    );
+    repo.skill("plugins/data/skills/plot").skill("plugins/text/skills/tidy").write("plugins/theme/main.js", "");
+    repo.write("plugins/text/.mcp.json", r#"{"mcpServers": {"a": {"command": "true"}}}"#);
+    let report = enable(&repo, THREE, 0, &["add .claude-plugin/marketplace.json"]);
+    all_three_get(&repo, &["data:plot", "text:tidy"]);
+    assert_eq!(report["notes"], json!(["The new plugins also bring their users `plugins/text/.mcp.json`."]));
+}
 
-    let beside = Repo::new();
-    beside.skill("plugins/data/skills/plot").skill("skills/rank");
-    enable(&beside, THREE, 0, &["add .claude-plugin/marketplace.json"]);
-    all_three_get(&beside, &["data:plot", "repo:rank"]);
+#[test]
+fn folders_in_plugins_are_kept_apart_only_if_that_costs_no_skill() {
+    for other in ["other/rank", "plugins/text/rank", "plugins/_old/skills/rank"] {
+        let repo = Repo::new();
+        repo.skill("plugins/data/skills/plot").skill(other).run(THREE).exits(0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_project_does_not_come_to_publish_its_plugins_folder() {
+    let repo = Repo::new();
+    repo.skill(".claude/skills/rank").skill("plugins/data/skills/plot");
+    enable(&repo, THREE, 0, &["link .agents/skills"]);
 }
 
 #[test]
@@ -321,4 +329,61 @@ fn paths_that_are_written_like_the_source_of_an_entry_are_unwrapped() {
     assert_has(&repo.finding("--target codex").advice(), &["`skills` must be a path or a list of paths"]);
     enable(&repo, "enable codex", 0, &[&format!("edit {manifest}")]);
     assert_eq!(parsed(&repo, manifest)["skills"], json!(["./charts/plot"]));
+}
+
+#[test]
+fn a_plugin_that_a_marketplace_in_a_subfolder_leaves_out_is_not_published() {
+    for (folder, source) in [("sub/plugins", "./plugins/data"), ("plugins", "./data")] {
+        let (repo, top) = (Repo::new(), folder.split('/').next().unwrap());
+        let entries = json!([{"name": "data", "source": source, "description": "Plots."}]);
+        repo.write(&format!("{top}/{MARKETPLACE}"), marketplace(&entries));
+        repo.skill(&format!("{folder}/data/skills/plot")).skill(&format!("{folder}/text/skills/tidy"));
+        repo.run("enable codex");
+        assert_eq!(repo.read(".agents/plugins/marketplace.json").matches("\"path\"").count(), 1);
+        assert_has(&repo.read(".agents/plugins/marketplace.json"), &[&format!("./{folder}/data")]);
+    }
+}
+
+#[test]
+fn hidden_collections_are_not_added_to_a_plugin_that_exists() {
+    let repo = Repo::new();
+    repo.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": "./"}]))).skill("skills/plot");
+    repo.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#).skill("skills/.experimental/rank");
+    enable(&repo, THREE, 0, &[]);
+}
+
+#[test]
+fn an_agents_own_folder_is_not_taken_for_the_plugin_that_was_meant() {
+    let (repo, file) = (Repo::new(), ".agents/plugins/marketplace.json");
+    let entry = json!({"name": "kit", "description": "Plots.", "source": {"source": "local", "path": "../"}});
+    repo.write(file, marketplace(&json!([entry]))).skill("skills/plot").skill(".agents/skills/rank");
+    repo.run("--fix --unsafe-fixes");
+    repo.run("enable codex");
+    assert_lacks(&repo.read(file), &["./.agents"]);
+}
+
+#[test]
+fn a_forks_entry_for_the_original_keeps_its_address() {
+    let repo = Repo::new();
+    let entry = json!({"name": "kit", "description": "Plots.", "source": {"source": "github", "repo": "docs/kit"}});
+    repo.write(MARKETPLACE, marketplace(&json!([entry]))).skill("skills/plot");
+    repo.git(&["remote", "add", "origin", "https://github.com/fork/kit.git"]);
+    repo.git(&["remote", "add", "upstream", "https://github.com/docs/kit.git"]);
+    repo.run(THREE);
+    let source = json!({"source": "url", "url": "https://github.com/docs/kit.git"});
+    assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][0]["source"], source);
+}
+
+#[test]
+fn a_wrapped_path_is_unwrapped_only_if_it_says_no_more() {
+    let with = |second: serde_json::Value| {
+        let (repo, skills) = (Repo::new(), json!([{"source": "./skills/plot"}, second]));
+        let entry = json!({"name": "kit", "description": "Plots.", "source": "./", "skills": skills});
+        repo.write(MARKETPLACE, marketplace(&json!([entry]))).skill("skills/plot").skill("skills/rank");
+        repo
+    };
+    enable(&with(json!({"source": {"path": "./skills/rank", "enabled": false}})), "enable claude-code", 1, &[]);
+    let repo = with(json!({"path": "skills/rank"}));
+    enable(&repo, "enable claude-code", 0, &["edit .claude-plugin/marketplace.json"]);
+    assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][0]["skills"], json!(["./skills/plot", "./skills/rank"]));
 }

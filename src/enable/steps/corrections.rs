@@ -10,7 +10,7 @@ use crate::enable::package::own_name;
 use crate::enable::state::marketplace_of;
 use crate::installers::{Fault, PathFault, Plugin, Problem, from_own_folder, listed_path};
 use crate::parse::json::{self, Json};
-use crate::repository::Manifest;
+use crate::repository::{Manifest, plain_address};
 use crate::text::words::slug;
 
 /// Gemini CLI demands a version, and a repository may state none.
@@ -110,13 +110,17 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
             let path = source.text("path").filter(|_| source.text("source") == Some("local"));
             Edit::Set(place, path.or(source.text("url").filter(|&url| url == "./"))?.into())
         }
-        // The entry points at this very repository. A path cannot say which commit it wants.
+        // A path stands for this very checkout, and so not for a pinned commit, or for the original of a fork.
         Problem::ForeignSource => {
             let entry = manifest.get("plugins")?.as_list()?.get(entry_index(&place)?)?;
             let path = spelled(&plugin_of(context, entry)?.root, &context.state.root);
             let is_pinned = entry.get("source.ref").or(entry.get("source.sha")).is_some();
-            Edit::Set(place, if is_pinned { for_every_agent(entry)? } else { path.into() })
+            let address = plain_address(entry.text("source.repo").or(entry.text("source.url"))?)?;
+            let is_ours = context.state.tree().published_addresses(&context.state.root).contains(&address);
+            Edit::Set(place, if is_pinned || !is_ours { for_every_agent(entry)? } else { path.into() })
         }
+        // A path that is wrapped in an object is corrected with its list.
+        Problem::BadPath { is_source: false, .. } if is_in_wrapped_item(&place) => return None,
         Problem::BadPath { fault: PathFault::NoDot, .. } => Edit::Set(place, format!("./{}", value?.as_str()?).into()),
         Problem::BadPath {
             fault: PathFault::IsFile | PathFault::ParentStep | PathFault::Pattern | PathFault::Untidy,
@@ -141,6 +145,10 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
     Some(vec![edit])
 }
 
+fn is_in_wrapped_item(place: &Place) -> bool {
+    place.path.windows(3).any(|it| matches!(it, [Segment::Key(key), Segment::Index(_), _] if key == "skills"))
+}
+
 /// The entry of a marketplace in which the place lies.
 pub(super) fn entry_index(place: &Place) -> Option<usize> {
     match place.path.as_slice() {
@@ -156,15 +164,8 @@ fn plugin_of<'a>(context: &Context<'a>, entry: &Json) -> Option<&'a Plugin> {
 /// What the marketplace calls the plugin that has this manifest, if every agent takes that name.
 fn name_in_entry<'a>(context: &Context<'a>, manifest: &Manifest) -> Option<&'a str> {
     let has_manifest = |plugin: &&Plugin| plugin.manifest.as_ref().is_some_and(|own| own.file == manifest.file);
-    context
-        .route
-        .route()
-        .plugins
-        .iter()
-        .find(has_manifest)?
-        .entry_json()?
-        .text("name")
-        .filter(|&name| slug(name) == name)
+    let plugin = context.route.route().plugins.iter().find(has_manifest)?;
+    plugin.entry_json()?.text("name").filter(|&name| slug(name) == name)
 }
 
 /// The names of the folders in a path.
@@ -174,9 +175,16 @@ fn steps(path: &str) -> Vec<&str> {
 
 /// The paths of a list whose items are objects that only describe a `path`. Another key may switch the skill off.
 fn paths_in(list: &Json) -> Option<Value> {
-    let only_describes =
-        |item: &Json| item.members().iter().all(|it| ["path", "source", "name", "description"].contains(&&*it.key));
-    let path = |item: &Json| listed_path(item).as_str().filter(|_| only_describes(item)).map(Value::from);
+    let has_only = |object: &Json, keys: &[&str]| object.members().iter().all(|it| keys.contains(&&*it.key));
+    let only_describes = |item: &Json| {
+        has_only(item, &["path", "source", "name", "description"])
+            && item.get("source").is_none_or(|source| item.get("path").is_none() && has_only(source, &["path"]))
+    };
+    let path = |item: &Json| {
+        let path = listed_path(item).as_str().filter(|_| only_describes(item))?;
+        let lacks_dot = !path.is_empty() && !path.starts_with(['.', '/', '$']) && !path.contains(':');
+        Some(if lacks_dot { format!("./{path}").into() } else { path.into() })
+    };
     let items = list.as_list().filter(|items| items.iter().any(Json::is_object))?;
     items.iter().map(path).collect::<Option<_>>().map(Value::Array)
 }
