@@ -18,6 +18,9 @@ use crate::text::paths::relative;
 use crate::text::words::code;
 use crate::workspace::Deliveries;
 
+/// How the harm of a file that no clone would have begins.
+pub(super) const GIT_IGNORES: &str = "git ignores";
+
 pub(super) struct Harm {
     /// The skill, part or plugin that is harmed.
     pub path: Arc<Path>,
@@ -55,7 +58,7 @@ pub(super) fn ignored_files(after: &State, changes: &[FileChange]) -> Vec<Harm> 
     let harm = |change: &FileChange| {
         let ignored =
             change.file.ancestors().take_while(|&path| *path != *after.root && !after.tree().is_in_clone(path));
-        Some(Harm { path: change.file.clone(), what: format!("git ignores {}", show(after, ignored.last()?)) })
+        Some(Harm { path: change.file.clone(), what: format!("{GIT_IGNORES} {}", show(after, ignored.last()?)) })
     };
     changes.iter().filter_map(harm).collect()
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::goal::{Goal, opts_out};
+use super::proof::GIT_IGNORES;
 use super::search::HeldBack;
 use super::state::{SkillFile, State, marketplace_of};
 use crate::explain::describe;
@@ -128,7 +129,7 @@ impl Summary<'_> {
             (Some(wording), _) => wording.help,
             (None, Some(Status::Shadowed)) => "Rename one of the two.".into(),
             (None, _) if route.kind == RouteKind::Project => {
-                "Make room for a symlink there that git does not ignore, or copy the skill's folder.".into()
+                "Clear the way for a symlink there, or copy the skill's folder.".into()
             }
             (None, _) => format!("Run {} for the faults in the manifests.", code(&check)),
         };
@@ -138,6 +139,9 @@ impl Summary<'_> {
             help = "Move or copy them there, and run this again.".into();
         } else if let Some(harm) = self.held_back.get(&((route.target, route.kind), file.clone())) {
             reason = format!("{reason}. A change for that was held back, since {harm}");
+            if harm.starts_with(GIT_IGNORES) {
+                help = "Make an exception for it in `.gitignore`, and run this again.".into();
+            }
         }
         (reason, help)
     }

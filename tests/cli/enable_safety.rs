@@ -235,3 +235,10 @@ fn a_bundle_that_cannot_be_served_does_not_hold_back_the_other_plugins() {
     let report = enable(&repo, "enable codex", 0, &["edit .claude-plugin/marketplace.json"]);
     assert_eq!(report["notes"], json!(["Codex gets the skills of `all` only with another plugin."]));
 }
+
+#[test]
+fn the_step_for_a_manifest_that_git_would_ignore_is_to_change_that() {
+    let repo = Repo::new();
+    let report = enable(repo.skill("skills/plot").write(".gitignore", ".*\n"), "enable claude-code", 1, &[]);
+    assert_has(&report["left"][0]["help"].to_string(), &["`.gitignore`"]);
+}
