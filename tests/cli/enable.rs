@@ -274,38 +274,3 @@ fn the_manual_shows_the_real_output() {
     repo.skill("skills/plot").skill("skills/rank").skill("skills/tidy");
     assert_has(&include_str!("../../docs/enable.md").replace("\r\n", "\n"), &[&repo.run(THREE).exits(0).stdout]);
 }
-
-#[test]
-fn an_address_whose_meaning_is_plain_is_corrected() {
-    let with = |homepage: &str, repository: Value| {
-        marketplace(&json!([{"name": "kit", "source": "./", "homepage": homepage, "repository": repository}]))
-    };
-    let repo = Repo::new();
-    repo.write(MARKETPLACE, with("example.com/kit", json!({"url": "git+https://example.com/kit.git"})));
-    enable(repo.skill("skills/plot"), THREE, 0, &["edit .claude-plugin/marketplace.json"]);
-    assert_eq!(repo.read(MARKETPLACE), with("https://example.com/kit", json!("https://example.com/kit.git")));
-
-    repo.write(MARKETPLACE, with("README.md", json!("https://example.com/kit.git")));
-    enable(&repo, "enable claude-code", 1, &[]);
-}
-
-#[test]
-fn a_refused_name_becomes_that_of_the_entry() {
-    let (repo, manifest) = (Repo::new(), "plugins/kit/.codex-plugin/plugin.json");
-    repo.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "description": "Plots.", "source": "./plugins/kit"}])));
-    repo.write(manifest, r#"{"name": "My Tools"}"#).skill("plugins/kit/skills/plot");
-    enable(&repo, THREE, 0, &[&format!("edit {manifest}")]);
-    all_three_get(&repo, &["kit:plot"]);
-}
-
-#[test]
-fn an_agent_gets_its_own_marketplace_if_correcting_the_shared_one_would_cost_another_a_skill() {
-    let repo = Repo::new();
-    let entries = json!([{"name": "kit", "source": "kit"}]);
-    let shared = json!({"name": "shelf", "owner": {"name": "Team"}, "metadata": {"pluginRoot": "./plugins"}, "plugins": entries});
-    repo.write(MARKETPLACE, shared.to_string()).skill("plugins/kit/skills/plot").skill("plugins/kit/extra/rank");
-    repo.write("plugins/kit/.claude-plugin/plugin.json", r#"{"name": "kit", "skills": ["./skills", "./extra"]}"#);
-    enable(&repo, THREE, 0, &["add .agents/plugins/marketplace.json"]);
-    all_three_get(&repo, &["kit:plot", "kit:rank"]);
-    assert_eq!(names(&repo, "npx-skills/install"), ["plot", "rank"]);
-}

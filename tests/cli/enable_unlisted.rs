@@ -240,16 +240,6 @@ fn a_project_does_not_come_to_publish_its_plugins_folder() {
     enable(&repo, THREE, 0, &["link .agents/skills"]);
 }
 
-#[test]
-fn a_source_that_starts_from_the_folder_of_the_marketplace_is_corrected() {
-    let repo = Repo::new();
-    let entry = json!({"name": "charts", "description": "Charts.", "source": "../", "skills": ["./skills/plot"]});
-    repo.write(MARKETPLACE, marketplace(&json!([entry]))).skill("skills/plot");
-    assert_has(&repo.finding("").advice(), &["lose the plugin (1 skill)", "Did you mean `./`?"]);
-    enable(&repo, THREE, 0, &["edit .claude-plugin/marketplace.json"]);
-    all_three_get(&repo, &["charts:plot"]);
-}
-
 #[cfg(unix)]
 #[test]
 fn a_linked_project_skill_is_not_said_to_be_left_off_a_list() {
@@ -290,27 +280,10 @@ fn a_root_skill_that_codex_cannot_take_alone_does_not_hold_back_the_others() {
 fn what_a_marketplace_in_a_subfolder_leaves_out_is_not_published() {
     let repo = Repo::new();
     let entries = json!([{"name": "rank", "source": "./rank", "description": "Ranks."}]);
-    repo.write(&format!("more/{MARKETPLACE}"), marketplace(&entries)).skill("more/rank").skill("more/tidy");
+    repo.write(format!("more/{MARKETPLACE}"), marketplace(&entries)).skill("more/rank").skill("more/tidy");
     let report = repo.skill("plot").run(&format!("{THREE} --format json")).exits(1).json();
     assert_has(&report["left"][0]["reason"].to_string(), &["more/.claude-plugin/marketplace.json"]);
     assert_eq!(names(&repo, "claude-code/install"), ["rank:rank", "repo:plot"]);
-}
-
-#[test]
-fn a_github_source_for_this_repository_becomes_one_that_codex_takes() {
-    let pinned = json!({"source": "url", "url": "https://github.com/docs/kit.git", "ref": "main"});
-    for (source, meant) in [
-        (json!({"source": "github", "repo": "docs/kit"}), json!("./")),
-        (json!({"source": "github", "repo": "docs/kit", "ref": "main"}), pinned),
-    ] {
-        let repo = Repo::new();
-        repo.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": source}]))).skill("skills/plot");
-        repo.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
-        repo.git(&["remote", "add", "origin", "https://github.com/docs/kit.git"]);
-        enable(&repo, THREE, 0, &["edit .claude-plugin/marketplace.json"]);
-        assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][0]["source"], meant);
-        all_three_get(&repo, &["kit:plot"]);
-    }
 }
 
 #[test]
@@ -322,21 +295,11 @@ fn the_skills_of_an_inner_project_are_not_published() {
 }
 
 #[test]
-fn paths_that_are_written_like_the_source_of_an_entry_are_unwrapped() {
-    let (repo, manifest) = (Repo::new(), ".codex-plugin/plugin.json");
-    repo.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": "./"}]))).skill("charts/plot");
-    repo.write(manifest, json!({"name": "kit", "skills": [{"source": {"path": "./charts/plot"}}]}).to_string());
-    assert_has(&repo.finding("--target codex").advice(), &["`skills` must be a path or a list of paths"]);
-    enable(&repo, "enable codex", 0, &[&format!("edit {manifest}")]);
-    assert_eq!(parsed(&repo, manifest)["skills"], json!(["./charts/plot"]));
-}
-
-#[test]
 fn a_plugin_that_a_marketplace_in_a_subfolder_leaves_out_is_not_published() {
     for (folder, source) in [("sub/plugins", "./plugins/data"), ("plugins", "./data")] {
         let (repo, top) = (Repo::new(), folder.split('/').next().unwrap());
         let entries = json!([{"name": "data", "source": source, "description": "Plots."}]);
-        repo.write(&format!("{top}/{MARKETPLACE}"), marketplace(&entries));
+        repo.write(format!("{top}/{MARKETPLACE}"), marketplace(&entries));
         repo.skill(&format!("{folder}/data/skills/plot")).skill(&format!("{folder}/text/skills/tidy"));
         repo.run("enable codex");
         assert_eq!(repo.read(".agents/plugins/marketplace.json").matches("\"path\"").count(), 1);
@@ -350,40 +313,4 @@ fn hidden_collections_are_not_added_to_a_plugin_that_exists() {
     repo.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": "./"}]))).skill("skills/plot");
     repo.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#).skill("skills/.experimental/rank");
     enable(&repo, THREE, 0, &[]);
-}
-
-#[test]
-fn an_agents_own_folder_is_not_taken_for_the_plugin_that_was_meant() {
-    let (repo, file) = (Repo::new(), ".agents/plugins/marketplace.json");
-    let entry = json!({"name": "kit", "description": "Plots.", "source": {"source": "local", "path": "../"}});
-    repo.write(file, marketplace(&json!([entry]))).skill("skills/plot").skill(".agents/skills/rank");
-    repo.run("--fix --unsafe-fixes");
-    repo.run("enable codex");
-    assert_lacks(&repo.read(file), &["./.agents"]);
-}
-
-#[test]
-fn a_forks_entry_for_the_original_keeps_its_address() {
-    let repo = Repo::new();
-    let entry = json!({"name": "kit", "description": "Plots.", "source": {"source": "github", "repo": "docs/kit"}});
-    repo.write(MARKETPLACE, marketplace(&json!([entry]))).skill("skills/plot");
-    repo.git(&["remote", "add", "origin", "https://github.com/fork/kit.git"]);
-    repo.git(&["remote", "add", "upstream", "https://github.com/docs/kit.git"]);
-    repo.run(THREE);
-    let source = json!({"source": "url", "url": "https://github.com/docs/kit.git"});
-    assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][0]["source"], source);
-}
-
-#[test]
-fn a_wrapped_path_is_unwrapped_only_if_it_says_no_more() {
-    let with = |second: serde_json::Value| {
-        let (repo, skills) = (Repo::new(), json!([{"source": "./skills/plot"}, second]));
-        let entry = json!({"name": "kit", "description": "Plots.", "source": "./", "skills": skills});
-        repo.write(MARKETPLACE, marketplace(&json!([entry]))).skill("skills/plot").skill("skills/rank");
-        repo
-    };
-    enable(&with(json!({"source": {"path": "./skills/rank", "enabled": false}})), "enable claude-code", 1, &[]);
-    let repo = with(json!({"path": "skills/rank"}));
-    enable(&repo, "enable claude-code", 0, &["edit .claude-plugin/marketplace.json"]);
-    assert_eq!(parsed(&repo, MARKETPLACE)["plugins"][0]["skills"], json!(["./skills/plot", "./skills/rank"]));
 }

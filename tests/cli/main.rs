@@ -19,6 +19,7 @@ mod destinations;
 mod docs;
 mod doubt;
 mod enable;
+mod enable_corrections;
 mod enable_safety;
 mod enable_unlisted;
 mod escaping;
