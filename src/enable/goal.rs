@@ -77,7 +77,7 @@ impl Goal {
         let mut entry_names = HashSet::default();
         for (plugin, skills) in route.plugins.iter().zip(skills) {
             // An entry that repeats an earlier one's name is known by the name of its own manifest or folder.
-            let in_entry = plugin.entry_json().and_then(|entry| entry.text("name"));
+            let in_entry = plugin.entry_name();
             let name = in_entry.filter(|&name| entry_names.insert(name)).or(own_name(state, plugin)).or(in_entry);
             let package = Package { skills, ..package_of(route, plugin, name.unwrap_or(&names.repository)) };
             self.published.extend(package.skills.iter().cloned());

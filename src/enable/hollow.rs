@@ -1,10 +1,8 @@
 //! The plugins that install by their name and bring none of their skills, though another plugin may bring those.
 
-use foldhash::HashMap;
-
 use super::goal::{Goal, opts_out};
 use super::package::Package;
-use super::state::State;
+use super::state::{State, plugins_by_name};
 use crate::installers::{FaultId, FaultKind};
 use crate::routes::Resolved;
 use crate::text::words::slug;
@@ -23,9 +21,7 @@ pub(super) fn hollow_plugins<'g>(goal: &'g Goal, state: &State, route: Resolved<
     if faults_of.is_empty() {
         return Vec::new();
     }
-    let plugins = route.plugins.iter().enumerate().rev();
-    let by_name: HashMap<_, _> =
-        plugins.filter_map(|(index, plugin)| Some((slug(plugin.entry_json()?.text("name")?), index))).collect();
+    let by_name = plugins_by_name(route);
     let hollow = |package: &'g Package| {
         let faults: Vec<_> =
             faults_of.get(by_name.get(&slug(&package.name))?)?.iter().copied().take(MAX_FAULTS).collect();

@@ -146,9 +146,7 @@ fn without_skill_file(state: &State, routes: &[Resolved<'_>]) -> Option<String> 
 
 /// A plugin whose name an agent refuses has a plainer one in that agent's marketplace.
 fn other_names(goal: &Goal, routes: &[Resolved<'_>]) -> Vec<String> {
-    let lists = |route: &Resolved<'_>, name: &str| {
-        route.plugins.iter().any(|plugin| plugin.entry_json().and_then(|entry| entry.text("name")) == Some(name))
-    };
+    let lists = |route: &Resolved<'_>, name: &str| route.plugins.iter().any(|plugin| plugin.entry_name() == Some(name));
     let note = |name: &String| {
         let plain = Some(slug(name)).filter(|plain| plain != name)?;
         let respelling = routes.iter().filter(|route| lists(route, &plain) && !lists(route, name));

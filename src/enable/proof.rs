@@ -106,7 +106,7 @@ fn renamed_skills(after: &State, old: Resolved<'_>, new: Resolved<'_>) -> Vec<Ha
 pub(super) fn installable(route: Resolved<'_>) -> Vec<(String, &Plugin)> {
     let marketplace = marketplace_of(route).and_then(|manifest| manifest.text("name"));
     let plugins = route.route().plugins.iter().filter(|it| it.blocked_by.is_empty() && route.refusals().is_empty());
-    let id = |plugin: &Plugin| match plugin.entry_json().and_then(|entry| entry.text("name")).zip(marketplace) {
+    let id = |plugin: &Plugin| match plugin.entry_name().zip(marketplace) {
         Some((name, marketplace)) => format!("{name}@{marketplace}"),
         None => plugin.name.to_string(),
     };

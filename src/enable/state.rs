@@ -9,6 +9,7 @@ use crate::installers::{EntryPoint, RouteKind};
 use crate::repository::{Manifest, Tree};
 use crate::routes::{Resolved, Skill, SkillId};
 use crate::targets::Target;
+use crate::text::words::slug;
 use crate::workspace::Analysis;
 
 /// Names a route into the repository's root.
@@ -89,4 +90,10 @@ pub(super) fn marketplace_of(route: Resolved<'_>) -> Option<&Arc<Manifest>> {
 
 pub(super) fn folder_of(skill: &Path) -> &Path {
     skill.parent().unwrap_or(skill)
+}
+
+/// The index of the first of the route's plugins for each entry's name, as a slug.
+pub(super) fn plugins_by_name(route: Resolved<'_>) -> HashMap<String, usize> {
+    let plugins = route.plugins.iter().enumerate().rev();
+    plugins.filter_map(|(index, plugin)| Some((slug(plugin.entry_name()?), index))).collect()
 }

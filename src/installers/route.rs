@@ -176,6 +176,11 @@ impl Plugin {
         let (marketplace, span) = self.entry.as_ref()?;
         marketplace.value_at(*span)
     }
+
+    /// What the marketplace calls the plugin, which may differ from the name in its own manifest.
+    pub(crate) fn entry_name(&self) -> Option<&str> {
+        self.entry_json()?.text("name")
+    }
 }
 
 impl Route {

@@ -71,7 +71,7 @@ fn pinned_version(plugin: &Plugin) -> Option<(&Manifest, &Json)> {
 /// The object that speaks for the plugin in its manifest or its marketplace.
 fn object_in<'m>(manifest: &'m Manifest, plugin: &Plugin) -> Option<&'m Json> {
     let is_own = plugin.manifest.as_ref().is_some_and(|own| own.file == manifest.file);
-    let name = if is_own { Some(&*plugin.name) } else { plugin.entry_json()?.text("name") };
+    let name = if is_own { Some(&*plugin.name) } else { plugin.entry_name() };
     let objects = if is_own { std::slice::from_ref(manifest.object()?) } else { manifest.get("plugins")?.as_list()? };
     objects.iter().find(|object| object.text("name") == name)
 }

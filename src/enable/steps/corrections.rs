@@ -1,6 +1,7 @@
 //! Corrects a value that an agent refuses, where there is no doubt about what it means.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::lists::PLUGIN_FOLDER;
 use super::marketplaces::for_every_agent;
@@ -35,7 +36,7 @@ pub(super) fn of_sources(context: &Context<'_>) -> Vec<Proposal> {
             let fault = &context.route.faults[*id];
             let Problem::BadPath { is_source: true, meant: Some(meant), .. } = &fault.problem else { return None };
             let place = Place::at(marketplace, fault.span?);
-            let entry = marketplace.get("plugins")?.as_list()?.get(entry_index(&place)?)?;
+            let entry = entry_at(marketplace, &place)?;
             entry.text("name").filter(|&name| own_name(context.state, plugin) == Some(name))?;
             // A plugin that has moved further down may have been retired.
             marketplace.value_at(fault.span?)?.as_str().filter(|written| steps(written).len() >= steps(meant).len())?;
@@ -60,6 +61,17 @@ pub(super) fn of_plugins(context: &Context<'_>) -> Vec<Proposal> {
         }
     }
     proposals.into_values().flatten().collect()
+}
+
+/// The corrections that `faults` need in the `borrowed` file, as edits of its `copy`.
+pub(super) fn in_copy<'f>(
+    context: &Context<'_>,
+    faults: impl Iterator<Item = &'f Fault>,
+    borrowed: &Manifest,
+    copy: &Path,
+) -> Vec<Edit> {
+    let corrections = faults.filter_map(|fault| correct(context, fault)).flatten();
+    corrections.filter(|edit| *edit.file() == borrowed.file).filter_map(|edit| edit.in_file(copy)).collect()
 }
 
 /// `None` if only the author can tell what is right.
@@ -100,19 +112,19 @@ pub(super) fn correct(context: &Context<'_>, fault: &Fault) -> Option<Vec<Edit>>
         }
         Problem::RepeatedEntry => {
             let entries = manifest.get("plugins")?.as_list()?;
-            let name = own_name(context.state, plugin_of(context, entries.get(entry_index(&place)?)?)?)?;
+            let name = own_name(context.state, plugin_of(context, entry_at(&manifest, &place)?)?)?;
             let is_free = entries.iter().all(|entry| entry.text("name") != Some(name));
             Edit::Set(place, is_free.then_some(name)?.into())
         }
         Problem::StrictConflict { .. } => Edit::Remove(place),
         Problem::UnknownSource => {
-            let source = manifest.get("plugins")?.as_list()?.get(entry_index(&place)?)?.get("source")?;
+            let source = entry_at(&manifest, &place)?.get("source")?;
             let path = source.text("path").filter(|_| source.text("source") == Some("local"));
             Edit::Set(place, path.or(source.text("url").filter(|&url| url == "./"))?.into())
         }
         // A path stands for this very checkout, and so not for a pinned commit, or for the original of a fork.
         Problem::ForeignSource => {
-            let entry = manifest.get("plugins")?.as_list()?.get(entry_index(&place)?)?;
+            let entry = entry_at(&manifest, &place)?;
             let path = spelled(&plugin_of(context, entry)?.root, &context.state.root);
             let is_pinned = entry.get("source.ref").or(entry.get("source.sha")).is_some();
             let address = plain_address(entry.text("source.repo").or(entry.text("source.url"))?)?;
@@ -150,6 +162,11 @@ fn is_in_wrapped_item(place: &Place) -> bool {
 }
 
 /// The entry of a marketplace in which the place lies.
+fn entry_at<'m>(marketplace: &'m Manifest, place: &Place) -> Option<&'m Json> {
+    marketplace.get("plugins")?.as_list()?.get(entry_index(place)?)
+}
+
+/// The index of that entry.
 pub(super) fn entry_index(place: &Place) -> Option<usize> {
     match place.path.as_slice() {
         [Segment::Key(key), Segment::Index(index), ..] if key == "plugins" => Some(*index),
@@ -165,7 +182,7 @@ fn plugin_of<'a>(context: &Context<'a>, entry: &Json) -> Option<&'a Plugin> {
 fn name_in_entry<'a>(context: &Context<'a>, manifest: &Manifest) -> Option<&'a str> {
     let has_manifest = |plugin: &&Plugin| plugin.manifest.as_ref().is_some_and(|own| own.file == manifest.file);
     let plugin = context.route.route().plugins.iter().find(has_manifest)?;
-    plugin.entry_json()?.text("name").filter(|&name| slug(name) == name)
+    plugin.entry_name().filter(|&name| slug(name) == name)
 }
 
 /// The names of the folders in a path.
@@ -193,7 +210,7 @@ fn paths_in(list: &Json) -> Option<Value> {
 fn missing_value(context: &Context<'_>, manifest: &Manifest, holder: &Place, key: &str) -> Option<Value> {
     let names = context.names;
     let name_of_plugin = || {
-        let entry = entry_index(holder).and_then(|index| manifest.get("plugins")?.as_list()?.get(index));
+        let entry = entry_at(manifest, holder);
         let has_manifest = |plugin: &&Plugin| plugin.manifest.as_ref().is_some_and(|own| own.file == manifest.file);
         let plugin = match entry {
             Some(entry) => plugin_of(context, entry)?,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::corrections::{FIRST_VERSION, correct};
+use super::corrections::{self, FIRST_VERSION};
 use super::lists::{Breadth, listing, whole_list};
 use super::{Context, Gap, Proposal};
 use crate::enable::edits::{Edit, Place, Value, object, value_of};
@@ -105,8 +105,7 @@ fn copy(
     let top = Place::top(file);
     let mut edits = vec![Edit::copy(borrowed, file), Edit::Remove(top.key("$schema"))];
     let faults: BTreeMap<_, _> = gap.skills.iter().flat_map(|skill| context.faults_in(gap, skill)).collect();
-    let corrections = faults.into_values().filter_map(|fault| correct(context, fault)).flatten();
-    edits.extend(corrections.filter(|edit| *edit.file() == borrowed.file).filter_map(|edit| edit.in_file(file)));
+    edits.extend(corrections::in_copy(context, faults.into_values(), borrowed, file));
     edits.extend(listing(context, gap, &plugin.root, (&top, borrowed.get("skills")), breadth));
     edits
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::corrections::{correct, entry_index};
+use super::corrections::{self, correct, entry_index};
 use super::lists::{Breadth, holds_only, whole_list};
 use super::manifests::{declared_parts, description, has_manifest, name_for, new_manifest};
 use super::{Context, Gap, Proposal, spelled};
@@ -216,8 +216,6 @@ pub(super) fn corrected_copy(context: &Context<'_>) -> Option<Vec<Edit>> {
     let file = context.state.root.join(own_marketplace(context.target())?);
     let faults: BTreeMap<_, _> = context.missing.keys().flat_map(|skill| context.faults(skill)).collect();
     let in_marketplace = faults.into_values().filter(|fault| fault.file == borrowed.file);
-    let corrections = in_marketplace.filter_map(|fault| correct(context, fault)).flatten();
-    let corrections = corrections.filter(|edit| *edit.file() == borrowed.file).filter_map(|edit| edit.in_file(&file));
-    let edits: Vec<_> = [Edit::copy(borrowed, &file)].into_iter().chain(corrections).collect();
-    (edits.len() > 1).then_some(edits)
+    let corrections = corrections::in_copy(context, in_marketplace, borrowed, &file);
+    (!corrections.is_empty()).then(|| [Edit::copy(borrowed, &file)].into_iter().chain(corrections).collect())
 }

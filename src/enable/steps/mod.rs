@@ -19,7 +19,7 @@ use super::goal::Goal;
 use super::hollow::Hollow;
 use super::names::Names;
 use super::package::Package;
-use super::state::{RouteId, SkillFile, State};
+use super::state::{RouteId, SkillFile, State, plugins_by_name};
 use crate::installers::{Fault, FaultId, PathFault, Plugin, Problem, RouteKind};
 use crate::routes::Resolved;
 use crate::targets::Target;
@@ -140,8 +140,7 @@ impl<'a> Context<'a> {
     fn packages(&self) -> Vec<Gap<'a>> {
         let plugins = &self.route.route().plugins;
         let by_root: HashMap<_, _> = plugins.iter().rev().map(|plugin| (&plugin.root, plugin)).collect();
-        let named = |plugin: &'a Plugin| Some((slug(plugin.entry_json()?.text("name")?), plugin));
-        let by_name: HashMap<_, _> = plugins.iter().rev().filter_map(named).collect();
+        let by_name = plugins_by_name(self.route);
         let mut sharing: HashMap<_, usize> = HashMap::default();
         for package in self.goal.packages.iter().filter(|package| !package.skills.is_empty()) {
             *sharing.entry(&package.root).or_default() += 1;
@@ -150,7 +149,7 @@ impl<'a> Context<'a> {
         let gap = |package: &'a Package| {
             let shares_folder = sharing.get(&package.root).is_some_and(|&packages| packages > 1);
             let in_folder = by_root.get(&package.root).filter(|_| !shares_folder);
-            let plugin = in_folder.or(by_name.get(&slug(&package.name))).copied();
+            let plugin = in_folder.copied().or(by_name.get(&slug(&package.name)).map(|&index| &plugins[index]));
             let own_faults = hollow.get(&package.name).map(|&faults| faults.clone());
             // A skill may arrive with this plugin, and be missing only from another.
             let is_missing = |file: &&SkillFile| {
